@@ -1,0 +1,23 @@
+# dexlab_layer(NAME [EXCLUDE file...] [PUBLIC dep...] [PRIVATE dep...])
+# The static library dexlab::NAME, from every source file below the current folder.
+function(dexlab_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXCLUDE;PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc)
+  list(REMOVE_ITEM sources "${arg_EXCLUDE}" ${arg_EXCLUDE})
+  add_library(dexlab_${name} STATIC ${sources})
+  add_library(dexlab::${name} ALIAS dexlab_${name})
+  target_include_directories(dexlab_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(dexlab_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# dexlab_tests(NAME dep...)
+# The GoogleTest program NAME_test, from every source file in the current folder.
+function(dexlab_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE dexlab_testing GTest::gtest_main ${ARGN})
+  set_target_properties(${name}_test PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60)
+endfunction()

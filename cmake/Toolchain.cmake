@@ -1,0 +1,25 @@
+# Compiler settings shared by every target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# With a base directory, every checkout of the project shares one cache.
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} base_dir=${PROJECT_SOURCE_DIR} hash_dir=false)
+endif()
+
+# Designated initialisers leave members at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror)
+# g++ 12 warns falsely inside std::string's operators (GCC bug 105329).
+add_compile_options(-Wno-restrict)
+
+if(DEXLAB_SANITIZE)
+  add_compile_options(-fsanitize=${DEXLAB_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${DEXLAB_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)

@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Tests spend their time in the product; optimising them would only slow the build.
+add_compile_options(-O0)
+
+add_subdirectory(testing)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM suites REPLACE "/CMakeLists.txt$" "")
+list(REMOVE_ITEM suites testing)
+foreach(suite ${suites})
+  add_subdirectory(${suite})
+endforeach()
