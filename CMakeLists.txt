@@ -9,6 +9,7 @@ set(DEXLAB_SANITIZE "" CACHE STRING "Value of -fsanitize=, such as address,undef
 include(CTest)
 include(cmake/Toolchain.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Embed.cmake)
 
 # Each layer uses only those before it.
 foreach(layer timing support dex classfile ir desugar compiler size history analysis bench server cli)
