@@ -1,0 +1,28 @@
+package dexlab.backports;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a public static method that stands in for the library method of the same name and erased
+ * signature, on devices that lack it or have it wrong.
+ *
+ * <p>The compiler copies single methods into the user's program, so a backport uses no lambda,
+ * nested class or field. It may call static methods of this package, which are copied with it, and
+ * library methods, which are backported in turn. A call to the very method that it replaces goes to
+ * the library.
+ */
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.METHOD)
+public @interface Backport {
+  /** The library class that declares the method. */
+  Class<?> owner();
+
+  /** The first API level that needs no backport. */
+  int api();
+
+  /** Whether the library method is an instance method, with the first parameter as its receiver. */
+  boolean instance() default false;
+}
