@@ -1,0 +1,3 @@
+find_package(Boost REQUIRED)
+
+dexlab_layer(analysis PUBLIC dexlab::support PRIVATE Boost::headers)
