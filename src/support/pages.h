@@ -1,0 +1,33 @@
+// Uninitialised memory for arenas and output buffers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace dexlab {
+
+/// Large blocks ask for huge pages: page faults would otherwise be a third of a merge's time.
+class Pages {
+ public:
+  static constexpr size_t kHugePage = size_t{2} << 20;
+
+  Pages() = default;
+  explicit Pages(size_t least_size);
+  Pages(Pages&& other) noexcept { *this = std::move(other); }
+  Pages& operator=(Pages&& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    return *this;
+  }
+  ~Pages();
+
+  uint8_t* data() const { return data_; }
+  size_t size() const { return size_; }
+
+ private:
+  uint8_t* data_ = nullptr;
+  size_t size_ = 0;
+};
+
+}  // namespace dexlab

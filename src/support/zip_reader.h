@@ -1,0 +1,54 @@
+// Zip archives in memory, zip64 included. Only the central directory is believed: local headers
+// may disagree with it, or leave sizes to a data descriptor.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/arena.h"
+#include "support/bytes.h"
+
+namespace dexlab {
+
+struct ZipEntry {
+  std::string_view name;
+  uint64_t size;
+  uint64_t stored_size;
+  uint64_t header_offset;
+  uint32_t crc;
+  uint16_t method;
+  uint16_t flags;
+
+  bool is_directory() const { return name.ends_with('/'); }
+};
+
+/// Borrows the archive's bytes. Its const functions may be called from several threads.
+class ZipReader {
+ public:
+  static constexpr uint64_t kMaxEntrySize = uint64_t{1} << 30;
+
+  /// Whether the bytes begin like an archive, or end like one that has a preamble.
+  static bool is_zip(Bytes bytes);
+
+  ZipReader(Bytes bytes, std::string origin);
+
+  const std::string& origin() const { return origin_; }
+  /// In the directory's order.
+  const std::vector<ZipEntry>& entries() const { return entries_; }
+  /// A linear search; null if absent.
+  const ZipEntry* find(std::string_view name) const;
+
+  /// The name that errors give an entry: "app.apk!classes.dex".
+  std::string origin_of(const ZipEntry& entry) const;
+
+  /// An entry's content, checked against its CRC. It is inflated into `arena`, or borrowed from
+  /// the archive, at any alignment, if it is stored.
+  Bytes read(const ZipEntry& entry, Arena& arena) const;
+
+ private:
+  Bytes bytes_;
+  std::string origin_;
+  std::vector<ZipEntry> entries_;
+};
+
+}  // namespace dexlab
