@@ -1,0 +1,151 @@
+// What the history holds. A run is one toolchain at one commit on one machine; it holds results,
+// which hold every sample. Nothing is averaged before it is stored. Times are Unix seconds.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dexlab::history {
+
+struct Commit {
+  std::string hash;  ///< Git's, or whatever an imported file calls the revision.
+  std::string author;
+  std::string title;
+  int64_t time = 0;  ///< When it was committed; 0 if unknown.
+  std::vector<std::string> parents;
+  /// The parents are only a guess from the order of an imported file, and git's replace them.
+  bool parents_are_guessed = false;
+  std::string url;
+  std::string version;  ///< The release made from this commit, if any.
+  /// Set by the store: unique, above that of every ancestor, and otherwise in order of time. It
+  /// fits a double exactly. It can grow when an ancestor is added, so refer to commits by hash.
+  int64_t position = 0;
+};
+
+enum class Line : uint8_t { kMain, kBranch, kTry };
+
+struct Run {
+  int64_t id = 0;   ///< Set by the store.
+  std::string uid;  ///< Identifies the run across histories. The store makes one up if empty.
+  std::string commit;
+  std::string toolchain;
+  std::string toolchain_version;
+  std::string machine;
+  std::string machine_details;  ///< Processor, cores, memory and kernel, for people.
+  Line line = Line::kMain;
+  std::string branch;
+  bool dirty = false;  ///< The checkout had uncommitted changes.
+  int64_t time = 0;
+  std::string source;  ///< What collected it: "dexlab 0.1.0", "hyperfine".
+
+  bool can_be_baseline() const { return line == Line::kMain && !dirty; }
+};
+
+enum class Better : uint8_t { kLower, kHigher };
+
+/// The samples of one metric in one result, in the order of the iterations.
+struct Measurement {
+  std::string metric;
+  std::string unit;  ///< Times are always "ns" and sizes "bytes": see metrics.h.
+  Better better = Better::kLower;
+  std::vector<double> samples;
+  std::vector<double> warmups;
+
+  bool operator==(const Measurement&) const = default;
+};
+
+enum class PhaseKind : uint8_t {
+  kPlain,
+  kMerge,    ///< Workers' time, summed: it can exceed the parent's, and is no part of it.
+  kSlowest,  ///< The slowest task of the kMerge before it, which already counts it.
+};
+
+/// A node of a timing tree. "Unaccounted" is not a node: it is the parent minus its children.
+struct Phase {
+  std::string title;
+  PhaseKind kind = PhaseKind::kPlain;
+  std::vector<double> samples;  ///< Nanoseconds in each measured iteration; 0 where it did not run.
+  int tasks = 0;                ///< Of a kMerge.
+  int threads = 0;              ///< Of a kMerge; 0 if unknown.
+  std::vector<Phase> children;
+
+  bool operator==(const Phase&) const = default;
+};
+
+/// A row of a size breakdown. The rows sum to the DEX bytes.
+struct ClassSize {
+  std::string name;  ///< Dotted, as `dexlab size --by class` prints it.
+  int64_t exclusive = 0;
+  int64_t shared = 0;
+
+  int64_t bytes() const { return exclusive + shared; }
+  bool operator==(const ClassSize&) const = default;
+};
+
+enum class Status : uint8_t { kOk, kFailed, kTimedOut, kUnsupported, kBuildFailed };
+
+struct Result {
+  int64_t id = 0;         ///< Set by the store.
+  std::string benchmark;  ///< The full name, such as "GuavaMerge". Unique in its run.
+  std::string parent;     ///< For a sub-benchmark, what it is part of, such as "Guava".
+  Status status = Status::kOk;
+  std::string message;  ///< The reason, with the end of the output.
+  /// Only a result that is kOk adds points to series.
+  std::vector<Measurement> measurements;
+  std::vector<std::string> output_hashes;  ///< One for each measured iteration, or none.
+  std::optional<Phase> timing;
+  std::vector<ClassSize> classes;  ///< Sorted by name when read.
+
+  const Measurement* find(std::string_view metric) const;
+  bool is_nondeterministic() const;
+};
+
+/// One metric of one benchmark, for one toolchain and machine.
+struct Series {
+  int64_t id = 0;
+  std::string benchmark;
+  std::string parent;
+  std::string metric;
+  std::string unit;
+  Better better = Better::kLower;
+  std::string toolchain;
+  std::string machine;
+};
+
+/// One result's part in a series. A commit that was measured twice has two.
+struct Point {
+  std::string commit;
+  int64_t position = 0;
+  int64_t run_id = 0;
+  int64_t result_id = 0;
+  bool can_be_baseline = false;
+  std::vector<double> samples;
+  std::vector<double> warmups;
+};
+
+/// A change that someone declared intended. Empty names stand for all.
+struct Acceptance {
+  std::string commit;
+  std::string benchmark;
+  std::string metric;
+  std::string note;
+  int64_t time = 0;
+};
+
+/// The names used in the database, JSON and CSV.
+std::string_view name_of(Line line);       ///< main, branch, try
+std::string_view name_of(Better better);   ///< lower, higher
+std::string_view name_of(PhaseKind kind);  ///< plain, merge, slowest
+std::string_view name_of(Status status);   ///< ok, failed, timed out, unsupported, build failed
+
+/// The reverse of name_of, for the four enumerations above. Throws on any other text.
+template <typename Enum>
+Enum from_name(std::string_view name);
+
+/// The first ten digits of a git hash; any other name of a revision whole.
+std::string short_hash(std::string_view hash);
+
+}  // namespace dexlab::history

@@ -1,0 +1,134 @@
+// Opening a history, transactions and acceptances.
+#include "history/store.h"
+
+#include <sqlite3.h>
+
+#include <chrono>
+#include <thread>
+
+#include "history/schema.h"
+#include "history/sql.h"
+#include "support/error.h"
+
+namespace dexlab::history {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Long enough to wait for another process's import of a large history.
+constexpr std::chrono::milliseconds kLockPatience = std::chrono::minutes(10);
+
+/// SQLite does not wait for the lock that this switch needs, so processes that create one file at
+/// the same moment have to try again.
+void switch_to_write_ahead_log(SQLite::Database& database) {
+  constexpr std::chrono::milliseconds kPause(5);
+  for (auto waited = kPause;; waited += kPause) {
+    const int status = database.tryExec("PRAGMA journal_mode = WAL");
+    if (status != SQLITE_BUSY || waited > kLockPatience) {
+      database.check(status);
+      return;
+    }
+    std::this_thread::sleep_for(kPause);
+  }
+}
+
+void require_file(const fs::path& path) {
+  if (fs::exists(path)) return;
+  fail("{}: there is no history here; make one with 'dexlab run' or 'dexlab import', or pass --db",
+       path.string());
+}
+
+}  // namespace
+
+Store::Store(fs::path path, bool writable) : path_(std::move(path)) {
+  int version = 0;
+  try {
+    // An absolute path cannot be mistaken for ":memory:" or a URI.
+    database_ = std::make_unique<SQLite::Database>(
+        fs::absolute(path_).string(),
+        writable ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY,
+        static_cast<int>(kLockPatience.count()));
+    version = read_schema_version(*database_);
+    if (writable) switch_to_write_ahead_log(*database_);
+    database_->exec("PRAGMA foreign_keys = ON");
+    if (!writable && version < current_schema_version()) {
+      // Migrate a private copy, which SQLite deletes on closing.
+      auto copy = std::make_unique<SQLite::Database>("", SQLITE_OPEN_READWRITE);
+      copy->backup(fs::absolute(path_).c_str(), SQLite::Database::Load);
+      database_ = std::move(copy);
+    }
+  } catch (const SQLite::Exception& error) {
+    fail("{}: cannot open the history: {}", path_.string(), error.what());
+  } catch (const Error& error) {
+    fail("{}: {}", path_.string(), error.what());
+  }
+  if (version < current_schema_version()) transaction([&] { migrate(*database_); });
+}
+
+Store Store::open(const fs::path& path) {
+  std::error_code error;
+  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  if (error) fail("{}: cannot create its folder: {}", path.string(), error.message());
+  return {path, true};
+}
+
+Store Store::open_existing(const fs::path& path) {
+  require_file(path);
+  return {path, true};
+}
+
+Store Store::open_read_only(const fs::path& path) {
+  require_file(path);
+  return {path, false};
+}
+
+Store::Store(Store&& other) noexcept = default;
+Store& Store::operator=(Store&& other) noexcept = default;
+Store::~Store() = default;
+
+void Store::transaction(const std::function<void()>& work) {
+  if (in_transaction_) {
+    work();
+    return;
+  }
+  auto roll_back = [&] {
+    in_transaction_ = false;
+    database_->tryExec("ROLLBACK");
+  };
+  try {
+    // Taking the write lock first makes writers queue; upgrading a read lock would fail at once.
+    database_->exec("BEGIN IMMEDIATE");
+    in_transaction_ = true;
+    work();
+    database_->exec("COMMIT");
+    in_transaction_ = false;
+  } catch (const SQLite::Exception& error) {
+    roll_back();
+    fail("{}: cannot write the history: {}", path_.string(), error.what());
+  } catch (...) {
+    roll_back();
+    throw;
+  }
+}
+
+void Store::accept(const Acceptance& acceptance) {
+  transaction([&] {
+    Query(*database_, "INSERT OR REPLACE INTO acceptances VALUES (?, ?, ?, ?, ?)",
+          acceptance.commit, acceptance.benchmark, acceptance.metric, acceptance.note,
+          acceptance.time)
+        .execute();
+  });
+}
+
+std::vector<Acceptance> Store::acceptances() const {
+  std::vector<Acceptance> all;
+  Query query(*database_,
+              "SELECT commit_hash, benchmark, metric, note, time FROM acceptances ORDER BY time");
+  while (query.next()) {
+    all.push_back({query.text(0), query.text(1), query.text(2), query.text(3), query.integer(4)});
+  }
+  return all;
+}
+
+}  // namespace dexlab::history

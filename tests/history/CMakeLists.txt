@@ -1,0 +1,2 @@
+find_package(SQLiteCpp REQUIRED)
+dexlab_tests(history dexlab::history SQLiteCpp)
