@@ -1,0 +1,56 @@
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/command_line.h"
+#include "cli/help.h"
+#include "cli/terminal.h"
+#include "support/error.h"
+#include "support/version.h"
+
+namespace dexlab::cli {
+namespace {
+
+const Command& find_command(const std::vector<Command>& commands, const std::string& name) {
+  auto found = std::ranges::find(commands, name, &Command::name);
+  if (found == commands.end()) fail("there is no command '{}'; see 'dexlab --help'", name);
+  return *found;
+}
+
+Exit dispatch(std::span<const std::string> words) {
+  const std::vector<Command> commands = all_commands();
+  if (words.empty()) {
+    std::fputs(overview(commands).c_str(), stderr);
+    return Exit::kBadInput;
+  }
+  if (words[0] == "--version") {
+    print(fmt::format("dexlab {}\n", version()));
+    return Exit::kSuccess;
+  }
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    print(words.size() > 1 ? help(find_command(commands, words[1])) : overview(commands));
+    return Exit::kSuccess;
+  }
+  const Command& command = find_command(commands, words[0]);
+  if (auto arguments = parse_arguments(command, words.subspan(1))) return command.run(*arguments);
+  print(help(command));
+  return Exit::kSuccess;
+}
+
+}  // namespace
+}  // namespace dexlab::cli
+
+int main(int argc, char** argv) {
+  using dexlab::cli::Exit;
+  try {
+    const Exit status = dexlab::cli::dispatch(std::vector<std::string>(argv + 1, argv + argc));
+    if (std::fflush(stdout) != 0) dexlab::fail_with_errno("standard output", "write");
+    return static_cast<int>(status);
+  } catch (const std::exception& error) {
+    dexlab::cli::print_error(error.what());
+    return static_cast<int>(Exit::kBadInput);
+  }
+}
