@@ -1,0 +1,111 @@
+// Form controls. Each takes its state and reports changes; none keeps state of its own.
+
+import { type Child, h } from './dom';
+
+export type Options<T extends string> = readonly (readonly [value: T, label: string])[];
+
+/** A row of buttons of which one is pressed. */
+export function segmented<T extends string>(
+  label: string,
+  options: Options<T>,
+  selected: T,
+  onSelect: (value: T) => void,
+): HTMLElement {
+  return h(
+    'div',
+    { class: 'segmented', attributes: { role: 'group', 'aria-label': label } },
+    options.map(([value, text]) =>
+      h(
+        'button',
+        {
+          key: `${label}:${value}`,
+          attributes: { 'aria-pressed': value === selected },
+          onclick: () => {
+            onSelect(value);
+          },
+        },
+        text,
+      ),
+    ),
+  );
+}
+
+export function toggle(
+  key: string,
+  content: Child,
+  pressed: boolean,
+  onToggle: () => void,
+): HTMLElement {
+  const attributes = { 'aria-pressed': pressed };
+  return h('button', { class: 'chip', key, attributes, onclick: onToggle }, content);
+}
+
+export function dropdown(
+  label: string,
+  options: Options<string>,
+  selected: string,
+  onSelect: (value: string) => void,
+): HTMLElement {
+  const select = h(
+    'select',
+    {
+      key: label,
+      attributes: { 'aria-label': label },
+      onchange: () => {
+        onSelect(select.value);
+      },
+    },
+    options.map(([value, text]) =>
+      h('option', { attributes: { value, selected: value === selected } }, text),
+    ),
+  );
+  return h('label', { class: 'field' }, h('span', {}, label), select);
+}
+
+export function searchBox(
+  label: string,
+  value: string,
+  onInput: (text: string) => void,
+): HTMLInputElement {
+  const input = h('input', {
+    key: label,
+    attributes: { type: 'search', value, placeholder: label, 'aria-label': label },
+    oninput: () => {
+      onInput(input.value);
+    },
+  });
+  input.spellcheck = false;
+  return input;
+}
+
+/** A test for names that hold every word of `query`, in any case. */
+export function matcher(query: string): (name: string) => boolean {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  return (name) => words.every((word) => name.toLowerCase().includes(word));
+}
+
+/** A table that scrolls sideways on a narrow screen. */
+export function table(label: string, headers: Child, rows: Child): HTMLElement {
+  return h(
+    'div',
+    { class: 'table-frame' },
+    h(
+      'table',
+      { attributes: { 'aria-label': label } },
+      h('thead', {}, h('tr', {}, headers)),
+      h('tbody', {}, rows),
+    ),
+  );
+}
+
+export function numberHeader(text: Child): HTMLElement {
+  return h('th', { class: 'number' }, text);
+}
+
+export function numberCell(content: Child, tone = ''): HTMLElement {
+  return h('td', { class: `number ${tone}` }, content);
+}
+
+export function emptyNote(text: Child): HTMLElement {
+  return h('p', { class: 'empty' }, text);
+}

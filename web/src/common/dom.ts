@@ -1,0 +1,92 @@
+// Builds elements. Strings always become text nodes, so users' names never turn into markup.
+
+export type Child = Node | string | false | null | undefined | readonly Child[];
+
+type Listeners = {
+  [Name in keyof HTMLElementEventMap as `on${Name}`]?: (event: HTMLElementEventMap[Name]) => void;
+};
+
+type Attributes = Record<string, string | number | boolean | undefined>;
+
+export interface Properties extends Listeners {
+  class?: string;
+  /** Set through the CSSOM, which the content security policy allows. */
+  style?: Record<string, string>;
+  /** Names a control, so that it keeps the focus when the view is drawn again. */
+  key?: string;
+  attributes?: Attributes;
+}
+
+function setAttributes(element: Element, attributes: Attributes): void {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === undefined) continue;
+    if (typeof value !== 'boolean' || name.startsWith('aria-')) {
+      element.setAttribute(name, String(value));
+    } else {
+      element.toggleAttribute(name, value);
+    }
+  }
+}
+
+function append(parent: Element, child: Child): void {
+  if (typeof child === 'string' || child instanceof Node) parent.append(child);
+  else if (child) for (const each of child) append(parent, each);
+}
+
+export function fill(parent: Element, ...children: Child[]): void {
+  parent.replaceChildren();
+  append(parent, children);
+}
+
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Properties = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const { class: className, style = {}, key, attributes = {}, ...listeners } = properties;
+  const element = document.createElement(tag);
+  setAttributes(element, { class: className, 'data-key': key, ...attributes });
+  for (const [name, value] of Object.entries(style)) element.style.setProperty(name, value);
+  for (const [name, listener] of Object.entries(listeners)) {
+    element.addEventListener(name.slice('on'.length), listener as EventListener);
+  }
+  append(element, children);
+  return element;
+}
+
+export function svg(tag: string, attributes: Attributes, ...children: Child[]): SVGElement {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  setAttributes(element, attributes);
+  append(element, children);
+  return element;
+}
+
+/** Replaces the content of `parent`; keyed elements keep their focus and scroll position. */
+export function redraw(parent: HTMLElement, ...children: Child[]): void {
+  const keyed = (): Map<string | undefined, HTMLElement> =>
+    new Map([...parent.querySelectorAll<HTMLElement>('[data-key]')].map((e) => [e.dataset.key, e]));
+  const before = [...keyed()].map(([key, element]) => ({
+    key,
+    focused: element === document.activeElement,
+    top: element.scrollTop,
+  }));
+  fill(parent, children);
+  const after = keyed();
+  for (const { key, focused, top } of before) {
+    if (top > 0) after.get(key)?.scrollTo({ top });
+    if (focused) after.get(key)?.focus({ preventScroll: true });
+  }
+}
+
+/** Calls `draw` once `element` is on the page, and again whenever its width changes. */
+export function onWidth(element: HTMLElement, draw: (width: number) => void): void {
+  let drawnWidth = 0;
+  const observer = new ResizeObserver(() => {
+    if (!element.isConnected) observer.disconnect();
+    const width = element.clientWidth;
+    if (width === 0 || width === drawnWidth) return;
+    drawnWidth = width;
+    draw(width);
+  });
+  observer.observe(element);
+}

@@ -1,0 +1,106 @@
+// Flat rows of sizes, arranged as packages, classes and members.
+
+export interface SizeRow {
+  /** A dotted class name, a section, or a label in parentheses for bytes that no class owns. */
+  name: string;
+  /** The method, for a row that covers only part of a class. */
+  member?: string;
+  /** Absent unless two builds are compared. */
+  before?: number;
+  after: number;
+  /** The part of `after` that is shared with other classes. */
+  shared?: number;
+}
+
+export interface SizeData {
+  compared: boolean;
+  classes: SizeRow[];
+  sections: SizeRow[];
+}
+
+export interface SizeNode {
+  label: string;
+  /** The start of the path of every row in this node, such as "a.b." or "a.b.C#". */
+  prefix: string;
+  before: number;
+  after: number;
+  shared: number;
+  /** Bytes grown plus bytes shrunk, which do not cancel as they do in `after - before`. */
+  churn: number;
+  children: Map<string, SizeNode>;
+}
+
+/** Each part keeps the separator that follows it, so package "a." differs from class "a". */
+export function pathParts(path: string): string[] {
+  if (!/^[^([]/.test(path)) return [path];
+  const memberStart = path.indexOf('#') + 1 || path.length;
+  const owner = path.slice(0, memberStart).split(/(?<=\.)/);
+  return memberStart < path.length ? [...owner, path.slice(memberStart)] : owner;
+}
+
+export function pathOf(row: SizeRow): string {
+  return row.member === undefined ? row.name : `${row.name}#${row.member}`;
+}
+
+export function withoutSeparator(path: string): string {
+  return path.replace(/[.#]$/, '');
+}
+
+export function emptyNode(label: string, prefix: string): SizeNode {
+  return { label, prefix, before: 0, after: 0, shared: 0, churn: 0, children: new Map() };
+}
+
+function addRow(node: SizeNode, { before = 0, after, shared = 0 }: SizeRow): void {
+  node.before += before;
+  node.after += after;
+  node.shared += shared;
+  node.churn += Math.abs(after - before);
+}
+
+function childOf(parent: SizeNode, part: string): SizeNode {
+  let child = parent.children.get(part);
+  if (!child) {
+    child = emptyNode(withoutSeparator(part), parent.prefix + part);
+    parent.children.set(part, child);
+  }
+  return child;
+}
+
+/** Joins each package that holds nothing but one package with it: "com" becomes "com.google". */
+function joinLonePackages(node: SizeNode): void {
+  for (const [part, child] of node.children) {
+    joinLonePackages(child);
+    const [only] = child.children.values();
+    if (child.children.size === 1 && only?.prefix.endsWith('.')) {
+      node.children.set(part, { ...only, label: `${child.label}.${only.label}` });
+    }
+  }
+}
+
+/** The tree below `prefix`, with which the path of every row must start. */
+export function buildTree(rows: readonly SizeRow[], prefix: string): SizeNode {
+  const root = emptyNode('', prefix);
+  const depth = prefix ? pathParts(prefix).length : 0;
+  for (const row of rows) {
+    let node = root;
+    addRow(node, row);
+    for (const part of pathParts(pathOf(row)).slice(depth)) {
+      node = childOf(node, part);
+      addRow(node, row);
+    }
+  }
+  joinLonePackages(root);
+  return root;
+}
+
+/** One childless node for each name that `nameOf` gives. */
+export function sumBy(rows: readonly SizeRow[], nameOf: (row: SizeRow) => string): SizeNode[] {
+  const root = emptyNode('', '');
+  for (const row of rows) addRow(childOf(root, nameOf(row)), row);
+  return [...root.children.values()];
+}
+
+/** The prefix of the package that holds a class, or '' for none. */
+export function packageOf(name: string): string {
+  return pathParts(name).slice(0, -1).join('');
+}
