@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# Prints a hash of everything that goes into the tools, which names their folder in the cache.
+set -euo pipefail
+cd "$(dirname "$0")"
+find setup.sh src -type f | LC_ALL=C sort | xargs sha256sum | sha256sum | cut -c1-12
