@@ -1,0 +1,159 @@
+#include "analysis/changes.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace dexlab::analysis {
+namespace {
+
+using history::Commit;
+using history::Point;
+
+/// A series with one value for each measured commit.
+class Values {
+ public:
+  explicit Values(std::span<const Point> points) {
+    std::vector<double> samples;
+    for (size_t i = 0; i < points.size(); ++i) {
+      const Point& point = points[i];
+      if (point.can_be_baseline) {
+        samples.insert(samples.end(), point.samples.begin(), point.samples.end());
+      }
+      if (samples.empty() || (i + 1 < points.size() && points[i + 1].position == point.position)) {
+        continue;
+      }
+      positions_.push_back(point.position);
+      estimates_.push_back(trimmed_mean(samples));
+      samples.clear();
+    }
+  }
+
+  size_t size() const { return positions_.size(); }
+  int64_t position(size_t index) const { return positions_[index]; }
+  const Estimate& estimate(size_t index) const { return estimates_[index]; }
+  bool has(int64_t position) const { return std::ranges::binary_search(positions_, position); }
+  size_t index_of(int64_t position) const {
+    return static_cast<size_t>(std::ranges::lower_bound(positions_, position) - positions_.begin());
+  }
+
+  /// The nearest measured ancestor or, where ancestry is unknown, the value before. `index` > 0.
+  size_t predecessor(size_t index, const Ancestry& ancestry) const {
+    const Commit* ancestor =
+        ancestry.nearest_ancestor(positions_[index], [&](int64_t at) { return has(at); });
+    return ancestor != nullptr ? index_of(ancestor->position) : index - 1;
+  }
+
+ private:
+  std::vector<int64_t> positions_;
+  std::vector<Estimate> estimates_;
+};
+
+/// One line of descent through the values. In order of position, the commits of merged branches
+/// alternate, and a change in one branch would seem to come and go.
+std::vector<size_t> line_of_descent(const Values& values, const Ancestry& ancestry) {
+  std::vector<size_t> line{values.size() - 1};
+  while (line.back() > 0) line.push_back(values.predecessor(line.back(), ancestry));
+  std::ranges::reverse(line);
+  return line;
+}
+
+/// A step at a merge may have been measured on the merged branch. Returns the first value of the
+/// range from which every later one is at the new level.
+size_t first_at_new_level(const Values& values, std::span<const Commit* const> range,
+                          const Ratio& ratio) {
+  size_t first = values.index_of(range.back()->position);
+  for (size_t i = range.size() - 1; i-- > 0;) {
+    if (!values.has(range[i]->position)) continue;
+    const size_t index = values.index_of(range[i]->position);
+    const double value = values.estimate(index).value;
+    if (index == 0 || std::abs(value - ratio.after) >= std::abs(value - ratio.before)) break;
+    first = index;
+  }
+  return first;
+}
+
+/// Fills in where a step of the line happened.
+void trace(const Step& step, std::span<const size_t> line, const Values& values,
+           const Ancestry& ancestry, Change& change) {
+  const auto range = [&](size_t old_index, size_t new_index) {
+    return ancestry.range(values.position(old_index), values.position(new_index));
+  };
+  size_t previous = line[step.previous];
+  change.index = line[step.index];
+  std::vector<const Commit*> suspects = range(line[step.earliest - 1], line[step.latest]);
+  if (step.earliest == step.latest) {
+    if (const size_t first = first_at_new_level(values, suspects, step.ratio);
+        first != change.index) {
+      change.index = first;
+      previous = values.predecessor(first, ancestry);
+      suspects = range(previous, first);
+    }
+  }
+  change.commit = *ancestry.find(values.position(change.index));
+  change.previous = *ancestry.find(values.position(previous));
+  for (const Commit* suspect : suspects) {
+    change.suspects.push_back(suspect->hash);
+    change.unmeasured += values.has(suspect->position) ? 0 : 1;
+  }
+}
+
+}  // namespace
+
+ChangeFinder::ChangeFinder(const history::Store& store, double floor)
+    : store_(store), floor_(floor), acceptances_(store.acceptances()) {}
+
+void ChangeFinder::load_commits(int64_t first_position, int64_t last_position) {
+  if (first_position >= first_loaded_ && last_position <= last_loaded_) return;
+  first_loaded_ = std::min(first_loaded_, first_position);
+  last_loaded_ = std::max(last_loaded_, last_position);
+  ancestry_ = Ancestry(store_.commits(first_loaded_, last_loaded_));
+}
+
+std::vector<Change> ChangeFinder::find(const history::Series& series,
+                                       std::span<const Point> points) {
+  const Values values(points);
+  if (values.size() < 2) return {};
+  load_commits(values.position(0), values.position(values.size() - 1));
+  const std::vector<size_t> line = line_of_descent(values, ancestry_);
+  std::vector<Estimate> estimates;
+  for (const size_t index : line) {
+    // Another process may have added ancestors, and so moved the commits, since `points` were read.
+    if (ancestry_.find(values.position(index)) == nullptr) return {};
+    estimates.push_back(values.estimate(index));
+  }
+
+  std::vector<Change> changes;
+  for (const Step& step : find_steps(estimates, {kind_of(series), floor_})) {
+    Change change{
+        .series = series,
+        .ratio = step.ratio,
+        .direction = direction_of(step.ratio, series.better),
+        .exact = step.ratio.interval && step.ratio.interval->low == step.ratio.interval->high,
+        .confirmed = step.confirmed};
+    trace(step, line, values, ancestry_, change);
+    for (const std::string& suspect : change.suspects) {
+      if (const auto* acceptance = find_acceptance(acceptances_, suspect, series)) {
+        change.accepted = acceptance->note;
+      }
+    }
+    changes.push_back(std::move(change));
+  }
+  return changes;
+}
+
+std::vector<Change> find_changes(const history::Store& store, const Selection& selection,
+                                 size_t latest_commits, double floor) {
+  ChangeFinder finder(store, floor);
+  std::vector<Change> changes;
+  for (const history::Series& series : store.series()) {
+    if (!selection.includes(series)) continue;
+    const std::vector<Point> points =
+        store.points(series.id, {.latest_commits = latest_commits, .baselines_only = true});
+    std::ranges::move(finder.find(series, points), std::back_inserter(changes));
+  }
+  std::ranges::stable_sort(changes, {},
+                           [](const Change& change) { return change.commit.position; });
+  return changes;
+}
+
+}  // namespace dexlab::analysis

@@ -1,0 +1,39 @@
+// Two revisions side by side, series by series.
+//
+// Two runs differ by more than their samples suggest, because the machine changes between them.
+// The intervals here allow for that, as far as each series' history shows it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "analysis/revision.h"
+
+namespace dexlab::analysis {
+
+struct Comparison {
+  history::Series series;
+  std::optional<history::Point> before;  ///< Absent when there is nothing to compare with.
+  history::Point after;
+  Ratio ratio;  ///< Without `before`, only `ratio.after` is set.
+  bool exact = false;
+  size_t runs_before = 1;  ///< How many runs `ratio.before` is the level of.
+};
+
+/// Every selected series that was measured at `after`, against the same series at `before`.
+std::vector<Comparison> compare_revisions(const history::Store& store, const Revision& before,
+                                          const Revision& after, const Selection& selection = {});
+
+/// The same, with each series against its own baseline, pooled as compare_points describes.
+std::vector<Comparison> compare_with_baselines(const history::Store& store,
+                                               const Revision& revision,
+                                               const Selection& selection = {},
+                                               size_t most_pooled = 10);
+
+/// Compares `after` with the last of `earlier`, which are in order and show the noise. Where up to
+/// `pooled` of them agree with that last one, their common level stands in for it.
+Comparison compare_points(const history::Series& series, std::span<const history::Point> earlier,
+                          history::Point after, size_t pooled = 1);
+
+}  // namespace dexlab::analysis

@@ -1,0 +1,125 @@
+#include "analysis/explanation.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "history/metrics.h"
+
+namespace dexlab::analysis {
+namespace {
+
+using history::ClassSize;
+
+void rank(std::vector<SizeChange>& changes) {
+  std::erase_if(changes, [](const SizeChange& change) { return change.growth() == 0; });
+  std::ranges::stable_sort(changes, {}, [](auto& change) { return -std::abs(change.growth()); });
+}
+
+std::vector<SizeChange> compare_groups(std::span<const ClassSize> before,
+                                       std::span<const ClassSize> after,
+                                       std::string_view (*group_of)(std::string_view)) {
+  std::map<std::string_view, std::pair<int64_t, int64_t>> groups;
+  for (const ClassSize& row : before) groups[group_of(row.name)].first += row.bytes();
+  for (const ClassSize& row : after) groups[group_of(row.name)].second += row.bytes();
+  std::vector<SizeChange> changes;
+  for (const auto& [name, bytes] : groups) {
+    if (bytes.first != bytes.second)
+      changes.push_back({std::string(name), bytes.first, bytes.second});
+  }
+  rank(changes);
+  return changes;
+}
+
+std::string_view package_of(std::string_view name) {
+  // Rows for the bytes that belong to no class are bracketed, and stay rows of their own.
+  if (name.starts_with('[') || name.starts_with('(')) return name;
+  const size_t dot = name.rfind('.');
+  return dot == std::string_view::npos ? "(default package)" : name.substr(0, dot);
+}
+
+Explanation explain_benchmark(const history::Store& store, std::span<const Comparison> comparisons,
+                              const history::Point& before, const Selection& selection) {
+  const history::Series& series = comparisons.front().series;
+  Explanation explanation{series.benchmark, series.toolchain, series.machine, before.commit};
+  for (const Comparison& comparison : comparisons) {
+    const std::string& metric = comparison.series.metric;
+    if (selection.includes(comparison.series)) explanation.metrics.push_back(comparison);
+    if (metric.starts_with(history::metric::kSectionPrefix)) {
+      explanation.sections.push_back({metric.substr(history::metric::kSectionPrefix.size()),
+                                      std::llround(comparison.ratio.before),
+                                      std::llround(comparison.ratio.after)});
+    }
+  }
+  rank(explanation.sections);
+
+  const int64_t after_id = comparisons.front().after.result_id;
+  const std::optional<history::Phase> old_tree = store.timing(before.result_id);
+  const std::optional<history::Phase> new_tree = store.timing(after_id);
+  if (old_tree && new_tree) {
+    explanation.timing = compare_phases(*old_tree, *new_tree);
+    explanation.phases = rank_phases(*explanation.timing);
+  }
+  const std::vector<ClassSize> old_classes = store.classes(before.result_id);
+  const std::vector<ClassSize> new_classes = store.classes(after_id);
+  if (!old_classes.empty() && !new_classes.empty()) {
+    explanation.packages = compare_packages(old_classes, new_classes);
+    explanation.classes = compare_classes(old_classes, new_classes);
+  }
+  return explanation;
+}
+
+double largest_movement(const Explanation& explanation) {
+  double largest = 0;
+  for (const Comparison& metric : explanation.metrics) {
+    if (metric.ratio.significant()) largest = std::max(largest, std::abs(metric.ratio.value - 1));
+  }
+  return largest;
+}
+
+}  // namespace
+
+std::vector<SizeChange> compare_classes(std::span<const ClassSize> before,
+                                        std::span<const ClassSize> after) {
+  return compare_groups(before, after, [](std::string_view name) { return name; });
+}
+
+std::vector<SizeChange> compare_packages(std::span<const ClassSize> before,
+                                         std::span<const ClassSize> after) {
+  return compare_groups(before, after, package_of);
+}
+
+std::vector<Explanation> explain(const history::Store& store, const std::optional<Revision>& before,
+                                 const Revision& after, const Selection& selection) {
+  Selection everything = selection;
+  everything.metrics = {"*"};
+  // Unpooled, so that the metrics are those of the very runs whose parts are compared.
+  std::vector<Comparison> comparisons = before
+                                            ? compare_revisions(store, *before, after, everything)
+                                            : compare_with_baselines(store, after, everything, 1);
+
+  std::map<std::tuple<std::string, std::string, std::string>, std::vector<Comparison>> benchmarks;
+  for (Comparison& comparison : comparisons) {
+    const history::Series& series = comparison.series;
+    if (!comparison.before) continue;
+    auto& group = benchmarks[{series.benchmark, series.toolchain, series.machine}];
+    group.push_back(std::move(comparison));
+  }
+
+  std::vector<Explanation> explanations;
+  for (auto& [key, group] : benchmarks) {
+    // Metrics can have different baselines; the benchmark's is the nearest.
+    history::Point baseline{.position = -1};
+    for (const Comparison& comparison : group) {
+      if (comparison.before && comparison.before->position > baseline.position) {
+        baseline = *comparison.before;
+      }
+    }
+    std::erase_if(group, [&](auto& other) { return other.before->commit != baseline.commit; });
+    explanations.push_back(explain_benchmark(store, group, baseline, selection));
+  }
+  std::ranges::stable_sort(explanations, std::greater(), largest_movement);
+  return explanations;
+}
+
+}  // namespace dexlab::analysis

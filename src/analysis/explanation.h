@@ -1,0 +1,48 @@
+// Where a change happened: in which phases, sections, packages and classes.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/comparison.h"
+#include "analysis/phases.h"
+
+namespace dexlab::analysis {
+
+struct SizeChange {
+  std::string name;
+  int64_t before = 0;  ///< 0 for what was added.
+  int64_t after = 0;   ///< 0 for what was removed.
+
+  int64_t growth() const { return after - before; }
+  bool operator==(const SizeChange&) const = default;
+};
+
+/// Each lists only what moved, largest movement first.
+std::vector<SizeChange> compare_classes(std::span<const history::ClassSize> before,
+                                        std::span<const history::ClassSize> after);
+std::vector<SizeChange> compare_packages(std::span<const history::ClassSize> before,
+                                         std::span<const history::ClassSize> after);
+
+/// One benchmark, for one toolchain and machine. What either side did not record is empty.
+struct Explanation {
+  std::string benchmark;
+  std::string toolchain;
+  std::string machine;
+  std::string baseline;             ///< The hash of the commit that it is compared with.
+  std::vector<Comparison> metrics;  ///< The selected ones.
+  std::optional<PhaseComparison> timing;
+  std::vector<MovedPhase> phases;
+  std::vector<SizeChange> sections;
+  std::vector<SizeChange> packages;
+  std::vector<SizeChange> classes;
+};
+
+/// Every selected benchmark that was measured at `after` and at `before` or, without that, at a
+/// baseline. Those whose metrics moved most come first.
+std::vector<Explanation> explain(const history::Store& store, const std::optional<Revision>& before,
+                                 const Revision& after, const Selection& selection = {});
+
+}  // namespace dexlab::analysis

@@ -1,0 +1,31 @@
+// The JSON forms of this layer's results, shared by the commands and the server.
+// docs/regressions.md lists the fields. A number that is not finite is written as null.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "analysis/changes.h"
+#include "analysis/explanation.h"
+
+namespace dexlab::analysis {
+
+using Json = nlohmann::ordered_json;
+
+/// {before, after, ratio, percent, interval: [low, high] or null, p_value}
+Json json_of(const Ratio& ratio);
+/// {hash, title, author, time, url}
+Json json_of(const history::Commit& commit);
+/// {series, benchmark, metric, unit, better, toolchain, machine}
+Json json_of(const history::Series& series);
+
+Json json_of(const Change& change);
+Json json_of(const Comparison& comparison);
+Json json_of(const PhaseComparison& phase);
+Json json_of(const MovedPhase& phase);
+Json json_of(const SizeChange& change);
+Json json_of(const Explanation& explanation);
+
+/// Indented, with a line end. Bytes that are not UTF-8 are replaced.
+std::string text_of(const Json& json);
+
+}  // namespace dexlab::analysis

@@ -1,0 +1,104 @@
+#include "analysis/revision.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace dexlab::analysis {
+
+using history::Commit;
+using history::Point;
+using history::Run;
+using history::Series;
+
+Revision revision_at(const history::Store& store, const Commit& commit) {
+  const std::vector<Run> runs = store.runs_at(commit.hash);
+  return {commit, !runs.empty() && std::ranges::all_of(runs, &Run::dirty)};
+}
+
+RevisionReader::RevisionReader(const history::Store& store, Revision revision)
+    : store_(store),
+      revision_(std::move(revision)),
+      runs_(store.runs_at(revision_.commit.hash)),
+      acceptances_(store.acceptances()),
+      ancestors_known_from_(revision_.commit.position) {
+  std::erase_if(runs_, [&](const Run& run) { return run.dirty != revision_.dirty; });
+  std::ranges::sort(runs_, {}, [](const Run& run) { return std::tuple(run.time, run.id); });
+  if (revision_.dirty) ancestors_.insert(revision_.commit.position);
+}
+
+std::optional<Point> RevisionReader::point(const Series& series, int64_t except_result) const {
+  const int64_t position = revision_.commit.position;
+  std::vector<Point> points = store_.points(series.id, {position, position});
+  for (size_t i = runs_.size(); i-- > 0;) {
+    const auto found = std::ranges::find(points, runs_[i].id, &Point::run_id);
+    if (found != points.end() && found->result_id != except_result && !found->samples.empty()) {
+      return std::move(*found);
+    }
+  }
+  return std::nullopt;
+}
+
+bool RevisionReader::descends_from(int64_t position) {
+  if (position < ancestors_known_from_) {
+    // Each walk starts at the top, so it goes at least twice as far as the last.
+    const size_t enough = 2 * ancestors_.size() + 64;
+    int64_t reached = INT64_MIN;
+    store_.visit_ancestors(revision_.commit.hash, [&](const Commit& ancestor) {
+      ancestors_.insert(ancestor.position);
+      if (ancestor.position > position || ancestors_.size() < enough) return true;
+      reached = ancestor.position;
+      return false;
+    });
+    ancestors_known_from_ = reached;
+  }
+  return ancestors_.contains(position);
+}
+
+std::optional<Point> RevisionReader::accepted_baseline(const Series& series, int64_t above) {
+  std::optional<Point> nearest;
+  for (const history::Acceptance& acceptance : acceptances_) {
+    if (find_acceptance({&acceptance, 1}, acceptance.commit, series) == nullptr) continue;
+    const std::optional<Commit> commit = store_.find_commit(acceptance.commit);
+    if (!commit || commit->position <= above || !descends_from(commit->position)) continue;
+    if (auto point = RevisionReader(store_, {*commit}).point(series)) {
+      above = commit->position;
+      nearest = std::move(point);
+    }
+  }
+  return nearest;
+}
+
+std::vector<Point> RevisionReader::baselines(const Series& series) {
+  constexpr size_t kWanted = 40;
+  std::vector<Point> points;
+  // The main line may have moved far ahead of a branch, so look further back until there is enough.
+  for (size_t window = 2 * kWanted;; window *= 8) {
+    points = store_.points(series.id, {.last_position = revision_.commit.position,
+                                       .latest_commits = window,
+                                       .baselines_only = true});
+    const bool exhausted = points.size() < window;
+    std::erase_if(points, [&](const Point& point) {
+      return point.samples.empty() || !descends_from(point.position);
+    });
+    if (exhausted || points.size() >= kWanted) break;
+  }
+  if (points.size() > kWanted) points.erase(points.begin(), points.end() - kWanted);
+  if (auto accepted = accepted_baseline(series, points.empty() ? -1 : points.back().position)) {
+    points.push_back(std::move(*accepted));
+  }
+  return points;
+}
+
+std::optional<Commit> find_baseline(const history::Store& store, const Revision& revision,
+                                    const Selection& selection) {
+  RevisionReader reader(store, revision);
+  Point nearest{.position = -1};
+  for (const Series& series : store.series()) {
+    if (!selection.includes(series) || !reader.point(series)) continue;
+    const std::vector<Point> points = reader.baselines(series);
+    if (!points.empty() && points.back().position > nearest.position) nearest = points.back();
+  }
+  return nearest.position < 0 ? std::nullopt : store.find_commit(nearest.commit);
+}
+
+}  // namespace dexlab::analysis

@@ -1,0 +1,59 @@
+// What was measured at a commit, and at its ancestors.
+#pragma once
+
+#include <optional>
+#include <unordered_set>
+#include <vector>
+
+#include "analysis/metrics.h"
+#include "history/store.h"
+
+namespace dexlab::analysis {
+
+/// A commit, or a checkout of it with uncommitted changes.
+struct Revision {
+  history::Commit commit;
+  bool dirty = false;
+};
+
+/// The commit itself if it has a clean run; otherwise, if it has any, its dirty checkout.
+Revision revision_at(const history::Store& store, const history::Commit& commit);
+
+/// Reads the points of one revision. A commit that is measured again is judged by its new run.
+class RevisionReader {
+ public:
+  RevisionReader(const history::Store& store, Revision revision);
+
+  const Revision& revision() const { return revision_; }
+
+  /// Oldest first.
+  const std::vector<history::Run>& runs() const { return runs_; }
+
+  /// The point of the latest run that has one, other than that of the given result.
+  std::optional<history::Point> point(const history::Series& series,
+                                      int64_t except_result = 0) const;
+
+  /// The points that the revision may be judged against, oldest first, so that the last is its
+  /// baseline: the latest few dozen of its ancestors that are clean and on the main line, or were
+  /// accepted. A dirty checkout counts its own commit among them.
+  std::vector<history::Point> baselines(const history::Series& series);
+
+  const std::vector<history::Acceptance>& acceptances() const { return acceptances_; }
+
+ private:
+  bool descends_from(int64_t position);
+  std::optional<history::Point> accepted_baseline(const history::Series& series, int64_t above);
+
+  const history::Store& store_;
+  Revision revision_;
+  std::vector<history::Run> runs_;
+  std::vector<history::Acceptance> acceptances_;
+  std::unordered_set<int64_t> ancestors_;
+  int64_t ancestors_known_from_;
+};
+
+/// The nearest of the baselines of the selected series that were measured at `revision`.
+std::optional<history::Commit> find_baseline(const history::Store& store, const Revision& revision,
+                                             const Selection& selection = {});
+
+}  // namespace dexlab::analysis
