@@ -1,0 +1,32 @@
+// What the command line says about desugaring.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace dexlab::desugar {
+
+/// One flag of the --force-*-assertions family.
+struct AssertionRule {
+  enum class Action : uint8_t { kDisable, kEnable, kPassThrough, kHandler };
+
+  Action action = Action::kDisable;
+  /// As typed: empty for every class; "a.b..." for a package and those below it; "..." for the
+  /// unnamed package; otherwise a class, "a.b.C", with its inner classes.
+  std::string scope;
+  /// For kHandler, as typed: "a.b.C.method", which is static and takes a Throwable.
+  std::string handler;
+};
+
+struct Options {
+  int min_api = 1;
+  bool debug = true;
+  bool intermediate = false;
+  /// False for --no-desugaring, which leaves only the rewrites that DEX itself needs.
+  bool enabled = true;
+  /// In the order of the command line: the last one that matches a class wins.
+  std::vector<AssertionRule> assertions;
+};
+
+}  // namespace dexlab::desugar
