@@ -110,6 +110,29 @@ Json json_of(const Explanation& explanation) {
           {"timing", explanation.timing ? json_of(*explanation.timing) : Json()}};
 }
 
+Json json_of(const Finding& finding) {
+  Json json = json_of(finding.comparison);
+  json["verdict"] = name_of(finding.verdict);
+  json["note"] = finding.note;
+  return json;
+}
+
+Json json_of(const Failure& failure) {
+  return {{"benchmark", failure.benchmark},
+          {"toolchain", failure.toolchain},
+          {"machine", failure.machine},
+          {"status", name_of(failure.status)},
+          {"message", failure.message}};
+}
+
+Json json_of(const GateReport& report) {
+  return {{"passed", report.passed()},
+          {"commit", report.revision.commit.hash},
+          {"dirty", report.revision.dirty},
+          {"findings", array_of(report.findings)},
+          {"failures", array_of(report.failures)}};
+}
+
 std::string text_of(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

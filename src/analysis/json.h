@@ -6,6 +6,7 @@
 
 #include "analysis/changes.h"
 #include "analysis/explanation.h"
+#include "analysis/gate.h"
 
 namespace dexlab::analysis {
 
@@ -24,6 +25,9 @@ Json json_of(const PhaseComparison& phase);
 Json json_of(const MovedPhase& phase);
 Json json_of(const SizeChange& change);
 Json json_of(const Explanation& explanation);
+Json json_of(const Finding& finding);
+Json json_of(const Failure& failure);
+Json json_of(const GateReport& report);
 
 /// Indented, with a line end. Bytes that are not UTF-8 are replaced.
 std::string text_of(const Json& json);

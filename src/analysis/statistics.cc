@@ -98,6 +98,11 @@ Estimate with_error(const Estimate& estimate, double error, double freedom) {
                std::pow(error / total, 4) / freedom)};
 }
 
+bool Ratio::reaches(double floor) const {
+  // A change of exactly the floor counts, however the division rounds.
+  return value != 1 && std::abs(value - 1) >= floor * (1 - 1e-9);
+}
+
 Ratio ratio_of(const Estimate& before, const Estimate& after, double confidence) {
   const auto relative = [&](double difference) {
     return difference == 0 ? 1 : 1 + difference / std::abs(before.value);

@@ -54,6 +54,8 @@ struct Ratio {
 
   double percent() const { return (value - 1) * 100; }
   bool significant() const { return interval && !interval->contains(1); }
+  /// Whether there is a change, up or down, of at least this fraction.
+  bool reaches(double floor) const;
 };
 
 /// Welch's test and interval, on a logarithmic scale where both values are positive.

@@ -26,11 +26,6 @@ bool has_errors(Points points) {
   return 2 * static_cast<size_t>(known) > points.size();
 }
 
-bool clears_floor(const Ratio& ratio, double floor) {
-  // A change of exactly the floor counts, however the division rounds.
-  return ratio.value != 1 && std::abs(ratio.value - 1) >= floor * (1 - 1e-9);
-}
-
 std::vector<Step> exact_steps(Points points, double floor) {
   const auto certain = [](const Estimate& point) {
     return point.freedom > 0 ? point : Estimate::exact(point.value);
@@ -39,7 +34,7 @@ std::vector<Step> exact_steps(Points points, double floor) {
   for (size_t i = 1; i < points.size(); ++i) {
     if (points[i].value == points[i - 1].value) continue;
     const Ratio ratio = ratio_of(certain(points[i - 1]), certain(points[i]));
-    if (ratio.significant() && clears_floor(ratio, floor)) steps.push_back({i, i - 1, i, i, ratio});
+    if (ratio.significant() && ratio.reaches(floor)) steps.push_back({i, i - 1, i, i, ratio});
   }
   return steps;
 }
@@ -112,7 +107,7 @@ void join_doubtful(Points points, double floor, std::vector<Segment>& segments) 
   constexpr double kLevel = 0.01;
   const auto doubt = [&](size_t right) {
     const Ratio ratio = ratio_between(points, segments[right - 1], segments[right]);
-    return clears_floor(ratio, floor) ? ratio.p_value : 1;
+    return ratio.reaches(floor) ? ratio.p_value : 1;
   };
   std::vector<double> doubts(segments.size());
   for (size_t i = 1; i < segments.size(); ++i) doubts[i] = doubt(i);
@@ -170,7 +165,7 @@ std::vector<Step> noisy_steps(Points points, double floor) {
   for (size_t i = 1; i < segments.size(); ++i) {
     const Segment& right = segments[i];
     const Ratio ratio = ratio_between(points, segments[i - 1], right);
-    if (!ratio.significant() || !clears_floor(ratio, floor)) continue;
+    if (!ratio.significant() || !ratio.reaches(floor)) continue;
     const bool confirmed = !unconfirmed.contains(right.begin) && right.end - right.begin > 1 &&
                            segments[i - 1].end - segments[i - 1].begin > 1;
     steps.push_back({right.begin, right.begin - 1, right.earliest, right.latest, ratio, confirmed});

@@ -1,0 +1,27 @@
+// An amount that a user sets for some series: "dex_size=1%", "Guava*/wall_time=20ms".
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "analysis/statistics.h"
+#include "history/model.h"
+
+namespace dexlab::analysis {
+
+struct Budget {
+  std::string text;     ///< As it was typed.
+  std::string pattern;  ///< For "METRIC" or "BENCHMARK/METRIC".
+  double amount = 0;
+  std::string unit;  ///< "%", one of the history's units, or empty for that of the series.
+
+  bool fits(const history::Series& series) const;
+  /// Whether the size of a change is within the amount.
+  bool allows(const Ratio& ratio) const;
+};
+
+Budget parse_budget(std::string_view text);
+/// The same, but a percentage is an error.
+Budget parse_limit(std::string_view text);
+
+}  // namespace dexlab::analysis

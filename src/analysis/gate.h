@@ -1,0 +1,73 @@
+// The verdict on a revision: which of its series are worse than their baselines beyond doubt.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/budget.h"
+#include "analysis/comparison.h"
+
+namespace dexlab::analysis {
+
+/// The chance that the gate fails an unchanged program, however many series it has.
+inline constexpr double kFalseAlarmRate = 0.005;
+
+/// A noisy series may get this much worse unless a budget says otherwise.
+inline constexpr double kNoisyFloor = 0.02;
+
+/// From the most to the least serious. The first two fail the gate.
+enum class Verdict : uint8_t {
+  kOverLimit,
+  kRegressed,
+  kAccepted,
+  kWithinBudget,
+  kUnclear,  ///< Looks worse, but no more than noise may make one of this many series look.
+  kImproved,
+  kNoBaseline,
+  kUnchanged,
+};
+
+std::string_view name_of(Verdict verdict);
+inline bool fails(Verdict verdict) { return verdict <= Verdict::kRegressed; }
+
+struct Finding {
+  Comparison comparison;
+  Verdict verdict = Verdict::kUnchanged;
+  std::string note;  ///< The budget or limit as it was typed, or the acceptance's note.
+};
+
+/// A benchmark that gave no result.
+struct Failure {
+  std::string benchmark;
+  std::string toolchain;
+  std::string machine;
+  history::Status status = history::Status::kFailed;
+  std::string message;
+};
+
+struct Policy {
+  double floor = kDefaultFloor;  ///< For exact series.
+  std::vector<Budget> budgets;   ///< How much worse a series may get. The last that fits applies.
+  std::vector<Budget> limits;    ///< The worst value that it may have.
+};
+
+struct GateReport {
+  Revision revision;
+  std::vector<Finding> findings;  ///< The most serious first.
+  std::vector<Failure> failures;
+
+  size_t count(Verdict verdict) const;
+  bool passed() const;
+};
+
+/// Judges `comparisons`, which are of `revision`, and its selected benchmarks that failed.
+/// A budget or limit that fits none of the comparisons is an error.
+GateReport judge(const history::Store& store, const Revision& revision,
+                 std::vector<Comparison> comparisons, const Selection& selection,
+                 const Policy& policy);
+
+/// Records that the series which regressed in `report` were meant to. Returns how many there are.
+size_t accept_regressions(history::Store& store, const GateReport& report, std::string_view note,
+                          int64_t time);
+
+}  // namespace dexlab::analysis

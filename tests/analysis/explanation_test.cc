@@ -1,0 +1,101 @@
+#include "analysis/explanation.h"
+
+#include <gmock/gmock.h>
+
+#include "history_builder.h"
+
+namespace dexlab::analysis {
+namespace {
+
+using history::Phase;
+using history::PhaseKind;
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+/// A phase that takes `own` beyond its plain children, give or take a little.
+Phase phase(std::string title, double own, std::vector<Phase> children = {}) {
+  Phase result{.title = std::move(title), .samples = {own, own * 1.001, own * 0.999}};
+  for (const Phase& child : children) {
+    for (size_t i = 0; i < 3; ++i) {
+      result.samples[i] += child.kind == PhaseKind::kPlain ? child.samples[i] : 0;
+    }
+  }
+  result.children = std::move(children);
+  return result;
+}
+
+TEST(Phases, RankThePhaseThatMovedAndNotItsParents) {
+  const auto tree = [](double codes, double read) {
+    return phase("D8", 5, {phase("Read", read), phase("Write", 10, {phase("Codes", codes)})});
+  };
+  const std::vector<MovedPhase> moved = rank_phases(compare_phases(tree(20, 50), tree(35, 46)));
+  ASSERT_EQ(moved.size(), 2);
+  EXPECT_THAT(moved[0].path, ElementsAre("Write", "Codes"));
+  EXPECT_NEAR(moved[0].effect, 15, 1e-9);
+  EXPECT_TRUE(moved[0].significant);
+  EXPECT_NEAR(moved[1].effect, -4, 1e-9);
+}
+
+TEST(Phases, IncludeThoseAddedAndRemoved) {
+  const std::vector<MovedPhase> moved = rank_phases(
+      compare_phases(phase("D8", 1, {phase("Old", 7)}), phase("D8", 1, {phase("New", 9)})));
+  ASSERT_EQ(moved.size(), 2);
+  EXPECT_THAT(moved[0].path, ElementsAre("New"));
+  EXPECT_NEAR(moved[1].effect, -7, 1e-9);
+}
+
+TEST(Phases, ShareWorkersTimeAmongTheThreads) {
+  const auto tree = [](double build, double serial) {
+    Phase work = phase("Work", 0, {phase("Build", build)});
+    work.kind = PhaseKind::kMerge;
+    work.tasks = 100;
+    work.threads = 4;
+    Phase slowest = phase("Task", 0, {phase("Build", build / 2)});
+    slowest.kind = PhaseKind::kSlowest;
+    return phase("D8", 1,
+                 {phase("Convert", build / 4 + 1, {work, slowest}), phase("Write", serial)});
+  };
+  const std::vector<MovedPhase> moved = rank_phases(compare_phases(tree(400, 10), tree(440, 25)));
+  ASSERT_EQ(moved.size(), 2);
+  EXPECT_THAT(moved[0].path, ElementsAre("Write"));
+  EXPECT_THAT(moved[1].path, ElementsAre("Convert", "Work", "Build"));
+  EXPECT_NEAR(moved[1].effect, 10, 1e-9);
+}
+
+TEST(Explain, NamesSectionsPackagesAndClasses) {
+  HistoryBuilder history;
+  history.commit("a");
+  history.add(
+      {.measurements = {size_of(400), size_of(300, "section.Code"), size_of(100, "section.Header")},
+       .classes = {{"p.Gone", 50, 10}, {"p.Kept", 200, 40}, {"Top", 100, 0}}});
+  history.commit("unmeasured");
+  history.commit("b");
+  history.add(
+      {.measurements = {size_of(835), size_of(735, "section.Code"), size_of(100, "section.Header")},
+       .classes = {{"p.Kept", 200, 35}, {"q.r.New", 480, 20}, {"Top", 100, 0}}});
+
+  const Explanation found = explain(history.store, std::nullopt, history.at("b")).at(0);
+  EXPECT_EQ(found.baseline, "a");
+  ASSERT_EQ(found.metrics.size(), 1);
+  EXPECT_EQ(found.metrics[0].ratio.after, 835);
+  EXPECT_THAT(found.sections, ElementsAre(SizeChange{"Code", 300, 735}));
+  EXPECT_THAT(found.packages, ElementsAre(SizeChange{"q.r", 0, 500}, SizeChange{"p", 300, 235}));
+  EXPECT_THAT(found.classes, ElementsAre(SizeChange{"q.r.New", 0, 500}, SizeChange{"p.Gone", 60, 0},
+                                         SizeChange{"p.Kept", 240, 235}));
+  EXPECT_EQ(explain(history.store, history.at("b"), history.at("a")).at(0).classes.at(0).after, 0);
+  EXPECT_THAT(explain(history.store, std::nullopt, history.at("a")), IsEmpty());
+}
+
+TEST(Explain, ClaimsNothingThatOneSideDidNotRecord) {
+  HistoryBuilder history;
+  history.commit("a");
+  history.measure(size_of(400));
+  history.commit("b");
+  history.add({.measurements = {size_of(500)}, .timing = phase("D8", 5), .classes = {{"A", 500}}});
+  const Explanation found = explain(history.store, std::nullopt, history.at("b")).at(0);
+  EXPECT_THAT(found.classes, IsEmpty());
+  EXPECT_FALSE(found.timing);
+}
+
+}  // namespace
+}  // namespace dexlab::analysis
