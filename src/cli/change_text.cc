@@ -1,0 +1,48 @@
+#include "cli/change_text.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "cli/units.h"
+#include "history/metrics.h"
+
+namespace dexlab::cli {
+
+std::string format_ratio(const analysis::Ratio& ratio) {
+  return std::isfinite(ratio.value) ? format_change(ratio.value - 1) : "from 0";
+}
+
+std::string format_interval(const analysis::Ratio& ratio) {
+  if (!ratio.interval || !std::isfinite(ratio.value)) return "";
+  const auto [low, high] = *ratio.interval;
+  return low == high ? ""
+                     : fmt::format("{} to {}", format_change(low - 1), format_change(high - 1));
+}
+
+std::string format_difference(double difference, std::string_view unit) {
+  if (unit == history::unit::kBytes) return format_signed_count(std::llround(difference)) + " B";
+  return (difference > 0 ? "+" : "") + format_value(difference, unit);
+}
+
+std::string format_phase(const analysis::MovedPhase& phase) {
+  std::string text;
+  for (const std::string& title : phase.path) text += (text.empty() ? "" : " > ") + title;
+  return phase.has_children ? text + " (own time)" : text;
+}
+
+std::string format_commit(const history::Commit& commit) {
+  return printable(history::short_hash(commit.hash) + (commit.title.empty() ? "" : " ") +
+                   commit.title);
+}
+
+std::string format_quantity(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", format_count(static_cast<int64_t>(count)), noun,
+                     count == 1 ? "" : "s");
+}
+
+Style style_of(analysis::Direction direction) {
+  return direction == analysis::Direction::kRegression ? Style::kRed : Style::kGreen;
+}
+
+}  // namespace dexlab::cli

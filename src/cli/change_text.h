@@ -1,0 +1,47 @@
+// Changes, series and commits in the words that detect, check, explain and bisect share.
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "analysis/explanation.h"
+#include "cli/terminal.h"
+
+namespace dexlab::cli {
+
+/// "+11.1%", or "from 0".
+std::string format_ratio(const analysis::Ratio& ratio);
+/// "+9.50% to +12.7%"; nothing if the ratio is exact or has no interval.
+std::string format_interval(const analysis::Ratio& ratio);
+/// "+4.10 ms", "+1,024 B"
+std::string format_difference(double difference, std::string_view unit);
+/// "Write > Write codes"
+std::string format_phase(const analysis::MovedPhase& phase);
+/// "a1b2c3d4e5 Its title"
+std::string format_commit(const history::Commit& commit);
+/// "1 commit", "3 commits"
+std::string format_quantity(size_t count, std::string_view noun);
+
+Style style_of(analysis::Direction direction);
+
+/// Names benchmarks with their toolchain and machine, where a report has more than one of those.
+class BenchmarkNames {
+ public:
+  template <typename Item>
+  void add(const Item& item) {
+    toolchains_.insert(item.toolchain);
+    machines_.insert(item.machine);
+  }
+
+  template <typename Item>
+  std::string of(const Item& item) const {
+    return item.benchmark + (toolchains_.size() > 1 ? " (" + item.toolchain + ")" : "") +
+           (machines_.size() > 1 ? " on " + item.machine : "");
+  }
+
+ private:
+  std::set<std::string> toolchains_;
+  std::set<std::string> machines_;
+};
+
+}  // namespace dexlab::cli

@@ -1,0 +1,238 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "analysis/json.h"
+#include "analysis/table_steps.h"
+#include "cli/change_text.h"
+#include "cli/selection_options.h"
+#include "cli/table.h"
+#include "cli/units.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace dexlab::cli {
+namespace {
+
+using analysis::Change;
+using analysis::Direction;
+using analysis::Json;
+using analysis::TableStep;
+using history::short_hash;
+
+void refuse_options(const Arguments& arguments, std::initializer_list<const char*> options,
+                    std::string_view reason) {
+  for (const char* name : options) {
+    if (arguments.has(name)) fail("{} {}", name, reason);
+  }
+}
+
+analysis::SeriesKind kind_option(const Arguments& arguments) {
+  if (arguments.text("--kind") == "exact") return analysis::SeriesKind::kExact;
+  return arguments.has("--kind") ? analysis::SeriesKind::kNoisy : analysis::SeriesKind::kUnknown;
+}
+
+Direction direction_in_table(const TableStep& found, const Arguments& arguments) {
+  const bool higher = std::ranges::any_of(arguments.list("--higher-is-better"), [&](auto& pattern) {
+    return analysis::matches(pattern, found.series);
+  });
+  return analysis::direction_of(found.step.ratio,
+                                higher ? history::Better::kHigher : history::Better::kLower);
+}
+
+Json json_of(const TableStep& found, Direction direction) {
+  const analysis::Step& step = found.step;
+  Json json{{"series", found.series},    {"index", step.index},   {"previous", step.previous},
+            {"earliest", step.earliest}, {"latest", step.latest}, {"line", found.line},
+            {"label", found.label}};
+  json.update(analysis::json_of(step.ratio));
+  json["direction"] = name_of(direction);
+  return json;
+}
+
+void print_steps(const analysis::TableSteps& result, const Arguments& arguments) {
+  Table table({{"Series"},
+               {"Line", Align::kRight},
+               {"At"},
+               {"Before", Align::kRight},
+               {"After", Align::kRight},
+               {"Change", Align::kRight},
+               {"95% interval"},
+               {""},
+               {""}});
+  for (const TableStep& found : result.steps) {
+    const analysis::Step& step = found.step;
+    const Direction direction = direction_in_table(found, arguments);
+    const size_t doubt = std::max(step.index - step.earliest, step.latest - step.index);
+    table.add_row(
+        {found.series,
+         std::to_string(found.line),
+         short_hash(found.label),
+         format_value(step.ratio.before, ""),
+         format_value(step.ratio.after, ""),
+         {format_ratio(step.ratio), style_of(direction)},
+         format_interval(step.ratio),
+         {std::string(name_of(direction)), style_of(direction)},
+         {doubt == 0 ? "" : "give or take " + format_quantity(doubt, "row"), Style::kDim}});
+  }
+  if (!result.steps.empty()) print(table.render() + "\n");
+  print(fmt::format("{} in {} series.\n", format_quantity(result.steps.size(), "step"),
+                    result.series));
+}
+
+void detect_in_table(const Arguments& arguments) {
+  refuse_options(arguments,
+                 {"--db", "--last", "--benchmark", "--metric", "--toolchain", "--machine"},
+                 "is for the history, and cannot be used with a file");
+  const std::string& path = arguments.text("FILE");
+  const analysis::TableSteps result = analysis::find_table_steps(
+      CsvTable(read_text_file(path), path), {kind_option(arguments), floor_of(arguments)});
+  for (const std::string& note : result.notes) print_warning(note);
+  if (!arguments.has("--json")) return print_steps(result, arguments);
+
+  Json json = Json::array();
+  for (const TableStep& found : result.steps) {
+    json.push_back(json_of(found, direction_in_table(found, arguments)));
+  }
+  print(analysis::text_of(json));
+}
+
+std::string remark_on(const Change& change) {
+  std::string remark(name_of(change.direction));
+  if (!change.confirmed) remark += ", unconfirmed";
+  if (change.accepted) remark += ", accepted: " + *change.accepted;
+  return remark;
+}
+
+std::string heading_of(const Change& change) {
+  std::string heading = paint(format_commit(change.commit), Style::kBold) + "\n";
+  if (change.suspects.size() > 1) {
+    const std::string doubt = fmt::format(
+        "  or another of the {} commits from {} to {}{}", change.suspects.size(),
+        short_hash(change.suspects.front()), short_hash(change.suspects.back()),
+        change.unmeasured > 0 ? fmt::format(", {} of them unmeasured", change.unmeasured) : "");
+    heading += paint(printable(doubt), Style::kYellow) + "\n";
+  }
+  return heading;
+}
+
+void print_changes(std::span<const Change> changes, const BenchmarkNames& names) {
+  Table table({{""},
+               {""},
+               {"", Align::kRight},
+               {""},
+               {"", Align::kRight},
+               {"", Align::kRight},
+               {""},
+               {""}});
+  for (const Change& change : changes) {
+    const std::string& unit = change.series.unit;
+    const analysis::Ratio& ratio = change.ratio;
+    const Style style = change.accepted ? Style::kPlain : style_of(change.direction);
+    table.add_row({names.of(change.series),
+                   change.series.metric,
+                   format_value(ratio.before, unit),
+                   "->",
+                   format_value(ratio.after, unit),
+                   {format_ratio(ratio), style},
+                   {change.exact ? format_difference(ratio.after - ratio.before, unit)
+                                 : format_interval(ratio),
+                    Style::kDim},
+                   {remark_on(change), style}});
+  }
+  // One table, cut up by the headings, keeps the columns aligned throughout.
+  const std::string text = table.render(2);
+  const std::vector<std::string_view> rows = split_lines(text);
+  for (size_t i = 0; i < changes.size(); ++i) {
+    const std::string heading = heading_of(changes[i]);
+    if (i == 0 || heading != heading_of(changes[i - 1])) print((i == 0 ? "" : "\n") + heading);
+    print(fmt::format("{}\n", rows.at(i)));
+  }
+  print("\n");
+}
+
+void suggest_next_step(std::span<const Change> changes) {
+  for (size_t i = changes.size(); i-- > 0;) {
+    const Change& change = changes[i];
+    if (change.direction != Direction::kRegression || change.accepted) continue;
+    const std::string commit = printable(short_hash(change.commit.hash));
+    print(fmt::format("To see where the latest regression is: dexlab explain {}\n", commit));
+    if (change.unmeasured > 0) {
+      print(fmt::format("To narrow it to one commit: dexlab bisect {}..{}\n",
+                        printable(short_hash(change.previous.hash)), commit));
+    }
+    return;
+  }
+}
+
+void detect_in_history(const Arguments& arguments) {
+  refuse_options(arguments, {"--kind", "--higher-is-better"},
+                 "is for the columns of a file; the history knows its metrics");
+  const auto store = history::Store::open_read_only(arguments.text("--db"));
+  const std::vector<history::Series> all = store.series();
+  const analysis::Selection selection = selection_of(arguments, all);
+  const size_t last = arguments.has("--last") ? arguments.integer("--last", 2) : SIZE_MAX;
+  const std::vector<Change> changes =
+      analysis::find_changes(store, selection, last, floor_of(arguments));
+  if (arguments.has("--json")) {
+    Json json = Json::array();
+    for (const Change& change : changes) json.push_back(analysis::json_of(change));
+    return print(analysis::text_of(json));
+  }
+
+  BenchmarkNames names;
+  size_t searched = 0;
+  for (const history::Series& series : all) {
+    if (!selection.includes(series)) continue;
+    names.add(series);
+    const auto points = store.points(series.id, {.latest_commits = 2, .baselines_only = true});
+    searched += points.size() > 1 && points.front().commit != points.back().commit ? 1 : 0;
+  }
+  if (searched == 0) {
+    return print(
+        "No series has clean runs of two commits on the main branch yet. "
+        "'dexlab sweep' measures a range of commits.\n");
+  }
+  if (!changes.empty()) print_changes(changes, names);
+  const auto regressions =
+      static_cast<size_t>(std::ranges::count(changes, Direction::kRegression, &Change::direction));
+  print(fmt::format("{} and {} in {} series.\n", format_quantity(regressions, "regression"),
+                    format_quantity(changes.size() - regressions, "improvement"), searched));
+  suggest_next_step(changes);
+}
+
+Exit detect(const Arguments& arguments) {
+  if (arguments.has("FILE")) {
+    detect_in_table(arguments);
+  } else {
+    detect_in_history(arguments);
+  }
+  return Exit::kSuccess;
+}
+
+}  // namespace
+
+Command detect_command() {
+  return {.name = "detect",
+          .summary = "Find the commits at which a series moved to a new level",
+          .details =
+              "Learns each series' noise, outliers and second modes from the series itself, so\n"
+              "there is no threshold to set. In an exact series, such as a size, every change\n"
+              "from the floor up counts. Only clean runs on the main branch are searched.\n"
+              "\n"
+              "With a FILE, searches each numeric column of that table, oldest row first.",
+          .options = with_selection_options(
+              {argument("FILE", "A CSV table, in place of the history").optional(), floor_option(),
+               option("--last", "N", "Only the latest N measured commits of each series"),
+               option("--kind", "KIND",
+                      "What the file's columns are; by default, as their values suggest")
+                   .one_of({"exact", "noisy"}),
+               option("--higher-is-better", "PATTERN", "The file's columns that should rise")
+                   .repeated()}),
+          .examples = {{"dexlab detect", "Every step in the history"},
+                       {"dexlab detect --metric 'section.*' --last 100",
+                        "Recent steps in DEX sections"},
+                       {"dexlab detect nightly.csv --json", "The steps in each column of a table"}},
+          .run = detect};
+}
+
+}  // namespace dexlab::cli
