@@ -29,6 +29,14 @@ bool has_text(const Row& row) {
       row.cells, [](std::string_view cell) { return !is_missing_value(cell) && !is_number(cell); });
 }
 
+/// Whether a row holds only what is written under a header: "ms", "(bytes)", "-".
+bool is_units(const Row& row) {
+  return !has_number(row) && std::ranges::all_of(row.cells, [](std::string_view cell) {
+    return cell.empty() || cell == "-" || cell.starts_with('(') || cell.starts_with('[') ||
+           is_unit(cell);
+  });
+}
+
 size_t count_distinct(const Row& row) {
   std::set<std::string_view> names(row.cells.begin(), row.cells.end());
   std::erase_if(names, is_missing_value);
@@ -113,6 +121,10 @@ CsvTable::CsvTable(std::string_view text, std::string name) : name_(std::move(na
   size_t width = header.cells.size();
   for (Row& row : std::span(records.rows).subspan(named ? start + 1 : start)) {
     if (is_blank(row) || (named && row.cells == header.cells)) continue;
+    if (named && rows_.empty() && width > 1 && is_units(row)) {
+      note(row, "taken as a row of units, and left out");
+      continue;
+    }
     if (named && row.cells.size() > width) {
       fail(
           "{}, line {}: {} fields, but the header on line {} has {}; put quotes around a value "

@@ -10,8 +10,9 @@
 namespace dexlab {
 
 /// A header and the rows below it. The text is UTF-8, with any line ends; fields are separated by
-/// commas, semicolons or tabs. Titles above the header, blank rows, repeated headers and a closing
-/// row of totals are left out. What cannot be read safely throws an Error that names its line.
+/// commas, semicolons or tabs. Titles above the header, units below it, blank rows, repeated
+/// headers and a closing row of totals are left out. What cannot be read safely throws an Error
+/// that names its line.
 class CsvTable {
  public:
   struct Row {

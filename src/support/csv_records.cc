@@ -43,8 +43,12 @@ class Splitter {
   /// The line of a quotation mark that nothing closed, or 0.
   size_t unclosed_line() const { return unclosed_line_; }
 
+  /// Of the last row, with its empty last cells.
+  size_t width() const { return width_; }
+
   CsvTable::Row next_row() {
     CsvTable::Row row{.line = line_};
+    const bool quoted = rest_.starts_with('"');
     do {
       row.cells.push_back(next_cell());
       remove_formula_guard(row.cells.back());
@@ -52,6 +56,10 @@ class Splitter {
     skip('\r');
     skip('\n');
     ++line_;
+    // A line of just "" is how a table of one column holds a gap.
+    const size_t kept = quoted && row.cells.size() == 1 ? 1 : 0;
+    width_ = row.cells.size();
+    while (row.cells.size() > kept && row.cells.back().empty()) row.cells.pop_back();
     return row;
   }
 
@@ -93,6 +101,7 @@ class Splitter {
   std::string_view rest_;
   char separator_;
   size_t line_ = 1;
+  size_t width_ = 0;
   size_t unclosed_line_ = 0;
 };
 
@@ -103,7 +112,8 @@ size_t regularity(std::string_view text, char separator) {
   size_t most = 0;
   Splitter splitter(text, separator);
   for (int i = 0; i < kRecords && !splitter.done(); ++i) {
-    const size_t width = splitter.next_row().cells.size();
+    splitter.next_row();
+    const size_t width = splitter.width();
     if (width > 1) most = std::max(most, ++records_by_width[width]);
   }
   return most;
@@ -134,7 +144,6 @@ CsvRecords split_csv(std::string_view text, std::string_view name, char separato
   if (declared) splitter.next_row();
   while (!splitter.done()) {
     CsvTable::Row row = splitter.next_row();
-    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
     const bool code_fence = row.cells.size() == 1 && row.cells.front().starts_with("```");
     if (!code_fence) records.rows.push_back(std::move(row));
   }

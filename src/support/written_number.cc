@@ -72,4 +72,11 @@ bool is_missing_value(std::string_view text) {
          });
 }
 
+bool is_unit(std::string_view text) {
+  static constexpr auto kUnits = std::to_array<std::string_view>(
+      {"%", "ns", "us", "\u00b5s", "\u03bcs", "ms", "s", "sec", "seconds", "B", "bytes", "kB", "KB",
+       "KiB", "MB", "MiB", "GB", "GiB"});
+  return std::ranges::find(kUnits, text) != kUnits.end();
+}
+
 }  // namespace dexlab

@@ -13,4 +13,7 @@ std::optional<double> parse_written_number(std::string_view text, char decimal_m
 /// Whether `text` stands for a missing value: nothing, NaN, infinity, n/a, a dash, #DIV/0!...
 bool is_missing_value(std::string_view text);
 
+/// Whether `text` is a usual unit of time or size, or "%".
+bool is_unit(std::string_view text);
+
 }  // namespace dexlab

@@ -43,6 +43,7 @@ TEST(Csv, ReadsOneTableHoweverItWasSaved) {
            ",Results,Results\ncommit,time,size\na,1200.5,7\nb,0.25,2094332\n",
            "commit,time,size\na,1200.5,7\n\ncommit,time,size\nb,0.25,2094332\n",
            "commit,time,size\na,1200.5,7\nb,0.25,2094332\nTotal,1200.75,2094339\n",
+           "commit,time,size\n,ms,(bytes)\na,1200.5,7\nb,0.25,2094332\n",
            "```csv\ncommit,time,size\na,1200.5,7\nb,0.25,2094332\n```\n",
        }) {
     SCOPED_TRACE(text);
@@ -85,6 +86,7 @@ TEST(Csv, GapsAreGaps) {
   const CsvTable table("n,time\n1,\n2,NaN\n3,n/a\n4,#DIV/0!\n5,-inf\n6\n7,\u22123\n", "t.csv");
   EXPECT_THAT(table.numbers(1),
               ElementsAre(IsNan(), IsNan(), IsNan(), IsNan(), IsNan(), IsNan(), -3));
+  EXPECT_THAT(CsvTable("time\n1\n\"\"\n2\n", "t.csv").numbers(0), ElementsAre(1, IsNan(), 2));
 }
 
 TEST(Csv, FindsColumnsByLooseName) {
