@@ -80,21 +80,28 @@ void locate_boundary(std::span<const Ticks> values, const NoiseModel& noise, dou
 }  // namespace
 
 std::vector<Segment> fit_levels(std::span<const Ticks> values) {
+  // Outliers come in bursts, so each must count for little in deciding whether there is a step.
+  // Once there is one, a point that sits on its new level is unlikely to be there by accident.
+  static const NoiseModel for_finding(0.01);
+  static const NoiseModel for_locating(0.0003);
   // Schwarz's criterion asks ln n for a step; benchmarks wander more than its theory assumes.
   const double penalty = 2.5 * std::log(static_cast<double>(values.size()));
   const std::vector<Ticks> levels = candidate_levels(values);
 
   std::vector<Ticks> residuals;
   residuals.reserve(values.size());
-  for (const Segment& segment : partition(values, levels, NoiseModel::prior(), penalty)) {
+  for (const Segment& segment : partition(values, levels, for_finding, penalty)) {
     for (size_t i = segment.begin; i < segment.end; ++i) {
       residuals.push_back(values[i] - segment.level);
     }
   }
 
-  const NoiseModel noise = NoiseModel::learned_from(residuals);
   const double points_per_draw = redundancy(residuals);
-  std::vector<Segment> segments = partition(values, levels, noise, penalty * points_per_draw);
+  std::vector<Segment> segments =
+      partition(values, levels, for_finding.adapted_to(residuals), penalty * points_per_draw);
+  if (segments.size() == 1) return segments;
+
+  const NoiseModel noise = for_locating.adapted_to(residuals);
   for (size_t i = 1; i < segments.size(); ++i) {
     locate_boundary(values, noise, points_per_draw, segments[i - 1], segments[i]);
   }

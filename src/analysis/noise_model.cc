@@ -11,26 +11,21 @@ namespace {
 
 double deviations(Ticks ticks) { return static_cast<double>(ticks) / kTicksPerDeviation; }
 
-double prior_density(Ticks residual) {
-  constexpr double kOutlierFloor = 0.01;
-  const double distance = deviations(residual);
-  return 0.375 * std::pow(1 + distance * distance / 4, -2.5) + kOutlierFloor;  // 4 degrees.
+/// With four degrees of freedom.
+double students_density(double distance) {
+  return 0.375 * std::pow(1 + distance * distance / 4, -2.5);
 }
 
 }  // namespace
 
-const NoiseModel& NoiseModel::prior() {
-  static const NoiseModel model = [] {
-    NoiseModel result;
-    for (Ticks residual = -kReach; residual <= kReach; ++residual) {
-      result.costs_[residual + kReach] = static_cast<float>(-std::log(prior_density(residual)));
-    }
-    return result;
-  }();
-  return model;
+NoiseModel::NoiseModel(double outlier_floor) {
+  for (Ticks residual = -kReach; residual <= kReach; ++residual) {
+    const double density = students_density(deviations(residual)) + outlier_floor;
+    costs_[residual + kReach] = static_cast<float>(-std::log(density));
+  }
 }
 
-NoiseModel NoiseModel::learned_from(std::span<const Ticks> residuals) {
+NoiseModel NoiseModel::adapted_to(std::span<const Ticks> residuals) const {
   constexpr double kPriorWeight = 20;  // In points.
   std::array<int, 2 * kReach + 1> counts{};
   double far = 0;
@@ -57,11 +52,11 @@ NoiseModel NoiseModel::learned_from(std::span<const Ticks> residuals) {
     }
   }
 
-  NoiseModel model;
+  NoiseModel model = *this;
   const double weight = static_cast<double>(residuals.size()) + kPriorWeight;
   for (size_t i = 0; i < density.size(); ++i) {
     const double blend =
-        density[i] + far / deviations(kReach) + kPriorWeight * std::exp(-prior().costs_[i]);
+        density[i] + far / deviations(kReach) + kPriorWeight * std::exp(-costs_[i]);
     model.costs_[i] = static_cast<float>(-std::log(blend / weight));
   }
   return model;

@@ -15,11 +15,12 @@ inline constexpr Ticks kTicksPerDeviation = 8;
 class NoiseModel {
  public:
   /// What is assumed of any benchmark: Student's t, over a floor that bounds an outlier's cost.
-  static const NoiseModel& prior();
+  /// The floor is a density, per deviation.
+  explicit NoiseModel(double outlier_floor);
 
-  /// A kernel estimate from a series' own residuals, blended with the prior. Skew, outliers and
+  /// This model, blended with a kernel estimate from a series' own residuals. Skew, outliers and
   /// second modes that recur in the series become cheap, and so stop looking like steps.
-  static NoiseModel learned_from(std::span<const Ticks> residuals);
+  NoiseModel adapted_to(std::span<const Ticks> residuals) const;
 
   /// The negative logarithm of the density.
   float cost(Ticks residual) const {

@@ -1,7 +1,6 @@
 #include "analysis/table_steps.h"
 
 #include <algorithm>
-#include <array>
 #include <functional>
 
 #include "support/error.h"
@@ -30,10 +29,7 @@ bool counts_rows(Samples values) {
 const std::string* number_with_unit(const CsvTable& table, size_t column) {
   const std::string& cell = table.rows().front().cells[column];
   const size_t end = cell.find_first_not_of("0123456789., ");
-  if (end == 0 || end == std::string::npos) return nullptr;
-  constexpr auto kUnits = std::to_array<std::string_view>(
-      {"%", "ns", "us", "µs", "ms", "s", "B", "kB", "KB", "KiB", "MB", "MiB", "GB", "GiB"});
-  return std::ranges::find(kUnits, cell.substr(end)) != kUnits.end() ? &cell : nullptr;
+  return end != 0 && end != std::string::npos && is_unit(cell.substr(end)) ? &cell : nullptr;
 }
 
 /// Only dates that begin with the year can be ordered without guessing.
@@ -83,7 +79,7 @@ TableSteps find_table_steps(const CsvTable& table, const StepOptions& options) {
     }
     ++result.series;
     for (const Step& step : find_steps(values, options)) {
-      result.steps.push_back({name, step, table.rows()[step.index].line});
+      result.steps.push_back({name, step});
     }
   }
   if (result.series == 0) fail("{}: no column holds measurements", table.name());

@@ -12,8 +12,7 @@ namespace dexlab::analysis {
 struct TableStep {
   std::string series;
   Step step;          ///< Its positions are rows, from 0, of which the header is none.
-  size_t line = 0;    ///< Of the step's first row, in the file.
-  std::string label;  ///< What the table calls that row: its commit, version or date, if any.
+  std::string label;  ///< What the table calls the step's row: its commit, version or date, if any.
 };
 
 struct TableSteps {

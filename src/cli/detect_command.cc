@@ -42,8 +42,7 @@ Direction direction_in_table(const TableStep& found, const Arguments& arguments)
 Json json_of(const TableStep& found, Direction direction) {
   const analysis::Step& step = found.step;
   Json json{{"series", found.series},    {"index", step.index},   {"previous", step.previous},
-            {"earliest", step.earliest}, {"latest", step.latest}, {"line", found.line},
-            {"label", found.label}};
+            {"earliest", step.earliest}, {"latest", step.latest}, {"label", found.label}};
   json.update(analysis::json_of(step.ratio));
   json["direction"] = name_of(direction);
   return json;
@@ -51,7 +50,7 @@ Json json_of(const TableStep& found, Direction direction) {
 
 void print_steps(const analysis::TableSteps& result, const Arguments& arguments) {
   Table table({{"Series"},
-               {"Line", Align::kRight},
+               {"Index", Align::kRight},
                {"At"},
                {"Before", Align::kRight},
                {"After", Align::kRight},
@@ -65,7 +64,7 @@ void print_steps(const analysis::TableSteps& result, const Arguments& arguments)
     const size_t doubt = std::max(step.index - step.earliest, step.latest - step.index);
     table.add_row(
         {found.series,
-         std::to_string(found.line),
+         std::to_string(step.index),
          short_hash(found.label),
          format_value(step.ratio.before, ""),
          format_value(step.ratio.after, ""),
