@@ -1,0 +1,112 @@
+#include "size/breakdown.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace dexlab::size {
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+
+std::string_view package_of(std::string_view class_name) {
+  const size_t dot = class_name.rfind('.');
+  return dot == kNone ? kDefaultPackage : class_name.substr(0, dot);
+}
+
+void cut_to_depth(std::string& package, size_t depth) {
+  for (size_t i = 0; i < package.size(); ++i) {
+    if (package[i] == '.' && --depth == 0) package.resize(i);
+  }
+}
+
+std::vector<Row> file_rows(const Profile& profile, Level level) {
+  std::vector<Row> rows;
+  if (level == Level::kSection) {
+    for (const Segment& segment : profile.segments) {
+      rows.push_back({std::string(segment.name), segment.bytes});
+    }
+    return rows;
+  }
+  for (const DexSummary& file : profile.files) {
+    // A bundle's entries begin with their module already.
+    const bool is_plain = profile.modules.size() == 1 || file.name.starts_with(file.module + "/");
+    const std::string name = is_plain ? file.name : file.module + "!" + file.name;
+    rows.push_back({level == Level::kModule ? file.module : name, file.bytes});
+  }
+  return rows;
+}
+
+std::vector<Row> owner_rows(const Profile& profile, Level level) {
+  std::vector<Row> rows = profile.overhead;
+  for (const auto& [row, members] : profile.classes) {
+    if (level == Level::kClass) rows.push_back(row);
+    if (level == Level::kPackage) {
+      rows.push_back({std::string(package_of(row.name)), row.exclusive, row.shared});
+    }
+    if (level != Level::kMethod) continue;
+    assert(!members.empty() && "the profile was read without methods");
+    for (const Row& member : members) {
+      Row& added = rows.emplace_back(Row{{}, member.exclusive, member.shared});
+      added.name.reserve(row.name.size() + 1 + member.name.size());
+      added.name.append(row.name).append("#").append(member.name);
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+Level level_named(std::string_view name) {
+  const auto* found = std::ranges::find(kLevelNames, name);
+  assert(found != kLevelNames.end());
+  return static_cast<Level>(found - kLevelNames.begin());
+}
+
+Detail detail_for(Level level) {
+  if (!has_owners(level)) return Detail::kFiles;
+  return level == Level::kMethod ? Detail::kMethods : Detail::kClasses;
+}
+
+bool is_remainder(std::string_view row_name) {
+  return row_name.starts_with(kOverheadPrefix) || row_name == kFilteredOut;
+}
+
+std::vector<Row> breakdown(const Profile& profile, Level level, const Selection& selection) {
+  std::vector<Row> rows =
+      has_owners(level) ? owner_rows(profile, level) : file_rows(profile, level);
+  for (Row& row : rows) {
+    if (row.name.find(selection.filter) == kNone) {
+      row.name = kFilteredOut;
+    } else if (level == Level::kPackage && selection.depth > 0) {
+      cut_to_depth(row.name, selection.depth);
+    }
+  }
+  join_by_name(rows);
+  return rows;
+}
+
+void sort_by_size(std::vector<Row>& rows) {
+  // Sorting small keys and moving each row once is several times faster than sorting the rows.
+  std::vector<std::pair<int64_t, size_t>> keys;
+  keys.reserve(rows.size());
+  for (const Row& row : rows) {
+    keys.emplace_back(row.name == kFilteredOut ? 1 : -row.bytes(), keys.size());
+  }
+  std::ranges::sort(keys);
+  std::vector<Row> sorted;
+  sorted.reserve(rows.size());
+  for (const auto& key : keys) sorted.push_back(std::move(rows[key.second]));
+  rows = std::move(sorted);
+}
+
+void keep_top(std::vector<Row>& rows, size_t count) {
+  const auto end = rows.end() - (!rows.empty() && rows.back().name == kFilteredOut ? 1 : 0);
+  const size_t listed = end - rows.begin();
+  if (count == 0 || listed <= count) return;
+  const auto first = rows.begin() + static_cast<ptrdiff_t>(count);
+  std::for_each(first + 1, end, [&](const Row& row) { first->add(row); });
+  first->name = fmt::format("({} more)", listed - count);
+  rows.erase(first + 1, end);
+}
+
+}  // namespace dexlab::size

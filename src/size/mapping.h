@@ -1,0 +1,54 @@
+// R8 and ProGuard mapping files, as far as they name classes and methods.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace dexlab::size {
+
+/// A method of the output, in its original terms. Types are written as in Java.
+struct MethodMapping {
+  std::string_view new_name;
+  /// Qualified with its class if the method was moved here from another.
+  std::string_view name;
+  /// Separated by commas, without spaces.
+  std::string_view parameters;
+  std::string_view return_type;
+  /// The descriptor in the output, when that does not follow from renaming the types.
+  std::string_view residual_signature;
+};
+
+struct ClassMapping {
+  std::string_view name;
+  bool is_synthesized = false;
+  /// Without the methods that were only inlined. One may be listed more than once.
+  std::vector<MethodMapping> methods;
+};
+
+class Mapping {
+ public:
+  /// `origin` names the text in messages. Throws an Error that names a line it cannot read.
+  Mapping(std::string text, std::string origin);
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+
+  const std::string& origin() const { return origin_; }
+  /// R8's pg_map_id, or empty.
+  std::string_view id() const { return id_; }
+  bool empty() const { return classes_.empty(); }
+
+  /// By the dotted name in the output. Null if the class is not listed.
+  const ClassMapping* find(std::string_view new_name) const;
+
+ private:
+  class Parser;
+
+  std::string text_;
+  std::string origin_;
+  std::string_view id_;
+  std::unordered_map<std::string_view, ClassMapping> classes_;
+};
+
+}  // namespace dexlab::size

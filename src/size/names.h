@@ -1,0 +1,40 @@
+// The names that reports give classes and methods: as in Java, and as they were before shrinking.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "size/attribution.h"
+#include "size/mapping.h"
+
+namespace dexlab::size {
+
+class Names {
+ public:
+  /// `mapping` may be null.
+  explicit Names(const Mapping* mapping) : mapping_(mapping) {}
+
+  /// "a.b.C$D"
+  std::string class_name(const ClassShare& owner) const;
+  /// Whether a compiler made the class.
+  bool is_synthetic(const ClassShare& owner) const;
+  /// "f(int, java.lang.String)" for each of the class's methods, in order.
+  std::vector<std::string> method_names(const ClassShare& owner);
+
+ private:
+  const ClassMapping* mapping_of(const ClassShare& owner) const;
+  const std::string& type_name(const dex::DexFile& file, uint32_t type_index);
+  std::string parameters(const dex::DexFile& file, const dex::ProtoIdItem& proto);
+  void restore(const ClassShare& owner, const ClassMapping& mapped,
+               std::vector<std::string>& names);
+
+  const Mapping* mapping_;
+  const dex::DexFile* cached_file_ = nullptr;
+  std::vector<std::string> cached_types_;
+};
+
+/// The source class that a compiler-made class most likely came from, going by its name alone:
+/// "a.B" for "a.B$$ExternalSyntheticLambda0", "a.B$-CC", "a.B-IA" or "a.B$1". Empty if none.
+std::string origin_by_name(std::string_view synthetic_class);
+
+}  // namespace dexlab::size

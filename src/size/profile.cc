@@ -1,0 +1,154 @@
+#include "size/profile.h"
+
+#include <algorithm>
+#include <memory>
+#include <unordered_set>
+
+#include "size/attribution.h"
+#include "size/mapping.h"
+#include "size/names.h"
+#include "support/text.h"
+
+namespace dexlab::size {
+namespace {
+
+void summarize(const DexEntry& file, const Build& build, std::vector<DexSummary>& into) {
+  int64_t rest = std::ssize(file.bytes);
+  for (size_t i = 0; i < file.sections.size(); ++i) {
+    const dex::DexFile& section = file.sections[i];
+    const int64_t bytes = i + 1 < file.sections.size() ? section.header().file_size : rest;
+    rest -= bytes;
+    into.push_back(
+        {.name = file.sections.size() == 1 ? file.name : fmt::format("{}#{}", file.name, i + 1),
+         .module = build.modules()[file.module].name,
+         .version = section.version(),
+         .bytes = bytes,
+         .classes = std::ssize(section.class_defs()),
+         .methods = std::ssize(section.method_ids()),
+         .fields = std::ssize(section.field_ids()),
+         .types = std::ssize(section.type_ids()),
+         .markers = read_markers(section)});
+  }
+}
+
+std::unique_ptr<Mapping> load_mapping(const Build& build, const std::string& path) {
+  if (!path.empty()) return std::make_unique<Mapping>(read_text_file(path), path);
+  std::optional<Build::Text> own = build.read_mapping();
+  if (!own || own->content.empty()) return nullptr;
+  return std::make_unique<Mapping>(std::move(own->content), std::move(own->origin));
+}
+
+/// Another build's mapping gives names that look right and are wrong.
+void check_mapping(const Mapping& mapping, Profile& profile) {
+  if (mapping.empty()) profile.warnings.push_back(mapping.origin() + ": it lists no class");
+  if (mapping.id().empty()) return;
+  std::string other_id;
+  for (const DexSummary& file : profile.files) {
+    for (const Marker& marker : file.markers) {
+      if (marker.map_id == mapping.id()) return;
+      if (!marker.map_id.empty()) other_id = marker.map_id;
+    }
+  }
+  if (other_id.empty()) return;
+  profile.warnings.push_back(
+      fmt::format("{}: it is another build's mapping: its id is {:.12}, and the DEX's is {:.12}",
+                  mapping.origin(), mapping.id(), other_id));
+}
+
+ClassProfile name_class(const ClassShare& owner, Names& names, Detail detail) {
+  ClassProfile result{{names.class_name(owner), owner.share.exclusive, owner.share.shared}};
+  if (detail != Detail::kMethods) return result;
+  std::vector<std::string> methods = names.method_names(owner);
+  result.members.reserve(methods.size() + 1);
+  result.members.push_back({std::string(kRestOfClass), owner.share.exclusive, owner.share.shared});
+  for (size_t i = 0; i < methods.size(); ++i) {
+    const Share& share = owner.methods[i].share;
+    result.members.push_back({std::move(methods[i]), share.exclusive, share.shared});
+    result.members.front().exclusive -= share.exclusive;
+    result.members.front().shared -= share.shared;
+  }
+  return result;
+}
+
+/// The innermost source class that the name lies in, or else the name's own best guess.
+std::string find_origin(const std::string& name, const std::unordered_set<std::string>& sources) {
+  std::string first_guess = origin_by_name(name);
+  for (std::string guess = first_guess; !guess.empty(); guess = origin_by_name(guess)) {
+    if (sources.contains(guess)) return guess;
+  }
+  return first_guess;
+}
+
+void fold_synthetics(std::vector<ClassProfile>& classes, const std::vector<bool>& is_synthetic) {
+  std::unordered_set<std::string> sources;
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (!is_synthetic[i]) sources.insert(classes[i].row.name);
+  }
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (!is_synthetic[i]) continue;
+    std::string& name = classes[i].row.name;
+    std::string origin = find_origin(name, sources);
+    if (origin.empty()) continue;
+    // Without the class's name, which is only a serial number, methods match between builds.
+    for (Row& member : classes[i].members) {
+      if (member.name != kRestOfClass) member.name += " (synthetic)";
+    }
+    name = std::move(origin);
+  }
+}
+
+/// Names repeat after folding, and when several files define a class.
+void join_classes(std::vector<ClassProfile>& classes) {
+  std::ranges::sort(
+      classes, {}, [](const ClassProfile& c) -> const auto& { return c.row.name; });
+  std::vector<ClassProfile> joined;
+  joined.reserve(classes.size());
+  for (ClassProfile& next : classes) {
+    if (joined.empty() || joined.back().row.name != next.row.name) {
+      joined.push_back(std::move(next));
+    } else {
+      joined.back().row.add(next.row);
+      std::ranges::move(next.members, std::back_inserter(joined.back().members));
+    }
+  }
+  for (ClassProfile& owner : joined) join_by_name(owner.members);
+  classes = std::move(joined);
+}
+
+void add_classes(Profile& profile, const Build& build, const ProfileOptions& options) {
+  const std::unique_ptr<Mapping> mapping = load_mapping(build, options.mapping_path);
+  if (mapping) {
+    profile.mapping = mapping->origin();
+    check_mapping(*mapping, profile);
+  }
+  Attribution attribution = attribute(build);
+  profile.overhead = std::move(attribution.overhead);
+  profile.instruction_units = attribution.instruction_units;
+  profile.composable_units = attribution.composable_units;
+
+  Names names(mapping.get());
+  std::vector<bool> is_synthetic;
+  profile.classes.reserve(attribution.classes.size());
+  for (const ClassShare& owner : attribution.classes) {
+    profile.classes.push_back(name_class(owner, names, options.detail));
+    if (options.fold_synthetics) is_synthetic.push_back(names.is_synthetic(owner));
+  }
+  if (options.fold_synthetics) fold_synthetics(profile.classes, is_synthetic);
+  join_classes(profile.classes);
+}
+
+}  // namespace
+
+Profile read_profile(std::span<const std::string> paths, const ProfileOptions& options) {
+  Build build(paths, options.expect);
+  Profile profile{.total = build.dex_bytes(),
+                  .segments = measure_segments(build),
+                  .modules = build.modules(),
+                  .has_archive = build.has_archive()};
+  for (const DexEntry& file : build.code()) summarize(file, build, profile.files);
+  for (const DexEntry* file : build.read_other_dex()) summarize(*file, build, profile.other_files);
+  if (options.detail != Detail::kFiles) add_classes(profile, build, options);
+  return profile;
+}
+
+}  // namespace dexlab::size

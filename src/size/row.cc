@@ -1,0 +1,26 @@
+#include "size/row.h"
+
+#include <algorithm>
+
+namespace dexlab::size {
+
+void join_by_name(std::vector<Row>& rows) {
+  if (!std::ranges::is_sorted(rows, {}, &Row::name)) std::ranges::sort(rows, {}, &Row::name);
+  size_t kept = 0;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (kept > 0 && rows[kept - 1].name == rows[i].name) {
+      rows[kept - 1].add(rows[i]);
+    } else if (kept++ != i) {
+      rows[kept - 1] = std::move(rows[i]);
+    }
+  }
+  rows.resize(kept);
+}
+
+int64_t total_bytes(const std::vector<Row>& rows) {
+  int64_t total = 0;
+  for (const Row& row : rows) total += row.bytes();
+  return total;
+}
+
+}  // namespace dexlab::size
