@@ -1,6 +1,9 @@
 find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
-dexlab_layer(server PUBLIC dexlab::support PRIVATE nlohmann_json::nlohmann_json)
+dexlab_layer(server PUBLIC dexlab::history
+  PRIVATE dexlab::analysis nlohmann_json::nlohmann_json PkgConfig::httplib)
 
 # The pages in web/ are bundled by esbuild and become part of the library.
 find_program(NPM npm REQUIRED)
@@ -15,7 +18,8 @@ add_custom_command(OUTPUT ${installed}
   VERBATIM)
 
 file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS ${web}/src/*)
-foreach(page size)
+dexlab_embed(dexlab_server dexlab::server::dashboard_page ${web}/src/dashboard/index.html)
+foreach(page dashboard size)
   set(bundle ${CMAKE_CURRENT_BINARY_DIR}/web/${page})
   add_custom_command(OUTPUT ${bundle}.js ${bundle}.css
     COMMAND ${web}/node_modules/.bin/esbuild src/${page}/main.ts --outfile=${bundle}.js

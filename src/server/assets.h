@@ -5,6 +5,10 @@
 
 namespace dexlab::server {
 
+std::string_view dashboard_page();
+std::string_view dashboard_script();
+std::string_view dashboard_style();
+
 std::string_view size_script();
 std::string_view size_style();
 

@@ -61,6 +61,15 @@ export function svg(tag: string, attributes: Attributes, ...children: Child[]): 
   return element;
 }
 
+/** A line drawing on a grid of 16 by 16. */
+export function icon(path: string): SVGElement {
+  return svg(
+    'svg',
+    { class: 'icon', viewBox: '0 0 16 16', 'aria-hidden': true },
+    svg('path', { d: path }),
+  );
+}
+
 /** Replaces the content of `parent`; keyed elements keep their focus and scroll position. */
 export function redraw(parent: HTMLElement, ...children: Child[]): void {
   const keyed = (): Map<string | undefined, HTMLElement> =>
@@ -78,15 +87,19 @@ export function redraw(parent: HTMLElement, ...children: Child[]): void {
   }
 }
 
-/** Calls `draw` once `element` is on the page, and again whenever its width changes. */
-export function onWidth(element: HTMLElement, draw: (width: number) => void): void {
-  let drawnWidth = 0;
+/** Calls `draw` once `element` is on the page, and again whenever its size changes. */
+export function onSize(
+  element: HTMLElement,
+  draw: (size: { width: number; height: number }) => void,
+  onRemoval?: () => void,
+): void {
   const observer = new ResizeObserver(() => {
-    if (!element.isConnected) observer.disconnect();
-    const width = element.clientWidth;
-    if (width === 0 || width === drawnWidth) return;
-    drawnWidth = width;
-    draw(width);
+    if (!element.isConnected) {
+      observer.disconnect();
+      onRemoval?.();
+    } else if (element.clientWidth > 0) {
+      draw({ width: element.clientWidth, height: element.clientHeight });
+    }
   });
   observer.observe(element);
 }

@@ -35,6 +35,7 @@ const LARGE_NUMBERS: Scale = [
 const FOUR_DIGITS = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 });
 const WHOLE = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
 const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric' });
+const MONTH = new Intl.DateTimeFormat('en', { month: 'short', year: 'numeric' });
 const MOMENT = new Intl.DateTimeFormat('en', {
   dateStyle: 'medium',
   timeStyle: 'short',
@@ -106,11 +107,16 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
-/** Times are Unix seconds, and 0 when unknown. */
+/** Times are Unix seconds. */
 export function formatDay(time: number): string {
-  return time === 0 ? '' : DAY.format(time * 1000);
+  return DAY.format(time * 1000);
 }
 
+export function formatMonth(time: number): string {
+  return MONTH.format(time * 1000);
+}
+
+/** '' for a time of 0, which stands for an unknown one. */
 export function formatMoment(time: number): string {
   return time === 0 ? '' : MOMENT.format(time * 1000);
 }

@@ -3,7 +3,7 @@
 /*! Includes d3-hierarchy, copyright Mike Bostock, under the ISC licence. */
 
 import { hierarchy, treemap, treemapSquarify } from 'd3-hierarchy';
-import { type Child, fill, h, onWidth } from '../common/dom';
+import { type Child, fill, h, onSize } from '../common/dom';
 import { formatCount, formatDifference, formatGrowth, formatShare } from '../common/format';
 import { formatSignedCount, formatValue } from '../common/format';
 import { changeFill, paletteVariable } from '../common/theme';
@@ -36,6 +36,11 @@ const SMALLEST_TILE = 160;
 
 function weightOf(node: SizeNode, area: Area): number {
   return area === 'change' ? node.churn : Math.max(node.before, node.after);
+}
+
+function leafCount(node: SizeNode, area: Area): number {
+  if (node.children.size === 0) return Math.sign(weightOf(node, area));
+  return [...node.children.values()].reduce((count, child) => count + leafCount(child, area), 0);
 }
 
 function lump(nodes: readonly SizeNode[], parent: SizeNode): SizeNode {
@@ -142,10 +147,12 @@ function tiles(parent: SizeNode, room: Box, options: TreemapOptions, group?: num
 export function treemapOf(root: SizeNode, options: TreemapOptions): HTMLElement {
   const map = h('div', {
     class: 'treemap',
+    // A few tiles need little room.
+    style: { 'max-height': `${80 + 50 * Math.sqrt(leafCount(root, options.area))}px` },
     attributes: { role: 'group', 'aria-label': 'Treemap' },
   });
-  onWidth(map, (width) => {
-    fill(map, tiles(root, { x: 0, y: 0, width, height: map.clientHeight }, options));
+  onSize(map, (size) => {
+    fill(map, tiles(root, { x: 0, y: 0, ...size }, options));
   });
   return map;
 }

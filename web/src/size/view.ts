@@ -50,8 +50,9 @@ function breadcrumbs(root: SizeNode, compared: boolean, onZoom: (prefix: string)
     h(
       'span',
       { class: 'muted' },
-      compared && `${formatDifference(root.after - root.before, 'bytes')} to `,
+      compared && `${formatValue(root.before, 'bytes')} → `,
       formatValue(root.after, 'bytes'),
+      compared && ` (${formatDifference(root.after - root.before, 'bytes')})`,
     ),
   );
 }

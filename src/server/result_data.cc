@@ -1,0 +1,96 @@
+// What the page needs of one commit to compare it with any other.
+//
+// A static site cannot hold a file for each pair of commits. So each value goes out with its own
+// margin, found by comparing it with itself, and the page adds the squares of two margins.
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "analysis/comparison.h"
+#include "analysis/phases.h"
+#include "history/breakdowns.h"
+#include "server/data.h"
+
+namespace dexlab::server {
+namespace {
+
+Json estimate_json(const analysis::Ratio& with_itself) {
+  const double value = with_itself.after;
+  Json json = {{"value", value}};
+  if (!with_itself.interval) return json;
+  const double high = with_itself.interval->high;
+  const double both_margins = value > 0 ? value * std::log(high) : -value * (high - 1);
+  if (std::isfinite(both_margins)) json["margin"] = both_margins / std::numbers::sqrt2;
+  return json;
+}
+
+Json phase_json(const analysis::PhaseComparison& with_itself) {
+  Json children = Json::array();
+  for (const analysis::PhaseComparison& child : with_itself.children) {
+    if (child.kind != history::PhaseKind::kSlowest) children.push_back(phase_json(child));
+  }
+  return {{"title", with_itself.title},
+          {"parallel", with_itself.kind == history::PhaseKind::kMerge},
+          {"total", estimate_json(with_itself.total)},
+          {"own", estimate_json(with_itself.own)},
+          {"children", std::move(children)}};
+}
+
+/// `earlier` show how much the series varies from run to run.
+Json metric_json(const history::Series& series, const std::vector<double>& samples,
+                 std::vector<history::Point> earlier) {
+  const history::Point point{.samples = samples};
+  earlier.push_back(point);
+  return {{"metric", series.metric},
+          {"unit", series.unit},
+          {"higher_is_better", series.better == history::Better::kHigher},
+          {"estimate", estimate_json(analysis::compare_points(series, earlier, point).ratio)},
+          {"count", samples.size()}};
+}
+
+void add_metrics(Json& json, const history::Result& result, const Subject& subject,
+                 analysis::RevisionReader& reader) {
+  for (const history::Series& series : subject.series) {
+    const history::Measurement* measurement = result.find(series.metric);
+    if (measurement == nullptr || measurement->unit != series.unit) continue;
+    std::vector<history::Point> earlier;
+    if (!json.contains("baseline") || analysis::kind_of(series) != analysis::SeriesKind::kExact) {
+      earlier = reader.baselines(series);
+    }
+    if (!earlier.empty()) json.emplace("baseline", earlier.back().commit);
+    json["metrics"].push_back(metric_json(series, measurement->samples, std::move(earlier)));
+  }
+}
+
+}  // namespace
+
+Json results_json(const history::Store& store, const Machine& machine, const history::Slot& slot) {
+  const history::Run run = store.run(slot.id);
+  analysis::RevisionReader reader(store, {store.find_commit(run.commit).value(), run.dirty});
+  Json all = Json::array();
+  for (const auto& [toolchain, result] : newest_results(store, slot)) {
+    Json& json = all.emplace_back(outcome_json(result.status, "", result.is_nondeterministic()));
+    json["message"] = result.message;
+    json["benchmark"] = result.benchmark;
+    json["toolchain"] = toolchain;
+    json["metrics"] = Json::array();
+    if (const Subject* subject = machine.find_subject(result.benchmark, toolchain)) {
+      add_metrics(json, result, *subject, reader);
+    }
+    if (const std::optional<history::Phase> timing = store.timing(result.id)) {
+      json["timing"] = phase_json(analysis::compare_phases(*timing, *timing));
+    }
+    if (const auto breakdown = breakdown_id(store, result.id)) json["breakdown"] = *breakdown;
+  }
+  return all;
+}
+
+Json classes_json(const history::Store& store, int64_t breakdown) {
+  Json classes = Json::array();
+  for (const history::ClassSize& size : history::read_breakdown(store.database(), breakdown)) {
+    classes.push_back({size.name, size.exclusive, size.shared});
+  }
+  return classes;
+}
+
+}  // namespace dexlab::server

@@ -1,0 +1,35 @@
+// The files of the dashboard, by their paths. The server makes each on request, and a static site
+// is all of them written to disk. docs/dashboard.md lists them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/catalog.h"
+
+namespace dexlab::server {
+
+/// It names every other file's ids, so a site writes it last.
+inline constexpr std::string_view kIndexPath = "data/index.json";
+
+struct File {
+  std::string_view content_type;
+  std::string content;
+};
+
+/// The page itself, its script or its style: the files that need no history.
+std::optional<File> read_asset(std::string_view path);
+
+/// What kIndexPath holds while there is no history.
+File empty_index();
+
+/// Paths have no leading slash.
+std::optional<File> read_path(const history::Store& store, const Catalog& catalog,
+                              std::string_view path);
+
+/// Every path apart from kIndexPath.
+std::vector<std::string> other_paths(const history::Store& store, const Catalog& catalog);
+
+}  // namespace dexlab::server

@@ -1,0 +1,207 @@
+// The files that src/server makes. `dexlab serve` makes each on request, and a static site holds
+// them all, so nothing here may depend on a query string or on the root of the host.
+
+export interface Series {
+  id: number;
+  metric: string;
+  unit: string;
+  higher_is_better: boolean;
+  /** The same input always gives the same value, as with sizes. */
+  exact: boolean;
+}
+
+/** One benchmark with one toolchain. */
+export interface Subject {
+  id: number;
+  benchmark: string;
+  /** What a sub-benchmark is part of, or ''. */
+  parent: string;
+  toolchain: string;
+  series: Series[];
+}
+
+export interface Machine {
+  id: number;
+  name: string;
+  details: string;
+  /** How many indices each line has. */
+  length: Record<Line, number>;
+  /** Each with the index of the commit that it last started from. */
+  branches: { name: string; index: number }[];
+  has_tries: boolean;
+  /** The run that was made last. */
+  newest: Slot;
+  subjects: Subject[];
+}
+
+export interface Index {
+  /** Changes whenever the history does. */
+  revision: string;
+  page_size: number;
+  /** The most recently used first. */
+  machines: Machine[];
+}
+
+export type Line = 'main' | 'releases';
+
+/** A column of the chart: the runs of one kind at one commit. */
+export interface Slot {
+  id: number;
+  kind: 'main' | 'branch' | 'try' | 'dirty';
+  branch: string;
+  index: number;
+  /** Not on the line but beside it, after the commit that has the same index. */
+  aside: boolean;
+  hash: string;
+  title: string;
+  author: string;
+  time: number;
+  url: string;
+  version: string;
+}
+
+export interface Outcome {
+  status: string;
+  message: string;
+  nondeterministic: boolean;
+}
+
+/** What one subject gave in one slot. The keys are series' ids. Equal samples are sent once. */
+export interface Values extends Outcome {
+  samples: Record<number, number[] | undefined>;
+  warmups: Record<number, number[] | undefined>;
+}
+
+export interface Step {
+  series: number;
+  /** The hashes of the first commit at the new level, and of the last at the old. */
+  commit: string;
+  previous: string;
+  before: number;
+  after: number;
+  /** Of the change, in percent. */
+  interval?: [number, number];
+  confirmed: boolean;
+  /** How many commits may be the cause. */
+  suspects: number;
+  /** Present if the change was accepted. */
+  note?: string;
+}
+
+export interface Overview {
+  /** The latest commit of the main line. */
+  latest: Slot;
+  problems: (Outcome & { benchmark: string; toolchain: string })[];
+  /** The median at each of the latest commits. */
+  sparklines: { series: number; values: (number | null)[] }[];
+}
+
+export interface Changes {
+  /** How many of the latest commits were searched. */
+  window: number;
+  /** Newest first. */
+  commits: { slot: Slot; steps: Step[] }[];
+}
+
+export interface Estimate {
+  /** A trimmed mean. */
+  value: number;
+  /** Half the width of its 95% interval. Absent when there are too few samples to tell. */
+  margin?: number;
+}
+
+export interface Metric extends Omit<Series, 'id' | 'exact'> {
+  estimate: Estimate;
+  count: number;
+}
+
+export interface Phase {
+  title: string;
+  /** The time of workers, summed, which can exceed the parent's. */
+  parallel: boolean;
+  total: Estimate;
+  /** What its children leave unaccounted. */
+  own: Estimate;
+  children: Phase[];
+}
+
+export interface Result extends Outcome {
+  benchmark: string;
+  toolchain: string;
+  metrics: Metric[];
+  /** The hash of the nearest ancestor on the main line that has this result. */
+  baseline?: string;
+  timing?: Phase;
+  breakdown?: number;
+}
+
+export type ClassSize = [name: string, exclusive: number, shared: number];
+
+const cache = new Map<string, Promise<unknown>>();
+let revision = '';
+
+async function download(path: string): Promise<unknown> {
+  // Web hosts cache by guesswork; asking again keeps the files of two exports from mixing.
+  const response = await fetch(`data/${path}.json`, { cache: 'no-cache' });
+  if (response.ok) return response.json();
+  const isOurs = response.headers.get('content-type')?.startsWith('text/plain');
+  throw new Error(`data/${path}.json: ${isOurs ? await response.text() : response.status}`);
+}
+
+function load<T>(...parts: (string | number)[]): Promise<T> {
+  const path = parts.join('/');
+  let file = cache.get(path);
+  if (!file) {
+    file = download(path);
+    cache.set(path, file);
+    file.catch(() => cache.delete(path));
+  }
+  return file as Promise<T>;
+}
+
+/** Always asks the server, and forgets every other file if the history has changed. */
+export async function loadIndex(): Promise<Index> {
+  const index = (await download('index')) as Index;
+  if (index.revision !== revision) cache.clear();
+  revision = index.revision;
+  return index;
+}
+
+export function loadOverview(machine: Machine): Promise<Overview> {
+  return load('machines', machine.id, 'overview');
+}
+
+export function loadChanges(machine: Machine): Promise<Changes> {
+  return load('machines', machine.id, 'changes');
+}
+
+/** Every slot of the main line and beside it, oldest first. */
+export function loadAllSlots(machine: Machine): Promise<Slot[]> {
+  return load('machines', machine.id, 'commits');
+}
+
+export function loadSlots(machine: Machine, line: Line, page: number): Promise<Slot[]> {
+  return load('machines', machine.id, line, page, 'commits');
+}
+
+/** By the slots' ids. */
+export function loadValues(
+  machine: Machine,
+  line: Line,
+  page: number,
+  subject: Subject,
+): Promise<Record<number, Values | undefined>> {
+  return load('machines', machine.id, line, page, subject.id);
+}
+
+export function loadSteps(machine: Machine, series: Series): Promise<Step[]> {
+  return load('machines', machine.id, 'steps', series.id);
+}
+
+export function loadResults(machine: Machine, slot: Slot): Promise<Result[]> {
+  return load('machines', machine.id, 'results', slot.id);
+}
+
+export function loadClasses(breakdown: number): Promise<ClassSize[]> {
+  return load('classes', breakdown);
+}

@@ -1,0 +1,155 @@
+// One metric's plot. Panels share their columns, and each has an axis of its own.
+
+/*! Includes uPlot, copyright Leon Sorokin, under the MIT licence. */
+import uPlot from 'uplot';
+import 'uplot/dist/uPlot.min.css';
+import { emptyNote } from '../../common/controls';
+import { fill, h, onSize } from '../../common/dom';
+import { go } from '../../common/location';
+import { themeValue } from '../../common/theme';
+import { loadSteps } from '../api';
+import type { Context } from '../context';
+import { annotations, swatch } from './annotations';
+import { axesOf, verticalScale, type VerticalScale } from './axes';
+import { Cursor } from './cursor';
+import { Geometry, paintMarks } from './marks';
+import { type Chart, type Panel, usesStatistic } from './model';
+import { STEPS } from './state';
+
+/** In pixels. A shorter drag is a click. */
+const SHORTEST_DRAG = 6;
+const LONGEST_LEGEND = 8;
+
+/** uPlot breaks a line at null, and passes over undefined. */
+function plotData({ columns }: Chart, panel: Panel, scale: VerticalScale): uPlot.AlignedData {
+  const lines = panel.traces.map((trace) =>
+    columns.map((slot, column) => {
+      const point = trace.points[column];
+      return slot.aside ? undefined : point ? scale.plotted(trace, point.value) : null;
+    }),
+  );
+  return [columns.map((_, column) => column), ...lines];
+}
+
+function zoomToSelection(plot: uPlot, { columns }: Chart): void {
+  const { left, width } = plot.select;
+  plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+  const first = columns[Math.max(0, Math.ceil(plot.posToVal(left, 'x')))];
+  const last = columns[Math.floor(plot.posToVal(left + width, 'x'))];
+  if (first && last && first.index < last.index) go({ from: first.index, to: last.index });
+}
+
+async function addSteps({ machine }: Context, panel: Panel): Promise<void> {
+  await Promise.all(
+    panel.traces.map(async (trace) => {
+      trace.steps = new Map(
+        (await loadSteps(machine, trace.series)).map((step) => [step.commit, step]),
+      );
+    }),
+  );
+}
+
+function createPlot(context: Context, chart: Chart, panel: Panel, frame: HTMLElement): uPlot {
+  const scale = verticalScale(chart, panel);
+  const overlay = h('div', { class: 'annotations' });
+  const isHover = (type: string): boolean => type === 'mousemove' || type === 'mouseleave';
+  const plot = new uPlot(
+    {
+      width: frame.clientWidth,
+      height: frame.clientHeight,
+      padding: [4, 8, 0, 0],
+      legend: { show: false },
+      scales: {
+        x: { time: false, range: () => [-0.5, chart.columns.length - 0.5] },
+        y: { range: () => scale.range },
+      },
+      axes: axesOf(chart, scale),
+      series: [
+        {},
+        ...panel.traces.map(({ color }) => ({
+          stroke: themeValue(color),
+          width: chart.columns.length > 300 ? 1 : 1.5,
+          points: { show: false },
+          pxAlign: false,
+        })),
+      ],
+      cursor: {
+        y: false,
+        points: { show: false },
+        drag: { x: true, y: false, setScale: false, dist: SHORTEST_DRAG },
+        sync: { key: 'columns', filters: { pub: isHover } },
+      },
+      hooks: {
+        setSelect: [
+          () => {
+            zoomToSelection(plot, chart);
+          },
+        ],
+        draw: [
+          () => {
+            paintMarks(geometry, chart, panel);
+            fill(overlay, annotations(geometry, chart, panel));
+            performance.mark('chart drawn');
+          },
+        ],
+      },
+    },
+    plotData(chart, panel, scale),
+    frame,
+  );
+  const geometry = new Geometry(plot, scale);
+  plot.over.prepend(overlay);
+  new Cursor(context, chart, panel, geometry).attach(frame);
+  return plot;
+}
+
+function heading({ state }: Chart, panel: Panel): HTMLElement {
+  const { title, unit, traces } = panel;
+  const details = [
+    usesStatistic(panel) && state.statistic.replace(/^./, (letter) => letter.toUpperCase()),
+    !['ns', 'bytes', 'count'].includes(unit) && unit,
+    traces[0]?.series.higher_is_better && 'higher is better',
+  ];
+  const legend = traces.map(({ color, name }) => h('span', {}, swatch(color), name));
+  return h(
+    'header',
+    {},
+    h('h2', {}, title),
+    h('span', { class: 'muted' }, details.filter(Boolean).join(' · ')),
+    legend.length <= LONGEST_LEGEND && h('div', { class: 'legend' }, legend),
+  );
+}
+
+export function panelCard(context: Context, chart: Chart, panel: Panel): HTMLElement {
+  const card = h('section', { class: 'card panel' }, heading(chart, panel));
+  card.ariaLabel = panel.title;
+  if (!panel.traces.some((trace) => trace.points.some(Boolean))) {
+    card.append(emptyNote('Not measured at these commits.'));
+    return card;
+  }
+
+  const label = `${panel.title} by commit. Arrow keys choose a point, and Enter opens it.`;
+  const frame = h('div', {
+    class: 'plot',
+    key: `plot:${panel.title}`,
+    attributes: { tabindex: 0, role: 'application', 'aria-label': label },
+  });
+  let plot: uPlot | undefined;
+  onSize(
+    frame,
+    (size) => {
+      if (plot) plot.setSize(size);
+      else plot = createPlot(context, chart, panel, frame);
+    },
+    () => plot?.destroy(),
+  );
+  card.append(frame);
+  // Steps come from the whole history, so the lines do not wait for them.
+  if (chart.state.show.includes(STEPS) && chart.state.line === 'main' && !panel.warmUp) {
+    addSteps(context, panel).then(
+      () => plot?.redraw(false),
+      () => card.appendChild(h('p', { class: 'worse' }, 'The steps could not be loaded.')),
+    );
+  }
+  return card;
+}

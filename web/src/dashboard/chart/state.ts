@@ -1,0 +1,92 @@
+// The chart's settings, read from the URL.
+
+import type { Line, Subject } from '../api';
+import { type Context, toolchainsOf } from '../context';
+import { headlines } from '../metrics';
+import { type Range, rangeOf } from './range';
+
+export const STATISTICS = { min: 0, p50: 50, p90: 90, p95: 95, max: 100 };
+
+/** Besides metrics, `show` lists these. */
+export const VARIANCE = 'variance';
+export const WARM_UP = 'warmup';
+export const NONDETERMINISM = 'nondeterminism';
+export const STEPS = 'steps';
+
+/** How many commits of the main line follow a branch's start, before the range is changed. */
+const AFTER_BRANCH = 10;
+
+export interface ChartState {
+  benchmarks: string[];
+  toolchains: string[];
+  /** Of the chosen benchmarks and toolchains. */
+  subjects: Subject[];
+  show: string[];
+  statistic: keyof typeof STATISTICS;
+  scale: 'absolute' | 'relative';
+  line: Line;
+  branch: string | undefined;
+  tries: boolean;
+  length: number;
+  range: Range;
+}
+
+export function benchmarksOf({ machine }: Context): string[] {
+  return [...new Set(machine.subjects.map((subject) => subject.benchmark))];
+}
+
+/** A name stands for itself if it exists; otherwise each `*` in it matches any text. */
+function expand(pattern: string, names: readonly string[]): string[] {
+  if (names.includes(pattern)) return [pattern];
+  const literals = pattern.split(/\*+/).map((text) => text.replace(/[^\w\s]/g, '\\$&'));
+  const expression = new RegExp(`^${literals.join('.*')}$`);
+  return names.filter((name) => expression.test(name));
+}
+
+/** An absent parameter means the usual choice, and an empty one means none. */
+function chosen(given: string[], all: string[], usual: string[]): string[] {
+  return given.length === 0 ? usual : [...new Set(given.flatMap((name) => expand(name, all)))];
+}
+
+/** The value of a list parameter that holds `names`, even when there are none. */
+export function listParameter(names: readonly string[]): readonly string[] {
+  return names.length > 0 ? names : [''];
+}
+
+export function toggled(names: readonly string[], name: string): readonly string[] {
+  return listParameter(names.includes(name) ? names.filter((n) => n !== name) : [...names, name]);
+}
+
+export function chartStateOf(context: Context): ChartState {
+  const { machine, place } = context;
+  const [allBenchmarks, allToolchains] = [benchmarksOf(context), toolchainsOf(machine)];
+  const benchmarks = chosen(place.all('benchmark'), allBenchmarks, allBenchmarks.slice(0, 1));
+  const toolchains = chosen(place.all('toolchain'), allToolchains, allToolchains);
+  const subjects = benchmarks.flatMap((name) =>
+    machine.subjects.filter((s) => s.benchmark === name && toolchains.includes(s.toolchain)),
+  );
+  const usualMetrics = subjects.flatMap(({ series }) => headlines(series).map((s) => s.metric));
+  const show =
+    place.all('show').length > 0 ? place.all('show') : [...usualMetrics, NONDETERMINISM, STEPS];
+
+  const line = machine.length.releases > 0 ? place.choice('line', ['main', 'releases']) : 'main';
+  const branch = machine.branches.find(
+    ({ name }) => line === 'main' && name === place.get('branch'),
+  );
+  // Someone who has just measured uncommitted work wants to see it.
+  const usualTries = machine.newest.kind === 'dirty' ? 'on' : 'off';
+  const length = machine.length[line];
+  return {
+    benchmarks,
+    toolchains,
+    subjects,
+    show: [...new Set(show)].filter(Boolean),
+    statistic: place.choice('statistic', ['min', 'p50', 'p90', 'p95', 'max']),
+    scale: place.choice('scale', ['absolute', 'relative']),
+    line,
+    branch: branch?.name,
+    tries: place.choice('try', [usualTries, 'on', 'off']) === 'on',
+    length,
+    range: rangeOf(place, length, branch ? branch.index + AFTER_BRANCH : length - 1),
+  };
+}

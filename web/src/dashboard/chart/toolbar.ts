@@ -1,0 +1,162 @@
+// The controls above the panels.
+
+import { dropdown, type Options, segmented, toggle } from '../../common/controls';
+import { type Child, h, icon } from '../../common/dom';
+import { formatCount } from '../../common/format';
+import { type Changes, go } from '../../common/location';
+import { type Context, toolchainsOf } from '../context';
+import { inMetricOrder, isSection, metricLabel, sectionName, WALL_TIME } from '../metrics';
+import { movedRanges, type Range } from './range';
+import { type ChartState, NONDETERMINISM, STEPS, toggled, VARIANCE, WARM_UP } from './state';
+
+const STATISTIC_OPTIONS = [
+  ['min', 'Min'],
+  ['p50', 'P50'],
+  ['p90', 'P90'],
+  ['p95', 'P95'],
+  ['max', 'Max'],
+] as const;
+const SCALE_OPTIONS = [
+  ['absolute', 'Value'],
+  ['relative', '% change'],
+] as const;
+
+function branchMenu({ machine }: Context, state: ChartState): Child {
+  const prefix = 'branch:';
+  const options: Options<string> = [
+    ['main', 'Main'],
+    ...(machine.length.releases > 0 ? [['releases', 'Releases'] as const] : []),
+    ...machine.branches.map(({ name }) => [prefix + name, name || '(no branch)'] as const),
+  ];
+  const selected = state.branch === undefined ? state.line : prefix + state.branch;
+  return (
+    options.length > 1 &&
+    dropdown('Branch', options, selected, (value) => {
+      go({
+        line: value === 'releases' ? value : undefined,
+        branch: value.startsWith(prefix) ? value.slice(prefix.length) : undefined,
+        from: undefined,
+        to: undefined,
+      });
+    })
+  );
+}
+
+function rangeButtons({ place }: Context, { range, length }: ChartState): Child {
+  const button = (
+    label: string,
+    content: Child,
+    changes: Changes | Range | undefined,
+  ): HTMLElement =>
+    h(
+      'button',
+      {
+        key: label,
+        attributes: { 'aria-label': label, title: label, disabled: !changes },
+        onclick: () => {
+          go({ ...changes });
+        },
+      },
+      content,
+    );
+  const moved = movedRanges(range, length);
+  const isAll = range.from === 0 && range.to === length - 1;
+  const isUsual = place.get('from') === undefined && place.get('to') === undefined;
+  const group = (label: string, ...buttons: Child[]): HTMLElement =>
+    h('div', { class: 'segmented', attributes: { role: 'group', 'aria-label': label } }, buttons);
+  return h(
+    'div',
+    { class: 'toolbar range' },
+    group(
+      'Range',
+      button('Show more older commits', icon('M3 3v10M14 8H6l3-3M6 8l3 3'), moved.extendLeft),
+      button('Show fewer older commits', icon('M3 3v10M6 8h8l-3-3M14 8l-3 3'), moved.retractLeft),
+      h('output', {}, `${formatCount(range.to - range.from + 1)} of ${formatCount(length)}`),
+      button('Show fewer newer commits', icon('M13 3v10M10 8H2l3-3M2 8l3 3'), moved.retractRight),
+      button('Show more newer commits', icon('M13 3v10M2 8h8l-3-3M10 8l-3 3'), moved.extendRight),
+    ),
+    group(
+      'Whole ranges',
+      button('Latest commits', 'Latest', isUsual ? undefined : { from: undefined, to: undefined }),
+      button('All commits', 'All', isAll ? undefined : { from: 0, to: undefined }),
+    ),
+  );
+}
+
+function chipRow(label: string, chips: readonly Child[]): Child {
+  const attributes = { role: 'group', 'aria-label': label };
+  const caption = h('span', { class: 'muted' }, label);
+  return chips.some(Boolean) && h('div', { class: 'toolbar', attributes }, caption, chips);
+}
+
+function chips(context: Context, state: ChartState): HTMLElement {
+  const series = inMetricOrder(state.subjects.flatMap((subject) => subject.series));
+  const metrics = (wanted: (metric: string, exact: boolean) => boolean): string[] => [
+    ...new Set(series.filter((s) => wanted(s.metric, s.exact)).map((s) => s.metric)),
+  ];
+  const chip = (name: string, label = metricLabel(name)): HTMLElement =>
+    toggle(`show:${name}`, label, state.show.includes(name), () => {
+      go({ show: toggled(state.show, name) });
+    });
+  const noisy = metrics((_, exact) => !exact);
+  const sizes = metrics((metric, exact) => exact && !isSection(metric));
+  const sections = metrics(isSection);
+  const unfolded = context.place.get('sections') === 'on';
+  const toolchains = toolchainsOf(context.machine);
+  const toolchainChip = (name: string): HTMLElement =>
+    toggle(`toolchain:${name}`, name, state.toolchains.includes(name), () => {
+      go({ toolchain: toggled(state.toolchains, name) });
+    });
+  return h(
+    'div',
+    { class: 'chip-rows' },
+    toolchains.length > 1 && chipRow('Toolchain', toolchains.map(toolchainChip)),
+    chipRow(
+      'Cost',
+      noisy.map((metric) => [chip(metric), metric === WALL_TIME && chip(WARM_UP, 'Warm-up')]),
+    ),
+    chipRow('Size', [
+      ...sizes.map((metric) => chip(metric)),
+      sections.length > 0 &&
+        toggle('sections', 'Sections…', unfolded, () => {
+          go({ sections: unfolded ? undefined : 'on' });
+        }),
+    ]),
+    chipRow(
+      'Sections',
+      sections.map(
+        (name) => (unfolded || state.show.includes(name)) && chip(name, sectionName(name)),
+      ),
+    ),
+    chipRow('Marks', [
+      series.length > 0 && chip(STEPS, 'Detected steps'),
+      noisy.length > 0 && chip(VARIANCE, 'Runtime variance'),
+      sizes.length > 0 && chip(NONDETERMINISM, 'Nondeterminism'),
+    ]),
+  );
+}
+
+export function toolbar(context: Context, state: ChartState): HTMLElement {
+  return h(
+    'section',
+    { class: 'card chart-controls', attributes: { 'aria-label': 'Chart settings' } },
+    h(
+      'div',
+      { class: 'toolbar' },
+      branchMenu(context, state),
+      context.machine.has_tries &&
+        state.line === 'main' &&
+        toggle('try', 'Try runs', state.tries, () => {
+          go({ try: state.tries ? 'off' : 'on' });
+        }),
+      segmented('Statistic', STATISTIC_OPTIONS, state.statistic, (statistic) => {
+        go({ statistic });
+      }),
+      segmented('Scale', SCALE_OPTIONS, state.scale, (scale) => {
+        go({ scale });
+      }),
+      rangeButtons(context, state),
+    ),
+    chips(context, state),
+  );
+}

@@ -1,0 +1,55 @@
+// How a commit is named, linked and described.
+
+import { type Child, h } from '../common/dom';
+import { formatMoment } from '../common/format';
+import type { Slot } from './api';
+
+export function shortHash(hash: string): string {
+  return /^[0-9a-f]{40,}$/.test(hash) ? hash.slice(0, 10) : hash;
+}
+
+export function titleOf(slot: Slot): string {
+  return slot.title || shortHash(slot.hash);
+}
+
+/** Names a slot in the URL. A commit has one slot on the main line, but any number beside it. */
+export function referenceTo(slot: Slot): string {
+  return slot.kind === 'main' ? slot.hash : `${slot.hash}@${slot.id}`;
+}
+
+/** Also takes what a person would type: a version, or the start of a hash. */
+export function findSlot(slots: readonly Slot[], reference: string): Slot | undefined {
+  const exact = slots.find((slot) => referenceTo(slot) === reference);
+  if (exact) return exact;
+  const named = slots.filter((slot) => slot.hash === reference || slot.version === reference);
+  const found = named.length > 0 ? named : slots.filter((slot) => slot.hash.startsWith(reference));
+  if (new Set(found.map((slot) => slot.hash)).size > 1) return undefined;
+  return found.find((slot) => slot.kind === 'main') ?? found.at(-1);
+}
+
+/** Imported files choose the address, so only web addresses are followed. */
+export function commitUrl(slot: Slot): string | undefined {
+  return /^https?:\/\//i.test(slot.url) ? slot.url : undefined;
+}
+
+export function hashLink(slot: Slot): HTMLElement {
+  const href = commitUrl(slot);
+  const attributes = { href, target: '_blank', rel: 'noreferrer' };
+  const hash = shortHash(slot.hash);
+  return href ? h('a', { class: 'code', attributes }, hash) : h('code', {}, hash);
+}
+
+export function badge(text: string, tone = ''): HTMLElement {
+  return h('span', { class: `badge ${tone}` }, text);
+}
+
+export function badges({ kind, branch, version }: Slot): Child {
+  const kinds = { main: '', branch: branch || 'branch', try: 'try', dirty: 'uncommitted changes' };
+  return [kinds[kind], version].map((text) => text && badge(text));
+}
+
+/** Hash, author and date on one line. */
+export function byline(slot: Slot): HTMLElement {
+  const words = [slot.author, formatMoment(slot.time)].map((text) => text && h('span', {}, text));
+  return h('p', { class: 'byline' }, hashLink(slot), words, badges(slot));
+}

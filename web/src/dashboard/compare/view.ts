@@ -1,0 +1,185 @@
+// One commit against its baseline, or against any other.
+
+import './compare.css';
+import { emptyNote } from '../../common/controls';
+import { type Child, h, icon } from '../../common/dom';
+import { formatChange, formatValue } from '../../common/format';
+import { go, type Place } from '../../common/location';
+import { loadAllSlots, loadResults, type Result, type Slot } from '../api';
+import { badge, byline, findSlot, referenceTo, titleOf } from '../commits';
+import { type Context, linkTo, nameAmong } from '../context';
+import { headlines, metricLabel } from '../metrics';
+import { timingCard } from './flame';
+import { metricChange, metricsTable } from './metrics';
+import { commitPicker } from './picker';
+import { sizeCard } from './sizes';
+
+interface Sides {
+  slots: Slot[];
+  commit: Slot | undefined;
+  base: Slot | undefined;
+}
+
+function counterpart(results: readonly Result[], of: Result): Result | undefined {
+  return results.find((r) => r.benchmark === of.benchmark && r.toolchain === of.toolchain);
+}
+
+function chosenResult(place: Place, results: readonly Result[]): Result | undefined {
+  const named = results.filter((result) => result.benchmark === place.get('benchmark'));
+  return named.find((r) => r.toolchain === place.get('toolchain')) ?? named[0] ?? results[0];
+}
+
+function pickers(place: Place, { slots, commit, base }: Sides): HTMLElement {
+  const swap = (): void => {
+    if (commit && base) go({ commit: referenceTo(base), base: referenceTo(commit) });
+  };
+  const reset = (): void => {
+    go({ base: undefined });
+  };
+  const swapLabel = 'Swap base and commit';
+  return h(
+    'div',
+    { class: 'toolbar' },
+    commitPicker('Base', slots, base, (slot) => {
+      go({ base: referenceTo(slot) });
+    }),
+    h(
+      'button',
+      {
+        class: 'icon-button',
+        key: 'swap',
+        attributes: { 'aria-label': swapLabel, title: swapLabel, disabled: !commit || !base },
+        onclick: swap,
+      },
+      icon('M3 5h10l-3-3M13 11H3l3 3'),
+    ),
+    commitPicker('Commit', slots, commit, (slot) => {
+      go({ commit: referenceTo(slot) });
+    }),
+    h(
+      'button',
+      {
+        class: 'chip',
+        key: 'baseline',
+        attributes: { disabled: !place.get('base') },
+        onclick: reset,
+      },
+      'Use the baseline',
+    ),
+  );
+}
+
+function resultList(place: Place, results: Result[], bases: Result[], chosen: Result): HTMLElement {
+  const item = (result: Result): HTMLElement => {
+    const { benchmark, toolchain, status } = result;
+    const { href } = place.with({ benchmark, toolchain, phase: undefined, zoom: undefined });
+    const figures = headlines(result.metrics).map((metric) => {
+      const change = metricChange(metric, counterpart(bases, result));
+      const text = change
+        ? formatChange(change.percent)
+        : formatValue(metric.estimate.value, metric.unit);
+      return h('small', {}, metricLabel(metric.metric), h('span', { class: change?.tone }, text));
+    });
+    const attributes = { href, 'aria-current': result === chosen };
+    return h(
+      'li',
+      {},
+      h(
+        'a',
+        { class: 'result', key: `result:${benchmark}:${toolchain}`, attributes },
+        h('span', {}, nameAmong(results, result)),
+        status === 'ok'
+          ? figures
+          : h('small', { class: status === 'unsupported' ? '' : 'worse' }, status),
+      ),
+    );
+  };
+  const list = h('ul', { key: 'results' }, results.map(item));
+  return h('aside', { class: 'card sidebar', attributes: { 'aria-label': 'Benchmarks' } }, list);
+}
+
+/** Why there is nothing to compare with. */
+function missingBase(place: Place, base: Slot | undefined, before: Result | undefined): string {
+  if (before) return `At the base, its status is “${before.status}”.`;
+  if (base) return 'It was not measured at the base.';
+  const wanted = place.get('base');
+  if (wanted) return `“${wanted}” does not name one commit that was measured on this machine.`;
+  return 'No ancestor on the main line has this result, so there is no baseline.';
+}
+
+async function details(
+  context: Context,
+  result: Result,
+  base: Slot | undefined,
+  other: Result | undefined,
+): Promise<Child> {
+  const { benchmark, toolchain, status, message, timing } = result;
+  const before = other?.status === 'ok' ? other : undefined;
+  const href = linkTo(context, 'chart', { benchmark, toolchain });
+  const heading = h(
+    'div',
+    { class: 'section-heading' },
+    h(
+      'h2',
+      {},
+      benchmark,
+      badge(toolchain),
+      result.nondeterministic && badge('nondeterministic output', 'worse'),
+    ),
+    h('a', { attributes: { href } }, 'Chart'),
+  );
+  if (status !== 'ok') {
+    const reason = [h('p', { class: 'worse' }, status), message && h('pre', {}, message)];
+    return h('section', { class: 'card stack' }, heading, reason);
+  }
+  return [
+    h(
+      'section',
+      { class: 'card stack' },
+      heading,
+      !before && h('p', { class: 'muted' }, missingBase(context.place, base, other)),
+      metricsTable(result, before),
+    ),
+    timing && timingCard(context.place, timing, before?.timing),
+    await sizeCard(result, before),
+  ];
+}
+
+export async function compareView(context: Context): Promise<Child> {
+  const { machine, place } = context;
+  const slots = await loadAllSlots(machine);
+  const wanted = place.get('commit') ?? referenceTo(machine.newest);
+  const commit = findSlot(slots, wanted);
+  const results = commit ? await loadResults(machine, commit) : [];
+  const result = chosenResult(place, results);
+  const baseName = place.get('base') ?? result?.baseline;
+  const base = baseName ? findSlot(slots, baseName) : undefined;
+  const bases = base ? await loadResults(machine, base) : [];
+
+  const heading = h(
+    'header',
+    { class: 'stack' },
+    commit && h('div', {}, h('h1', {}, titleOf(commit)), byline(commit)),
+    pickers(place, { slots, commit, base }),
+  );
+  if (!result) {
+    const unknown = `“${wanted}” does not name one commit that was measured on this machine.`;
+    return [
+      heading,
+      h('div', { class: 'card' }, emptyNote(commit ? 'This run has no results yet.' : unknown)),
+    ];
+  }
+  return [
+    heading,
+    h(
+      'div',
+      { class: 'with-sidebar' },
+      resultList(place, results, bases, result),
+      h(
+        'div',
+        { class: 'stack' },
+        await details(context, result, base, counterpart(bases, result)),
+      ),
+    ),
+  ];
+}
