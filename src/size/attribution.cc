@@ -20,11 +20,12 @@ constexpr int kFirstApiWithSharedCode = 31;
 struct Node {
   uint32_t size;
   Range references;
+  bool is_marker;
+  /// An id that some class defines. Other classes use it for free.
+  bool is_defined = false;
   uint32_t classes = 0;
   /// The last part that reached it, counted from 1; later, how many parts of a class use it.
   uint32_t scratch = 0;
-  /// An id that some class defines. Other classes use it for free.
-  bool is_defined = false;
 };
 
 std::vector<ItemGraph> read_graphs(const Build& build) {
@@ -125,7 +126,8 @@ class Attributor {
                 const std::vector<uint32_t>& node_of) {
     const auto begin = static_cast<uint32_t>(references_.size());
     for (const ItemId target : targets) references_.push_back(node_of[target]);
-    nodes_.push_back({item.narrow_size, {begin, static_cast<uint32_t>(references_.size())}});
+    nodes_.push_back(
+        {item.narrow_size, {begin, static_cast<uint32_t>(references_.size())}, item.is_marker});
     width_ += item.size - item.narrow_size;
   }
 
@@ -202,9 +204,13 @@ class Attributor {
   }
 
   void list_overhead() {
+    int64_t markers = 0;
     int64_t unused = 0;
     int64_t rounding = 0;
-    for (const Node& node : nodes_) (node.classes == 0 ? unused : rounding) += node.size;
+    for (const Node& node : nodes_) {
+      if (node.classes != 0) rounding += node.size;
+      if (node.classes == 0) (node.is_marker ? markers : unused) += node.size;
+    }
     for (const ClassShare& owner : result_.classes) {
       rounding -= owner.share.exclusive + owner.share.shared;
     }
@@ -214,6 +220,7 @@ class Attributor {
     };
     add("copies", copies_);
     add("headers and maps", headers_);
+    add("markers and checksums", markers);
     add("padding", padding_);
     add("rounding", rounding);
     add("unused items", unused);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "size/top_rows.h"
+
 namespace dexlab::size {
 namespace {
 
@@ -68,7 +70,8 @@ Detail detail_for(Level level) {
 }
 
 bool is_remainder(std::string_view row_name) {
-  return row_name.starts_with(kOverheadPrefix) || row_name == kFilteredOut;
+  return row_name.starts_with('(') && (row_name.starts_with(kOverheadPrefix) ||
+                                       row_name == kFilteredOut || row_name.ends_with(" more)"));
 }
 
 std::vector<Row> breakdown(const Profile& profile, Level level, const Selection& selection) {
@@ -86,27 +89,9 @@ std::vector<Row> breakdown(const Profile& profile, Level level, const Selection&
 }
 
 void sort_by_size(std::vector<Row>& rows) {
-  // Sorting small keys and moving each row once is several times faster than sorting the rows.
-  std::vector<std::pair<int64_t, size_t>> keys;
-  keys.reserve(rows.size());
-  for (const Row& row : rows) {
-    keys.emplace_back(row.name == kFilteredOut ? 1 : -row.bytes(), keys.size());
-  }
-  std::ranges::sort(keys);
-  std::vector<Row> sorted;
-  sorted.reserve(rows.size());
-  for (const auto& key : keys) sorted.push_back(std::move(rows[key.second]));
-  rows = std::move(sorted);
+  rank(rows, [](const Row& row) { return row.bytes(); });
 }
 
-void keep_top(std::vector<Row>& rows, size_t count) {
-  const auto end = rows.end() - (!rows.empty() && rows.back().name == kFilteredOut ? 1 : 0);
-  const size_t listed = end - rows.begin();
-  if (count == 0 || listed <= count) return;
-  const auto first = rows.begin() + static_cast<ptrdiff_t>(count);
-  std::for_each(first + 1, end, [&](const Row& row) { first->add(row); });
-  first->name = fmt::format("({} more)", listed - count);
-  rows.erase(first + 1, end);
-}
+void keep_top(std::vector<Row>& rows, size_t count) { sum_after(rows, count); }
 
 }  // namespace dexlab::size

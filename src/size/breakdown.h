@@ -25,7 +25,7 @@ Detail detail_for(Level level);
 inline constexpr std::string_view kDefaultPackage = "(default package)";
 inline constexpr std::string_view kFilteredOut = "(filtered out)";
 
-/// Whether the row is overhead or kFilteredOut rather than a part of the program.
+/// Whether the row is overhead or a sum of rows left out, rather than a part of the program.
 bool is_remainder(std::string_view row_name);
 
 struct Selection {
@@ -42,7 +42,8 @@ std::vector<Row> breakdown(const Profile& profile, Level level, const Selection&
 /// Largest first; rows of one size keep their order, and kFilteredOut is last.
 void sort_by_size(std::vector<Row>& rows);
 
-/// Sums the rows after the first `count` as "(N more)". A count of 0 keeps all.
+/// Sums the rows after the first `count` as "(N more)". Overhead is not counted, and moves to the
+/// end. A count of 0 changes nothing.
 void keep_top(std::vector<Row>& rows, size_t count);
 
 }  // namespace dexlab::size

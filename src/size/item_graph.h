@@ -37,6 +37,8 @@ struct Item {
   /// In ItemGraph::references. An item refers only to those before it.
   Range references;
   bool is_code = false;
+  /// A string that begins as the markers and the class checksums of compilers do.
+  bool is_marker = false;
 };
 
 /// A method, or the rest of a class.

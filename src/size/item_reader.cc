@@ -3,6 +3,7 @@
 
 #include <cassert>
 
+#include "size/markers.h"
 #include "support/hash.h"
 
 namespace dexlab::size {
@@ -84,6 +85,7 @@ void ItemReader::add_strings() {
     Draft string(*this, ItemType::kStringId);
     string.mix(hash_bytes(text));
     ids(IndexKind::kString).push_back(string.finish(sizeof offset + end - offset));
+    graph_.items.back().is_marker = as_text(text).starts_with(kMarkerPrefix);
   }
 }
 

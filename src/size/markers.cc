@@ -8,7 +8,6 @@
 namespace dexlab::size {
 namespace {
 
-constexpr std::string_view kPrefix = "~~";
 /// Real markers take a few hundred bytes; this keeps other strings from the JSON parser.
 constexpr size_t kMaxLength = 4096;
 
@@ -16,7 +15,7 @@ std::optional<Marker> parse_marker(std::string_view string) {
   const size_t brace = string.find('{');
   if (brace == std::string_view::npos || string.size() > kMaxLength) return std::nullopt;
   // "~~~{...}" holds the checksums of classes.
-  const std::string_view tool = string.substr(kPrefix.size(), brace - kPrefix.size());
+  const std::string_view tool = string.substr(kMarkerPrefix.size(), brace - kMarkerPrefix.size());
   if (tool.empty() || tool.starts_with('~')) return std::nullopt;
   const auto json = nlohmann::json::parse(string.substr(brace), nullptr, false);
   if (!json.is_object()) return std::nullopt;
@@ -40,8 +39,8 @@ std::vector<Marker> read_markers(const dex::DexFile& file) {
   const std::span<const uint32_t> ids = file.string_ids();
   const auto string_of = [&](const uint32_t& id) { return file.string(&id - ids.data()); };
   std::vector<Marker> markers;
-  for (auto id = std::ranges::lower_bound(ids, kPrefix, dex::mutf8_less, string_of);
-       id != ids.end() && string_of(*id).starts_with(kPrefix); ++id) {
+  for (auto id = std::ranges::lower_bound(ids, kMarkerPrefix, dex::mutf8_less, string_of);
+       id != ids.end() && string_of(*id).starts_with(kMarkerPrefix); ++id) {
     if (auto marker = parse_marker(string_of(*id))) markers.push_back(std::move(*marker));
   }
   return markers;

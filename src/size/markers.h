@@ -8,6 +8,8 @@
 
 namespace dexlab::size {
 
+inline constexpr std::string_view kMarkerPrefix = "~~";
+
 /// What a marker does not state is empty or 0.
 struct Marker {
   std::string text;

@@ -139,6 +139,19 @@ void add_classes(Profile& profile, const Build& build, const ProfileOptions& opt
 
 }  // namespace
 
+ContentSize Profile::content(Content kind) const {
+  ContentSize sum;
+  for (const Module& module : modules) sum.add(module[kind]);
+  return sum;
+}
+
+bool Profile::lacks_mapping() const {
+  return mapping.empty() && std::ranges::any_of(files, [](const DexSummary& file) {
+           return std::ranges::any_of(file.markers,
+                                      [](const Marker& m) { return !m.map_id.empty(); });
+         });
+}
+
 Profile read_profile(std::span<const std::string> paths, const ProfileOptions& options) {
   Build build(paths, options.expect);
   Profile profile{.total = build.dex_bytes(),

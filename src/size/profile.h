@@ -54,6 +54,11 @@ struct Profile {
   /// Where the names were restored from, if anywhere.
   std::string mapping;
   std::vector<std::string> warnings;
+
+  /// Over all modules.
+  ContentSize content(Content kind) const;
+  /// Whether R8 wrote a mapping for this build that was not given.
+  bool lacks_mapping() const;
 };
 
 enum class Detail : uint8_t { kFiles, kClasses, kMethods };

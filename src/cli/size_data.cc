@@ -1,0 +1,143 @@
+#include "cli/size_data.h"
+
+#include <nlohmann/json.hpp>
+
+#include "support/csv.h"
+
+namespace dexlab::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::array<const char*, size::kContentNames.size()> kContentKeys{
+    "code", "resources", "native_libraries", "assets", "other", "zip_structure"};
+
+std::string to_text(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json files_json(const std::vector<size::DexSummary>& files) {
+  Json list = Json::array();
+  for (const size::DexSummary& file : files) {
+    Json markers = Json::array();
+    for (const size::Marker& marker : file.markers) markers.push_back(marker.text);
+    list.push_back({{"name", file.name},
+                    {"module", file.module},
+                    {"version", file.version},
+                    {"bytes", file.bytes},
+                    {"classes", file.classes},
+                    {"methods", file.methods},
+                    {"fields", file.fields},
+                    {"types", file.types},
+                    {"markers", std::move(markers)}});
+  }
+  return list;
+}
+
+Json module_json(const size::Module& module) {
+  Json json{{"name", module.name}};
+  for (size_t i = 0; i < kContentKeys.size(); ++i) {
+    const auto [files, stored, uncompressed] = module.contents[i];
+    json[kContentKeys[i]] = {{"files", files}, {"stored", stored}, {"uncompressed", uncompressed}};
+  }
+  return json;
+}
+
+Json summary_json(const size::Profile& profile) {
+  Json modules = Json::array();
+  for (const size::Module& module : profile.modules) modules.push_back(module_json(module));
+  return {{"total", profile.total},
+          {"mapping", profile.mapping.empty() ? Json() : Json(profile.mapping)},
+          {"reference_limit", size::kReferenceLimit},
+          {"files", files_json(profile.files)},
+          {"other_dex_files", files_json(profile.other_files)},
+          {"modules", std::move(modules)}};
+}
+
+Json changes_json(const SizeDiff::LevelChanges& level) {
+  Json rows = Json::array();
+  for (const size::Change& change : level.changes) {
+    Json& row = rows.emplace_back(Json{{"name", change.name},
+                                       {"status", name_of(change.status())},
+                                       {"old", change.before},
+                                       {"new", change.after},
+                                       {"change", change.growth()}});
+    if (size::has_owners(level.level)) row["exclusive_change"] = change.exclusive_growth();
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::string segments_json(const std::vector<size::Segment>& segments) {
+  Json rows = Json::array();
+  int64_t total = 0;
+  for (const auto& [name, bytes, items] : segments) {
+    rows.push_back({{"name", name}, {"bytes", bytes}, {"items", items}});
+    total += bytes;
+  }
+  return to_text({{"total", total}, {"rows", std::move(rows)}}) + "\n";
+}
+
+std::string size_json(const size::Profile& profile, size::Level level,
+                      const std::vector<size::Row>& rows) {
+  Json summary = summary_json(profile);
+  summary["by"] = name_of(level);
+  // An app has 100,000 methods. A JSON value for each would take longer than the analysis.
+  std::string text = to_text(summary);
+  text.back() = ',';
+  text += R"("rows":[)";
+  const auto end = std::back_inserter(text);
+  for (const size::Row& row : rows) {
+    text += &row == rows.data() ? "\n" : ",\n";
+    fmt::format_to(end, R"({{"name":{},"bytes":{})", to_text(row.name), row.bytes());
+    if (size::has_owners(level)) {
+      fmt::format_to(end, R"(,"exclusive":{},"shared":{})", row.exclusive, row.shared);
+    }
+    text += '}';
+  }
+  text += "\n]}\n";
+  return text;
+}
+
+std::string size_csv(size::Level level, const std::vector<size::Row>& rows) {
+  std::string text = size::has_owners(level) ? "name,bytes,exclusive,shared\n" : "name,bytes\n";
+  for (const size::Row& row : rows) {
+    text += fmt::format("{},{}", csv_field(row.name), row.bytes());
+    text += size::has_owners(level) ? fmt::format(",{},{}\n", row.exclusive, row.shared) : "\n";
+  }
+  return text;
+}
+
+std::string diff_json(const SizeDiff& diff) {
+  Json budgets = Json::array();
+  for (const size::Verdict& verdict : diff.verdicts) {
+    budgets.push_back({{"budget", verdict.budget},
+                       {"change", verdict.growth},
+                       {"allowed", verdict.allowed},
+                       {"exceeded", verdict.is_exceeded()}});
+  }
+  Json levels = Json::object();
+  for (const auto& level : diff.levels)
+    levels[std::string(name_of(level.level))] = changes_json(level);
+  return to_text({{"change", diff.growth()},
+                  {"old", summary_json(diff.before.profile)},
+                  {"new", summary_json(diff.after.profile)},
+                  {"budgets", std::move(budgets)},
+                  {"levels", std::move(levels)}}) +
+         "\n";
+}
+
+std::string diff_csv(const SizeDiff& diff) {
+  std::string text = "level,name,status,old,new,change,exclusive_change\n";
+  for (const auto& [level, tally, changes] : diff.levels) {
+    for (const size::Change& change : changes) {
+      text += fmt::format("{},{},{},{},{},{},{}\n", name_of(level), csv_field(change.name),
+                          name_of(change.status()), change.before, change.after, change.growth(),
+                          size::has_owners(level) ? std::to_string(change.exclusive_growth()) : "");
+    }
+  }
+  return text;
+}
+
+}  // namespace dexlab::cli
