@@ -81,6 +81,8 @@ struct Class : Declaration {
 
   /// For messages: "app.jar!a/B.class".
   std::string_view origin;
+  /// As in the file, so that a pass can tell quickly that the class never mentions some name.
+  Bytes constant_pool;
 
   bool is_interface() const { return is(dex::kAccInterface); }
 };

@@ -34,10 +34,12 @@ struct MissingClass {
   std::string_view purpose;
 };
 
-/// In the arena that was passed in; both lists are in a stable order and free of repeats.
+/// In the arena that was passed in; the lists are in a stable order and free of repeats.
 struct Result {
   std::span<const Helper> helpers;
   std::span<const MissingClass> missing_classes;
+  /// Other warnings, each one line that names its input.
+  std::span<const std::string_view> warnings;
 };
 
 class Desugarer {
