@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dex/symbols.h"
+
+namespace dexlab::dex {
+
+/// Sorts distinct StringIds into DEX order.
+void sort_strings(std::span<uint32_t> ids, const Symbols& symbols);
+
+}  // namespace dexlab::dex
