@@ -1,0 +1,51 @@
+// Finds the class files and DEX files in what a command line names. A file's kind comes from its
+// content; that of an archive's entry, or of a file in a directory, from its name.
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "support/mapped_file.h"
+#include "support/zip_reader.h"
+
+namespace dexlab::classfile {
+
+struct Resource {
+  enum class Kind : uint8_t { kClass, kDex };
+
+  Kind kind;
+  /// Null for a loose file.
+  const ZipReader* archive;
+  const ZipEntry* entry;
+  /// The entry's name, or the loose file's path.
+  std::string_view name;
+  /// Of the content; a guide for scheduling.
+  uint64_t size;
+
+  std::string origin() const;
+  /// The content, in `arena` or in the mapped archive. May be called from several threads.
+  Bytes load(Arena& arena) const;
+};
+
+/// Keeps archives open for as long as their resources are in use.
+class Inputs {
+ public:
+  /// Appends what is in a class or DEX file, a directory, or a jar, zip, APK, AAB or AAR.
+  void scan(const std::string& path, std::vector<Resource>& into);
+  /// Appends the classes in a `.globals` file, or in an archive or directory of those.
+  void scan_globals(const std::string& path, std::vector<Resource>& into);
+
+ private:
+  const ZipReader& open_archive(const std::string& path);
+  const ZipReader& open_nested(const ZipReader& outer, const ZipEntry& entry);
+  void scan_archive(const ZipReader& archive, std::vector<Resource>& into);
+  void scan_globals(const ZipReader& archive, bool may_nest, std::vector<Resource>& into);
+
+  Arena arena_;
+  std::vector<MappedFile> files_;
+  std::deque<ZipReader> archives_;
+};
+
+bool is_directory(const std::string& path);
+
+}  // namespace dexlab::classfile

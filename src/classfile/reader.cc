@@ -1,0 +1,247 @@
+#include "classfile/reader.h"
+
+#include "classfile/annotation_reader.h"
+#include "classfile/attributes.h"
+#include "classfile/code_reader.h"
+#include "dex/mutf8.h"
+
+namespace dexlab::classfile {
+namespace {
+
+constexpr uint16_t kOldestVersion = 45;
+constexpr uint16_t kNewestVersion = 69;
+constexpr uint32_t kAccSuper = 0x20;
+
+class Reader {
+ public:
+  /// `reader` is at the constant pool.
+  Reader(ByteReader reader, Detail detail, dex::Symbols& symbols, Arena& arena, Class& cls)
+      : reader_(reader),
+        pool_(reader_, symbols, arena),
+        detail_(detail),
+        symbols_(symbols),
+        arena_(arena),
+        cls_(cls) {}
+
+  void read() {
+    cls_.access = reader_.be16() & ~kAccSuper;
+    cls_.type = pool_.class_type(reader_.be16());
+    if (const uint16_t superclass = reader_.be16()) cls_.superclass = pool_.class_type(superclass);
+    cls_.interfaces = ArenaVector(read_types(reader_));
+    if (detail_ == Detail::kHeader) return;
+
+    // Code refers to the bootstrap methods, which come after it.
+    ByteReader attributes = reader_;
+    skip_members(attributes);
+    skip_members(attributes);
+    for_each_attribute(attributes, pool_, [&](std::string_view name, ByteReader& content) {
+      if (!read_common_attribute(name, content, cls_)) read_class_attribute(name, content);
+    });
+
+    cls_.fields = ArenaVector(arena_.array<Field>(reader_.be16()));
+    for (Field& field : cls_.fields) read_field(field);
+    cls_.methods = ArenaVector(arena_.array<Method>(reader_.be16()));
+    for (Method& method : cls_.methods) read_method(method);
+  }
+
+ private:
+  bool wants_code() const { return detail_ >= Detail::kCode; }
+
+  static void skip_members(ByteReader& reader) {
+    for (uint16_t members = reader.be16(); members != 0; --members) {
+      reader.skip(6);
+      for (uint16_t attributes = reader.be16(); attributes != 0; --attributes) {
+        reader.skip(2);
+        reader.skip(reader.be32());
+      }
+    }
+  }
+
+  std::span<dex::TypeId> read_types(ByteReader& reader) {
+    const std::span<dex::TypeId> types =
+        arena_.allocate<dex::TypeId>(reader.checked_count(reader.be16(), 2));
+    for (dex::TypeId& type : types) type = pool_.class_type(reader.be16());
+    return types;
+  }
+
+  dex::StringId optional_utf8(uint16_t index) {
+    return index == 0 ? dex::StringId::kNone : pool_.utf8(index);
+  }
+
+  bool read_common_attribute(std::string_view name, ByteReader& content, Declaration& into) {
+    if (name == "Signature") {
+      into.signature = pool_.utf8(content.be16());
+    } else if (name == "Synthetic") {
+      into.access |= dex::kAccSynthetic;
+    } else if (name == "RuntimeVisibleAnnotations" && wants_code()) {
+      read_annotations(content, pool_, dex::Visibility::kRuntime, into.annotations);
+    } else if (name == "RuntimeInvisibleAnnotations" && wants_code()) {
+      read_annotations(content, pool_, dex::Visibility::kBuild, into.annotations);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void read_class_attribute(std::string_view name, ByteReader& content) {
+    if (name == "InnerClasses") {
+      read_inner_classes(content);
+    } else if (name == "EnclosingMethod") {
+      cls_.enclosing_class = pool_.class_type(content.be16());
+      if (const uint16_t method = content.be16())
+        cls_.enclosing_method = pool_.method(cls_.enclosing_class, method);
+    } else if (name == "NestHost") {
+      cls_.nest_host = pool_.class_type(content.be16());
+    } else if (name == "NestMembers") {
+      cls_.nest_members = read_types(content);
+    } else if (name == "PermittedSubclasses") {
+      cls_.permitted_subclasses = read_types(content);
+    } else if (name == "Record") {
+      read_record(content);
+    } else if (name == "BootstrapMethods") {
+      pool_.set_bootstrap_methods(content);
+    } else if (name == "SourceFile" && wants_code()) {
+      cls_.source_file = pool_.utf8(content.be16());
+    } else if (name == "SourceDebugExtension" && wants_code()) {
+      // Some compilers write plain UTF-8 here, and the JVM never checks.
+      const std::string text = dex::utf8_to_mutf8(as_text(content.bytes(content.remaining())));
+      if (dex::utf16_length(text) == dex::kInvalidMutf8)
+        content.fail("SourceDebugExtension is not UTF-8");
+      cls_.source_debug_extension = symbols_.string(text);
+    }
+  }
+
+  void read_inner_classes(ByteReader& content) {
+    const std::span<InnerClass> rows =
+        arena_.array<InnerClass>(content.checked_count(content.be16(), 8));
+    for (InnerClass& row : rows) {
+      row.inner = pool_.class_type(content.be16());
+      if (const uint16_t outer = content.be16()) row.outer = pool_.class_type(outer);
+      row.name = optional_utf8(content.be16());
+      row.access = content.be16();
+    }
+    cls_.inner_classes = rows;
+  }
+
+  void read_record(ByteReader& content) {
+    const std::span<RecordComponent> components =
+        arena_.array<RecordComponent>(content.checked_count(content.be16(), 6));
+    for (RecordComponent& component : components) {
+      component.name = pool_.utf8(content.be16());
+      component.type = pool_.descriptor(content.be16());
+      for_each_attribute(content, pool_, [&](std::string_view name, ByteReader& inner) {
+        read_common_attribute(name, inner, component);
+      });
+    }
+    cls_.is_record = true;
+    cls_.record_components = components;
+  }
+
+  void read_field(Field& field) {
+    field.access = reader_.be16();
+    const dex::StringId field_name = pool_.utf8(reader_.be16());
+    const dex::TypeId type = pool_.descriptor(reader_.be16());
+    if (symbols_[type] == "V") reader_.fail("a field has the type void");
+    field.id = symbols_.field({cls_.type, field_name, type});
+    for_each_attribute(reader_, pool_, [&](std::string_view name, ByteReader& content) {
+      if (read_common_attribute(name, content, field)) return;
+      if (name == "ConstantValue" && field.is(dex::kAccStatic) && wants_code()) {
+        field.value = arena_.make(read_constant_value(content, symbols_[type][0]));
+      }
+    });
+  }
+
+  dex::Value read_constant_value(ByteReader& content, char type) {
+    const uint16_t index = content.be16();
+    switch (type) {
+      case 'J': return {.type = dex::ValueType::kLong, .bits = pool_.number(index, Tag::kLong)};
+      case 'F': return {.type = dex::ValueType::kFloat, .bits = pool_.number(index, Tag::kFloat)};
+      case 'D': return {.type = dex::ValueType::kDouble, .bits = pool_.number(index, Tag::kDouble)};
+      case 'L':
+      case '[':
+        if (pool_.tag(index) != Tag::kString) content.fail("constant {} is not a string", index);
+        return pool_.constant(index).value;
+      default: return narrowed_value(type, pool_.number(index, Tag::kInteger));
+    }
+  }
+
+  void read_method(Method& method) {
+    method.access = reader_.be16();
+    const dex::StringId method_name = pool_.utf8(reader_.be16());
+    method.id = symbols_.method({cls_.type, method_name, pool_.proto(reader_.be16())});
+    // The JVM ignores an initialiser's other flags, and old compilers did not even set this one.
+    if (method_name == symbols_.common().clinit) {
+      method.access = dex::kAccStatic |
+                      (method.access & (dex::kAccPublic | dex::kAccSynthetic | dex::kAccStrict));
+    }
+    for_each_attribute(reader_, pool_, [&](std::string_view name, ByteReader& content) {
+      if (name == "Code") {
+        if (wants_code()) method.body = read_code(content, pool_, detail_ == Detail::kLocals);
+      } else if (name == "Exceptions") {
+        method.exceptions = read_types(content);
+      } else if (!read_common_attribute(name, content, method) && wants_code()) {
+        read_reflection_attribute(name, content, method);
+      }
+    });
+    if (wants_code() &&
+        (method.body == nullptr) != method.is(dex::kAccAbstract | dex::kAccNative)) {
+      reader_.fail("{} {}", symbols_.describe(method.id),
+                   method.body == nullptr ? "has no code" : "is abstract or native, but has code");
+    }
+  }
+
+  void read_reflection_attribute(std::string_view name, ByteReader& content, Method& method) {
+    if (name == "RuntimeVisibleParameterAnnotations") {
+      read_parameter_annotations(content, dex::Visibility::kRuntime, method);
+    } else if (name == "RuntimeInvisibleParameterAnnotations") {
+      read_parameter_annotations(content, dex::Visibility::kBuild, method);
+    } else if (name == "AnnotationDefault") {
+      method.default_value = arena_.make(read_element_value(content, pool_));
+    } else if (name == "MethodParameters") {
+      const std::span<Parameter> parameters = arena_.allocate<Parameter>(content.u8());
+      for (Parameter& parameter : parameters)
+        parameter = {optional_utf8(content.be16()), content.be16()};
+      method.parameters = parameters;
+    }
+  }
+
+  void read_parameter_annotations(ByteReader& content, dex::Visibility visibility, Method& method) {
+    const uint8_t count = content.u8();
+    while (method.parameter_annotations.size() < count)
+      method.parameter_annotations.push_back(arena_, {});
+    for (size_t i = 0; i < count; ++i) {
+      read_annotations(content, pool_, visibility, method.parameter_annotations[i]);
+    }
+  }
+
+  ByteReader reader_;
+  ConstantPool pool_;
+  Detail detail_;
+  dex::Symbols& symbols_;
+  Arena& arena_;
+  Class& cls_;
+};
+
+}  // namespace
+
+bool has_class_magic(Bytes bytes) { return as_text(bytes).starts_with("\xca\xfe\xba\xbe"); }
+
+Class* read_class(Bytes bytes, std::string_view origin, Detail detail, dex::Symbols& symbols,
+                  Arena& arena) {
+  if (bytes.empty()) fail("{}: the file is empty", origin);
+  if (!has_class_magic(bytes)) fail("{}: not a class file", origin);
+  ByteReader reader = ByteReader(bytes, origin).at(4);
+  reader.skip(2);
+  Class* cls = arena.make<Class>();
+  cls->origin = origin;
+  cls->version = reader.be16();
+  // Declarations read the same in every version, so a newer JDK still serves as a library.
+  if (cls->version < kOldestVersion || (cls->version > kNewestVersion && detail >= Detail::kCode)) {
+    fail("{}: class file version {} is not supported, only {} to {} (Java 25)", origin,
+         cls->version, kOldestVersion, kNewestVersion);
+  }
+  Reader(reader, detail, symbols, arena, *cls).read();
+  return cls;
+}
+
+}  // namespace dexlab::classfile
