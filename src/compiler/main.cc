@@ -1,0 +1,91 @@
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "compiler/command_line.h"
+#include "compiler/compilation.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/version.h"
+
+namespace dexlab::compiler {
+namespace {
+
+std::atomic<bool> cancelled = false;
+std::atomic<int> cancelling_signal = 0;
+
+/// The compilation unwinds when its next phase begins, which removes its temporary files.
+void cancel_on_signals() {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    const auto previous = std::signal(number, [](int received) {
+      cancelling_signal = received;
+      cancelled = true;
+    });
+    // As under nohup.
+    if (previous == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+  // Past a file size limit, writing then fails with an error that can be reported.
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void print_diagnostic(Level level, std::string_view message) {
+  const char* label = level == Level::kError     ? "error"
+                      : level == Level::kWarning ? "warning"
+                                                 : "info";
+  // Names from the input may hold anything, and a diagnostic is one line.
+  std::string line(message);
+  std::ranges::replace_if(
+      line, [](unsigned char c) { return c < ' '; }, '?');
+  std::fprintf(stderr, "dexlab-d8: %s: %s\n", label, line.c_str());
+}
+
+void compile(const CommandLine& command) {
+  timing::Timing timing;
+  if (command.print_times || !command.trace_file.empty()) {
+    timing.start(fmt::format("dexlab-d8 {}", version()),
+                 {.memory = command.print_memory, .trace = !command.trace_file.empty()});
+  }
+  timing.cancel_on(cancelled);
+  cancel_on_signals();
+
+  Diagnostics diagnostics(command.options.diagnostic_mappings, print_diagnostic);
+  Compilation compilation(command.options, diagnostics, timing);
+  run(compilation);
+  if (!command.trace_file.empty()) write_file(command.trace_file, timing.trace_json());
+  if (command.print_times) fmt::print("{}", timing.report(command.thresholds));
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+  // The kernel frees the compilation's memory faster than its destructors do.
+  _exit(std::fflush(stdout) == 0 ? 0 : 1);
+#endif
+}
+
+int run_main(std::span<const std::string> arguments) {
+  try {
+    const CommandLine command = parse_command_line(arguments);
+    if (command.help) {
+      fmt::print("{}", usage());
+    } else if (command.version) {
+      fmt::print("dexlab-d8 {}\n", version());
+    } else {
+      compile(command);
+    }
+    return 0;
+  } catch (const timing::Cancelled&) {
+    // Dying of the signal tells a shell or a build tool to stop too.
+    std::signal(cancelling_signal, SIG_DFL);
+    std::raise(cancelling_signal);
+  } catch (const std::bad_alloc&) {
+    print_diagnostic(Level::kError, "out of memory");
+  } catch (const std::exception& error) {
+    print_diagnostic(Level::kError, error.what());
+  }
+  return 1;
+}
+
+}  // namespace
+}  // namespace dexlab::compiler
+
+int main(int argc, char** argv) {
+  return dexlab::compiler::run_main(std::vector<std::string>(argv + 1, argv + argc));
+}

@@ -1,0 +1,145 @@
+#include <strings.h>
+#include <unistd.h>
+
+#include "compiler/api_levels.h"
+#include "compiler/compilation.h"
+#include "dex/descriptors.h"
+#include "dex/file.h"
+#include "dex/mutf8.h"
+#include "dex/writer.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/version.h"
+#include "support/zip_writer.h"
+
+namespace dexlab::compiler {
+namespace {
+
+bool has_extension(const std::string& path, std::string_view extension) {
+  return path.size() >= extension.size() &&
+         strcasecmp(path.c_str() + path.size() - extension.size(), extension.data()) == 0;
+}
+
+bool is_archive(const std::string& path) {
+  return (has_extension(path, ".zip") || has_extension(path, ".jar")) &&
+         !classfile::is_directory(path);
+}
+
+/// A directory or an archive that a known number of files go into, from several threads.
+class Destination {
+ public:
+  Destination(const std::string& path, size_t count, StagedFiles& staged)
+      : path_(path),
+        is_archive_(is_archive(path)),
+        staged_(staged),
+        entries_(is_archive_ ? count : 0) {
+    if (is_archive_ || classfile::is_directory(path)) return;
+    if (access(path.c_str(), F_OK) == 0 || has_extension(path, ".dex")) {
+      fail("{}: the output must be a directory, or a .zip or .jar file", path);
+    }
+  }
+
+  void add(size_t position, const std::string& name, ByteBuffer content) {
+    if (is_archive_) {
+      entries_[position] = {name, std::move(content)};
+    } else {
+      staged_.add(path_ + "/" + name, content.bytes());
+    }
+  }
+
+  void finish() {
+    if (!is_archive_) return;
+    ZipWriter zip;
+    for (auto& [name, content] : entries_) zip.add(name, ByteBuffer(std::move(content)).bytes());
+    staged_.add(path_, zip.finish().bytes());
+  }
+
+ private:
+  const std::string& path_;
+  const bool is_archive_;
+  StagedFiles& staged_;
+  std::vector<std::pair<std::string, ByteBuffer>> entries_;
+};
+
+dex::WriterOptions writer_options(const Compilation& compilation) {
+  return {.version = compilation.needs_version_40 ? 40 : dex_version_for(compilation.min_api),
+          .share_code = compilation.min_api >= kSharedCodeApi,
+          .markers = compilation.markers};
+}
+
+/// Returns the number of files.
+size_t write_program(Compilation& compilation, StagedFiles& staged) {
+  const Options& options = compilation.options;
+  const std::vector<OutputFile>& files = compilation.files;
+  const bool as_container = options.mode == OutputMode::kContainer && !files.empty();
+  const size_t count = as_container ? 1 : files.size();
+  std::vector<dex::FileContents> contents;
+  contents.reserve(files.size());
+  for (const OutputFile& file : files) contents.push_back({file.classes, file.startup_classes});
+
+  Destination destination(options.output, count, staged);
+  PerWorker<dex::Writer> writers(compilation);
+  compilation.for_each("Write files", count, [&](size_t i, const auto& worker) {
+    dex::Writer& writer = writers.get(worker, compilation.symbols, writer_options(compilation));
+    // Thousands of files with a class each are reported as one.
+    const timing::Scope scope =
+        worker.timing.scope(options.is_per_class() ? "Per-class file" : files[i].name);
+    ByteBuffer bytes = as_container ? writer.write_container(contents, worker.timing)
+                                    : writer.write(contents[i], worker.timing);
+    worker.timing.time("Save", [&] { destination.add(i, files[i].name, std::move(bytes)); });
+  });
+  destination.finish();
+  return count;
+}
+
+/// D8's layout: a DEX file for each class, and two entries that describe them.
+ByteBuffer globals_archive(const GlobalsFile& file, dex::Writer& writer, Compilation& compilation) {
+  ZipWriter zip;
+  zip.add("kind", as_bytes("DEX"));
+  zip.add("compilerinfo", as_bytes(fmt::format("dexlab-d8 {}", version())));
+  for (const dex::CollectedClass& collected : file.classes) {
+    const std::string_view name = dex::internal_name(compilation.symbols[collected.cls->type]);
+    zip.add(dex::mutf8_to_utf8(name) + ".global",
+            writer.write({{&collected, 1}}, compilation.timing).bytes());
+  }
+  return zip.finish();
+}
+
+void write_globals(Compilation& compilation, StagedFiles& staged) {
+  const std::string& path = compilation.options.globals_output;
+  const std::vector<GlobalsFile>& files = compilation.globals_files;
+  dex::Writer writer(compilation.symbols, writer_options(compilation));
+  if (!compilation.options.is_per_class() && !classfile::is_directory(path) && !is_archive(path)) {
+    // Written even if empty, since a build system will look for it.
+    staged.add(
+        path,
+        globals_archive(files.empty() ? GlobalsFile() : files[0], writer, compilation).bytes());
+    return;
+  }
+  Destination destination(path, files.size(), staged);
+  for (size_t i = 0; i < files.size(); ++i) {
+    destination.add(i, files[i].name, globals_archive(files[i], writer, compilation));
+  }
+  destination.finish();
+}
+
+/// A larger build's files would be loaded with the new ones.
+void remove_stale_files(const std::string& directory, size_t written) {
+  for (unsigned number = written + 1;
+       unlink((directory + "/" + dex::multidex_name(number)).c_str()) == 0;)
+    ++number;
+}
+
+}  // namespace
+
+void write_output(Compilation& compilation) {
+  const Options& options = compilation.options;
+  StagedFiles staged;
+  const size_t written = write_program(compilation, staged);
+  if (!options.globals_output.empty()) write_globals(compilation, staged);
+  const timing::Scope scope = compilation.timing.scope("Rename files");
+  staged.commit();
+  if (!options.is_per_class() && written != 0) remove_stale_files(options.output, written);
+}
+
+}  // namespace dexlab::compiler
