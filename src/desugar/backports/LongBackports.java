@@ -82,7 +82,8 @@ public final class LongBackports {
 
   @Backport(owner = Long.class, api = 33)
   public static long parseUnsignedLong(CharSequence text, int begin, int end, int radix) {
-    return Long.parseUnsignedLong(text.subSequence(begin, end).toString(), radix);
+    // Not the library's method: before Java 9 it missed some overflows.
+    return parseUnsignedLong(text.subSequence(begin, end).toString(), radix);
   }
 
   @Backport(owner = Long.class, api = 36)

@@ -1,0 +1,3 @@
+JARS={}
+USUAL=[]
+command=threads_command=None
