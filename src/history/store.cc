@@ -9,6 +9,7 @@
 #include "history/schema.h"
 #include "history/sql.h"
 #include "support/error.h"
+#include "support/files.h"
 
 namespace dexlab::history {
 
@@ -68,7 +69,10 @@ Store::Store(fs::path path, bool writable) : path_(std::move(path)) {
 
 Store Store::open(const fs::path& path) {
   std::error_code error;
-  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  const fs::path folder = path.parent_path();
+  if (!folder.empty() && fs::create_directories(folder, error) && folder.filename() == ".dexlab") {
+    write_file(folder / ".gitignore", "*\n");
+  }
   if (error) fail("{}: cannot create its folder: {}", path.string(), error.message());
   return {path, true};
 }

@@ -51,6 +51,8 @@ class Store {
   /// Replaces the note of an earlier acceptance of the same change.
   void accept(const Acceptance& acceptance);
 
+  bool has_commits() const;
+  bool has_commit(std::string_view hash) const;
   /// By its hash, its version, or four or more digits of its hash. Throws if that is ambiguous.
   std::optional<Commit> find_commit(std::string_view name) const;
   /// The commits in a range of positions, ends included, ancestors first, measured or not.

@@ -225,6 +225,12 @@ void Store::add_commits(std::span<const Commit> commits) {
   });
 }
 
+bool Store::has_commits() const { return Query(*database_, "SELECT 1 FROM commits").next(); }
+
+bool Store::has_commit(std::string_view hash) const {
+  return Query(*database_, "SELECT 1 FROM commits WHERE hash = ?", hash).next();
+}
+
 std::optional<Commit> Store::find_commit(std::string_view name) const {
   if (name.empty()) return std::nullopt;
   std::vector<Commit> found = read_commits(*database_, "hash = ?", name);

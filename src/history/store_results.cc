@@ -96,7 +96,7 @@ int64_t Store::add_run(const Run& run) {
       id = *known;
       return;
     }
-    if (!Query(*database_, "SELECT 1 FROM commits WHERE hash = ?", run.commit).first_integer()) {
+    if (!has_commit(run.commit)) {
       const Commit commit = {.hash = run.commit};
       add_commits({&commit, 1});
     }

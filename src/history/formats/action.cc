@@ -1,0 +1,50 @@
+// The files of benchmark-action/github-action-benchmark.
+#include <nlohmann/json.hpp>
+
+#include "history/formats/json_readers.h"
+
+namespace dexlab::history {
+
+namespace {
+
+void add_values(const Json& values, const std::string& tool, ImportedRun& run) {
+  for (const Json& row : values) {
+    Unit unit = parse_unit(text_at(row, "unit"));
+    if (tool == "customBiggerIsBetter") unit.better = Better::kHigher;
+    if (tool == "customSmallerIsBetter") unit.better = Better::kLower;
+    run.add(text_at(row, "name"), metric_for(unit), unit, number_of(row.at("value")));
+  }
+}
+
+Commit commit_of(const Json& json) {
+  const std::string message = text_at(json, "message");
+  return {.hash = text_at(json, "id"),
+          .author = json.contains("author") ? text_at(json["author"], "name") : "",
+          .title = message.substr(0, message.find_first_of("\r\n")),
+          .time = date_at(json, "timestamp"),
+          .url = text_at(json, "url")};
+}
+
+}  // namespace
+
+void read_action_values(const Json& json, Imported& into) {
+  add_values(json, "", into.runs.emplace_back());
+}
+
+void read_action_history(const Json& json, Imported& into) {
+  for (const auto& [suite, entries] : json.at("entries").items()) {
+    into.start_new_list();
+    for (const Json& entry : entries) {
+      const Commit commit = commit_of(entry.at("commit"));
+      into.append_commit(commit);
+      ImportedRun& run = into.runs.emplace_back();
+      run.run.commit = commit.hash;
+      // Two suites may use one name for different benchmarks.
+      run.run.toolchain = suite;
+      run.run.time = date_at(entry, "date");
+      add_values(entry.at("benches"), text_at(entry, "tool"), run);
+    }
+  }
+}
+
+}  // namespace dexlab::history

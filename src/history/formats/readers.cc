@@ -1,0 +1,196 @@
+#include "history/formats/readers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <utility>
+
+#include "history/dates.h"
+#include "history/formats/json_readers.h"
+#include "support/error.h"
+#include "support/text.h"
+#include "support/written_number.h"
+
+namespace dexlab::history {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr std::string_view kActionPrefix = "window.BENCHMARK_DATA";
+
+/// Google Benchmark and Python write NaN and Infinity, which JSON lacks. Both become null.
+std::string without_non_finite(std::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  bool in_string = false;
+  while (!text.empty()) {
+    size_t length = in_string && text[0] == '\\' ? 2 : 1;
+    std::string_view kept = text.substr(0, length);
+    if (text[0] == '"') in_string = !in_string;
+    for (const std::string_view word : {"NaN", "-NaN", "Infinity", "-Infinity"}) {
+      if (in_string || !text.starts_with(word)) continue;
+      length = word.size();
+      kept = "null";
+    }
+    result += kept;
+    text.remove_prefix(std::min(length, text.size()));
+  }
+  return result;
+}
+
+bool first_has(const Json& list, const char* key) {
+  return list.is_array() && !list.empty() && list[0].contains(key);
+}
+
+void read_list(const Json& json, const fs::path& path, Imported& into) {
+  if (first_has(json, "primaryMetric")) {
+    into.format = "JMH's JSON";
+    read_jmh(json, into);
+  } else if (json.empty() || (first_has(json, "hash") && first_has(json, "benchmarks"))) {
+    into.format = json.empty() ? "an empty list" : "R8's benchmark data";
+    read_r8_aggregate(json, path, into);
+  } else if (first_has(json, "name") && first_has(json, "value")) {
+    into.format = "github-action-benchmark's custom JSON";
+    read_action_values(json, into);
+  }
+}
+
+void read_object(const Json& json, const fs::path& path, Imported& into) {
+  if (json.contains("benchmark_name") && json.contains("results")) {
+    into.format = "R8's result file";
+    read_r8_result(json, path, into);
+  } else if (json.contains("results") && first_has(json["results"], "command")) {
+    into.format = "hyperfine's JSON";
+    read_hyperfine(json, into);
+  } else if (json.contains("entries")) {
+    into.format = "github-action-benchmark's history";
+    read_action_history(json, into);
+  } else if (json.contains("benchmarks") && first_has(json["benchmarks"], "className")) {
+    into.format = "androidx benchmark's JSON";
+    read_androidx(json, into);
+  } else if (json.contains("benchmarks") && json.contains("context")) {
+    into.format = "Google Benchmark's JSON";
+    read_google_benchmark(json, into);
+  }
+}
+
+void read_json(std::string_view text, const fs::path& path, Imported& into) {
+  try {
+    const Json json = Json::parse(without_non_finite(text));
+    into.format.clear();
+    (json.is_array() ? read_list : read_object)(json, path, into);
+    if (into.format.empty()) {
+      fail(
+          "is JSON, but not of R8, Google Benchmark, hyperfine, JMH, androidx benchmark or "
+          "github-action-benchmark");
+    }
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    fail("{}: {}", path.string(), message.substr(message.find("] ") + 2));
+  } catch (const Error& error) {
+    fail("{}: {}", path.string(), error.what());
+  }
+}
+
+/// An archive has a file for each benchmark of a run.
+void join_runs(std::vector<ImportedRun>& runs) {
+  auto key = [](const ImportedRun& part) {
+    return std::tie(part.run.commit, part.run.toolchain, part.run.line, part.run.branch);
+  };
+  std::ranges::stable_sort(runs, {}, key);
+  std::vector<ImportedRun> joined;
+  for (ImportedRun& part : runs) {
+    auto is_in_last = [&](const Result& result) {
+      return std::ranges::count(joined.back().results, result.benchmark, &Result::benchmark) > 0;
+    };
+    if (joined.empty() || key(joined.back()) != key(part) ||
+        std::ranges::any_of(part.results, is_in_last)) {
+      joined.push_back(std::move(part));
+    } else {
+      std::ranges::move(part.results, std::back_inserter(joined.back().results));
+    }
+  }
+  runs = std::move(joined);
+}
+
+/// Only aggregates know titles and the order of commits. Their results repeat the archive's.
+Imported read_r8_folder(const fs::path& folder) {
+  std::vector<fs::path> aggregates;
+  std::vector<fs::path> results;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    if (name == "result.json") results.push_back(entry.path());
+    if (name.ends_with("benchmark_data.json") || name.ends_with("benchmark_try_data.json")) {
+      aggregates.push_back(entry.path());
+    }
+  }
+  if (results.empty() && aggregates.empty()) {
+    fail(
+        "{}: a folder must hold R8's result.json or *_benchmark_data.json files; name other files "
+        "one by one",
+        folder.string());
+  }
+  std::ranges::sort(aggregates);
+  std::ranges::sort(results);
+
+  Imported imported;
+  for (const fs::path& path : aggregates) read_json(read_text_file(path), path, imported);
+  std::vector<ImportedRun> aggregated = std::exchange(imported.runs, {});
+  for (const fs::path& path : results) read_json(read_text_file(path), path, imported);
+  std::set<std::string> archived;
+  for (const ImportedRun& part : imported.runs) archived.insert(part.run.commit);
+  for (ImportedRun& part : aggregated) {
+    if (!archived.contains(part.run.commit)) imported.runs.push_back(std::move(part));
+  }
+  join_runs(imported.runs);
+  imported.format = "R8's archive";
+  return imported;
+}
+
+}  // namespace
+
+double number_of(const Json& json) {
+  if (json.is_number()) return json.get<double>();
+  if (json.is_null()) return NAN;
+  if (!json.is_string()) fail("expected a number, not {}", json.type_name());
+  const auto& text = json.get_ref<const std::string&>();
+  if (is_missing_value(text)) return NAN;
+  const std::optional<double> number = parse_written_number(text, '.');
+  if (!number || text.find(',') != std::string::npos) fail("'{}' is not a number", text);
+  return *number;
+}
+
+std::string text_at(const Json& object, const char* key) {
+  if (!object.contains(key) || object[key].is_null()) return "";
+  const Json& value = object[key];
+  if (value.is_structured()) fail("'{}' must be text, not {}", key, value.type_name());
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+int64_t date_at(const Json& object, const char* key) {
+  if (object.contains(key) && object[key].is_number_integer()) {
+    return parse_date(text_at(object, key)).value_or(object[key].get<int64_t>());
+  }
+  return parse_date(text_at(object, key)).value_or(0);
+}
+
+Imported read_results(const fs::path& path) {
+  if (fs::is_directory(path)) return read_r8_folder(path);
+  const std::string content = read_text_file(path);
+  std::string_view text = trim(content);
+  if (text.empty()) fail("{}: the file is empty", path.string());
+  if (text.find('\0') != std::string_view::npos) fail("{}: is not a text file", path.string());
+  if (text.starts_with(kActionPrefix)) {
+    text = trim(text.substr(text.find('=') + 1));
+    if (text.ends_with(';')) text.remove_suffix(1);
+  } else if (!text.starts_with('{') && !text.starts_with('[')) {
+    return read_csv_results(content, path);
+  }
+  Imported imported;
+  read_json(text, path, imported);
+  return imported;
+}
+
+}  // namespace dexlab::history

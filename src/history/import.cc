@@ -1,0 +1,233 @@
+#include "history/import.h"
+
+#include <algorithm>
+#include <ctime>
+#include <map>
+#include <set>
+
+#include "history/encoding.h"
+#include "history/formats/readers.h"
+#include "history/unversioned.h"
+#include "support/error.h"
+#include "support/hash.h"
+#include "support/mapped_file.h"
+
+namespace dexlab::history {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+bool is_sqlite(const fs::path& path) {
+  return fs::is_regular_file(path) &&
+         as_text(MappedFile(path).bytes()).starts_with(std::string_view("SQLite format 3\0", 16));
+}
+
+void apply_options(const ImportOptions& options, Run& run) {
+  if (!options.toolchain.empty()) run.toolchain = options.toolchain;
+  if (!options.machine.empty()) run.machine = options.machine;
+  if (options.line) {
+    run.line = *options.line;
+    run.branch = options.branch;
+  }
+}
+
+void count(const Result& result, bool is_new, ImportSummary& summary) {
+  ++(is_new ? summary.new_results : summary.known_results);
+  if (!is_new) return;
+  for (const Measurement& measurement : result.measurements) {
+    summary.new_samples += measurement.samples.size();
+  }
+}
+
+ImportSummary import_history(Store& store, const Store& source, const ImportOptions& options) {
+  ImportSummary summary = {.format = "a dexlab history"};
+  // Runs are read first: their commits are then in the later read, even while the file grows.
+  std::vector<Run> runs = source.runs();
+  store.add_commits(source.commits());
+  std::set<std::string> commits;
+  for (Run& run : runs) {
+    apply_options(options, run);
+    commits.insert(run.commit);
+    const int64_t run_id = store.add_run(run);
+    for (Result& result : source.results(run.id)) {
+      result.timing = source.timing(result.id);
+      result.classes = source.classes(result.id);
+      count(result, store.add_result(run_id, result), summary);
+    }
+  }
+  summary.commits = commits.size();
+
+  // Both lists are oldest first, so the later note for a change wins.
+  std::vector<Acceptance> acceptances;
+  std::ranges::merge(source.acceptances(), store.acceptances(), std::back_inserter(acceptances), {},
+                     &Acceptance::time, &Acceptance::time);
+  for (const Acceptance& acceptance : acceptances) store.accept(acceptance);
+  return summary;
+}
+
+std::string content_of(const Result& result) {
+  std::set<std::string> lines;
+  for (const Measurement& m : result.measurements) {
+    lines.insert(fmt::format("\n{}\t{}\t{}", m.metric, m.unit, encode_samples(m.samples)));
+  }
+  std::string text = fmt::format("{}\t{}", result.benchmark, name_of(result.status));
+  for (const std::string& line : lines) text += line;
+  return text;
+}
+
+std::string identity_of(const Run& run) {
+  return fmt::format("{}\t{}\t{}\t", run.commit, run.toolchain, run.machine);
+}
+
+/// The results that a history had before the import. Each can stand for one imported result, so a
+/// file that really has the same numbers twice keeps both.
+class KnownResults {
+ public:
+  explicit KnownResults(const Store& store) : store_(store) {}
+
+  /// Must come before anything is added at the commit.
+  void load(const std::string& commit) {
+    if (!loaded_.insert(commit).second) return;
+    for (const Run& run : store_.runs_at(commit)) {
+      uids_.insert(run.uid);
+      for (const Result& result : store_.results(run.id)) {
+        times_.emplace(identity_of(run) + content_of(result), run.time);
+      }
+    }
+  }
+
+  bool claim(const Run& run, const Result& result) {
+    auto [first, last] = times_.equal_range(identity_of(run) + content_of(result));
+    auto found = std::find_if(
+        first, last, [&](const auto& known) { return run.time == 0 || known.second == run.time; });
+    if (found == last) return false;
+    times_.erase(found);
+    return true;
+  }
+
+  /// From the content, so that two histories which imported one file merge without doubles.
+  std::string new_uid(const ImportedRun& imported) {
+    std::string content = fmt::format("{}{}", identity_of(imported.run), imported.run.time);
+    for (const Result& result : imported.results) content += content_of(result);
+    for (;; content += '+') {
+      std::string uid = fmt::format("{:016x}{:016x}", hash_text(content), hash_text(content + '#'));
+      if (uids_.insert(uid).second) return uid;
+    }
+  }
+
+ private:
+  const Store& store_;
+  std::set<std::string> loaded_;
+  std::set<std::string> uids_;
+  std::multimap<std::string, int64_t> times_;
+};
+
+Run default_run(Store& store, const Imported& imported, const fs::path& path,
+                const ImportOptions& options) {
+  Run run = options.default_run ? options.default_run() : Run();
+  if (!run.commit.empty()) return run;
+  std::string content;
+  for (const ImportedRun& part : imported.runs) {
+    content += std::to_string(part.run.time);
+    for (const Result& result : part.results) content += content_of(result);
+  }
+  const Commit commit = unversioned_commit(&store, static_cast<uint32_t>(hash_text(content)),
+                                           "Imported from " + path.filename().string());
+  store.add_commits({&commit, 1});
+  return {.commit = commit.hash};
+}
+
+void fill_in_commit(Store& store, Imported& imported, const fs::path& path,
+                    const ImportOptions& options) {
+  std::optional<Run> standard;
+  for (ImportedRun& part : imported.runs) {
+    if (!part.run.commit.empty()) continue;
+    if (!standard) standard = default_run(store, imported, path, options);
+    part.run.commit = standard->commit;
+    part.run.line = standard->line;
+    part.run.branch = standard->branch;
+    part.run.dirty = standard->dirty;
+  }
+}
+
+/// Replaces abbreviated hashes by whole ones, and stores git's account of a commit before the
+/// file's, which then only fills gaps.
+void add_commits(Store& store, Imported& imported, const ImportOptions& options) {
+  constexpr size_t kShortestHash = 7;
+  std::map<std::string, std::string> whole_hashes;
+  for (auto commit = imported.commits.rbegin(); commit != imported.commits.rend(); ++commit) {
+    const std::string& name = commit->hash;
+    if (name.size() < kShortestHash || store.has_commit(name) ||
+        name.find_first_not_of("0123456789abcdef") != std::string::npos) {
+      continue;
+    }
+    std::optional<Commit> known = store.find_commit(name);
+    if (!known && options.describe_commit) known = options.describe_commit(name);
+    if (!known) continue;
+    store.add_commits({&*known, 1});
+    whole_hashes[name] = known->hash;
+  }
+
+  auto complete = [&](std::string& name) {
+    if (auto found = whole_hashes.find(name); found != whole_hashes.end()) name = found->second;
+  };
+  for (Commit& commit : imported.commits) {
+    complete(commit.hash);
+    std::ranges::for_each(commit.parents, complete);
+  }
+  for (ImportedRun& part : imported.runs) complete(part.run.commit);
+  store.add_commits(imported.commits);
+}
+
+void add_run(Store& store, ImportedRun& part, KnownResults& known, ImportSummary& summary) {
+  Run& run = part.run;
+  known.load(run.commit);
+  if (run.uid.empty()) {
+    summary.known_results +=
+        std::erase_if(part.results, [&](const Result& result) { return known.claim(run, result); });
+    if (part.results.empty()) return;
+    run.uid = known.new_uid(part);
+  }
+  if (run.time == 0) run.time = std::time(nullptr);
+  const int64_t run_id = store.add_run(run);
+  for (const Result& result : part.results)
+    count(result, store.add_result(run_id, result), summary);
+}
+
+ImportSummary import_other(Store& store, const fs::path& path, const ImportOptions& options) {
+  Imported imported = read_results(path);
+  std::erase_if(imported.runs, [](const ImportedRun& part) { return part.results.empty(); });
+  if (imported.runs.empty())
+    fail("{}: is {}, but holds no results", path.string(), imported.format);
+  add_commits(store, imported, options);
+  fill_in_commit(store, imported, path, options);
+
+  ImportSummary summary = {.format = imported.format, .notes = imported.notes};
+  KnownResults known(store);
+  std::set<std::string> commits;
+  for (ImportedRun& part : imported.runs) {
+    apply_options(options, part.run);
+    if (part.run.source.empty()) part.run.source = imported.format;
+    for (Result& result : part.results) {
+      for (Measurement& m : result.measurements) m.better = options.better.value_or(m.better);
+    }
+    commits.insert(part.run.commit);
+    add_run(store, part, known, summary);
+  }
+  summary.commits = commits.size();
+  return summary;
+}
+
+}  // namespace
+
+ImportSummary import_results(Store& store, const fs::path& path, const ImportOptions& options) {
+  ImportSummary summary;
+  store.transaction([&] {
+    summary = is_sqlite(path) ? import_history(store, Store::open_read_only(path), options)
+                              : import_other(store, path, options);
+  });
+  return summary;
+}
+
+}  // namespace dexlab::history
