@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/interrupt.h"
 #include "cli/command_line.h"
 #include "cli/help.h"
 #include "cli/terminal.h"
@@ -49,6 +50,11 @@ int main(int argc, char** argv) {
     const Exit status = dexlab::cli::dispatch(std::vector<std::string>(argv + 1, argv + argc));
     if (std::fflush(stdout) != 0) dexlab::fail_with_errno("standard output", "write");
     return static_cast<int>(status);
+  } catch (const dexlab::bench::Interrupted& interrupted) {
+    dexlab::cli::print_error("interrupted");
+    // Dying of the signal tells a calling shell to stop as well.
+    std::signal(interrupted.signal(), SIG_DFL);
+    std::raise(interrupted.signal());
   } catch (const std::exception& error) {
     dexlab::cli::print_error(error.what());
     return static_cast<int>(Exit::kBadInput);

@@ -1,0 +1,60 @@
+#include "bench/command_report.h"
+#include "bench/scratch_folder.h"
+#include "bench/timing_report.h"
+#include "bench/workload.h"
+#include "support/text.h"
+
+namespace dexlab::bench {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+class CommandWorkload : public Workload {
+ public:
+  explicit CommandWorkload(const WorkloadContext& context)
+      : benchmark_(context.benchmark),
+        phases_(context.phases),
+        output_(context.scratch / "output"),
+        report_(context.scratch / "report"),
+        place_(context.place.with("DEXLAB_OUTPUT", output_).with("DEXLAB_REPORT", report_)),
+        prepare_(place_.process(benchmark_.prepare, context.timeout_seconds)),
+        command_(place_.process(benchmark_.command, context.timeout_seconds)) {
+    if (benchmark_.discard_stdout) command_.stdout_to = Stdout::kDiscard;
+    empty_folder(output_);
+  }
+
+  std::vector<Observation> iterate() override {
+    if (!fs::is_empty(output_)) empty_folder(output_);
+    fs::remove(report_);
+    if (!benchmark_.prepare.empty()) launcher_.run(prepare_, "the preparation");
+
+    std::vector<Observation> observations(1);
+    Observation& whole = observations[0];
+    whole.set_cost(launcher_.run(command_, "the command"));
+    whole.has_any_output = true;
+    for (const std::string& path : benchmark_.outputs) whole.outputs.push_back(place_.path(path));
+    if (whole.outputs.empty() && !fs::is_empty(output_)) whole.outputs = {output_};
+    if (phases_) whole.timing = parse_timing_report(launcher_.log());
+    if (fs::exists(report_)) apply_command_report(read_text_file(report_), place_, observations);
+    return observations;
+  }
+
+ private:
+  BenchmarkSpec benchmark_;
+  bool phases_;
+  fs::path output_;
+  fs::path report_;
+  Place place_;
+  Process prepare_;
+  Process command_;
+  Launcher launcher_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_command_workload(const WorkloadContext& context) {
+  return std::make_unique<CommandWorkload>(context);
+}
+
+}  // namespace dexlab::bench

@@ -1,0 +1,62 @@
+// The little that dexlab asks of git. Nothing here changes a user's checkout or index.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "bench/process.h"
+#include "history/model.h"
+#include "history/store.h"
+
+namespace dexlab::bench {
+
+/// Where a commit stands with respect to the main branch.
+struct Standing {
+  history::Line line = history::Line::kMain;
+  std::string branch;
+};
+
+class Repository {
+ public:
+  /// The repository around `folder`, if there is one and it has a commit.
+  static std::optional<Repository> find(const std::filesystem::path& folder);
+
+  const std::filesystem::path& root() const { return root_; }
+
+  /// The full hash of what a branch, tag, `HEAD~2` or the like names.
+  std::optional<std::string> resolve(const std::string& revision) const;
+  /// Throws if there is no such commit.
+  history::Commit commit(const std::string& revision) const;
+  /// The commits of a range in git's notation (A..B, B, B^!), ancestors first.
+  std::vector<history::Commit> commits(const std::string& range, bool first_parent = false) const;
+
+  /// Whether a tracked file has uncommitted changes.
+  bool is_dirty() const;
+  /// A commit that the main branch contains is on the main line; one that another branch contains
+  /// is on that branch; any other is a try. `main_branch` may be empty, for git's usual ones.
+  Standing standing(const std::string& hash, const std::string& main_branch) const;
+
+  /// Stores a commit with the ancestors that link it to those already in the history.
+  void record_ancestry(const std::string& hash, history::Store& store) const;
+  /// A commit's web address, with {hash} in it. By default it is derived from the remote `origin`.
+  void set_commit_url(std::string pattern) { commit_url_ = std::move(pattern); }
+
+  /// Runs git in the root, and returns its standard output without the last line end.
+  std::string git(const Words& arguments) const;
+  std::optional<std::string> try_git(const Words& arguments) const;
+
+ private:
+  explicit Repository(std::filesystem::path root);
+
+  std::vector<history::Commit> log(const Words& options, const std::string& range) const;
+
+  std::filesystem::path root_;
+  std::unique_ptr<Launcher> launcher_;
+  std::string commit_url_;
+};
+
+/// The web address of a remote's commits, with {hash} in it, or "" for an unknown kind of host.
+std::string commit_url_of_remote(std::string_view remote);
+
+}  // namespace dexlab::bench

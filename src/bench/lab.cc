@@ -1,0 +1,259 @@
+#include "bench/lab.h"
+
+#include <algorithm>
+#include <ctime>
+#include <random>
+#include <set>
+
+#include "bench/compiler.h"
+#include "bench/installed_tools.h"
+#include "bench/trial.h"
+#include "bench/worktree.h"
+#include "history/unversioned.h"
+#include "support/version.h"
+
+namespace dexlab::bench {
+
+namespace fs = std::filesystem;
+using history::Commit;
+using history::Result;
+using history::Status;
+
+namespace {
+
+std::optional<Repository> find_repository(const fs::path& chosen, const Suite& suite) {
+  std::optional<Repository> repository =
+      Repository::find(chosen.empty() ? suite.file.parent_path() : chosen);
+  if (!repository && !chosen.empty()) fail("{}: is not in a git repository", chosen.string());
+  if (!repository) repository = Repository::find(fs::current_path());
+  if (repository && !suite.commit_url.empty()) repository->set_commit_url(suite.commit_url);
+  return repository;
+}
+
+bool is_failure(Status status) { return status == Status::kFailed || status == Status::kTimedOut; }
+
+size_t count_jobs(const std::vector<Trial>& trials) {
+  size_t count = 0;
+  for (const Trial& trial : trials) count += trial.size();
+  return count;
+}
+
+void remove_jobs(std::vector<Trial>& trials, const std::function<bool(const Job&)>& unwanted) {
+  for (Trial& trial : trials) std::erase_if(trial, unwanted);
+  std::erase_if(trials, [](const Trial& trial) { return trial.empty(); });
+}
+
+/// The toolchains that compile something, as opposed to lending a command their variables.
+std::set<const ToolchainSpec*> compilers_of(const std::vector<Trial>& trials) {
+  std::set<const ToolchainSpec*> specs;
+  for (const Trial& trial : trials) {
+    for (const Job& job : trial) {
+      if (job.spec && job.benchmark->kind != BenchmarkSpec::Kind::kCommand) specs.insert(job.spec);
+    }
+  }
+  return specs;
+}
+
+}  // namespace
+
+bool Outcome::has_failures() const {
+  return std::ranges::any_of(results,
+                             [](const Measured& m) { return is_failure(m.result.status); });
+}
+
+Lab::Lab(Suite suite, LabOptions options, history::Store* store, Listener listener)
+    : suite_(std::move(suite)),
+      options_(std::move(options)),
+      store_(store),
+      listener_(std::move(listener)),
+      progress_(listener_.on_activity),
+      machine_(this_machine()),
+      repository_(find_repository(options_.repository, suite_)),
+      trials_(plan_trials(suite_, options_.selection, options_.overrides)) {
+  if (!options_.machine.empty()) machine_.name = options_.machine;
+  drop_absent_toolchains();
+}
+
+const Repository& Lab::repository() const {
+  if (!repository_) {
+    fail("neither {} nor the working folder is in a git repository with a commit; pass --repo",
+         suite_.file.string());
+  }
+  return *repository_;
+}
+
+fs::path Lab::own_checkout() const {
+  return repository_ ? repository_->root() : suite_.file.parent_path();
+}
+
+Place Lab::place_in(const fs::path& checkout) const {
+  const fs::path suite_folder = suite_.file.parent_path();
+  const fs::path within = suite_folder.lexically_relative(own_checkout());
+  Variables variables = {{"DEXLAB_CHECKOUT", checkout}, {"DEXLAB_SUITE_DIR", suite_folder}};
+  if (const auto compiler = find_builtin_compiler()) variables["DEXLAB_D8"] = *compiler;
+  if (const auto jdk = find_jdk()) variables["DEXLAB_JDK"] = *jdk;
+  if (*within.begin() == "..") return Place(suite_folder, variables);
+
+  const fs::path folder = within == "." ? checkout : checkout / within;
+  fs::create_directories(folder);  // The commit may be older than the suite's folder.
+  return Place(folder, variables);
+}
+
+void Lab::drop_absent_toolchains() {
+  const Place place = place_in(own_checkout());
+  for (const ToolchainSpec* spec : compilers_of(trials_)) {
+    if (!spec->optional) continue;
+    try {
+      const Toolchain toolchain(*spec, place);
+    } catch (const Error& error) {
+      warn(fmt::format("leaving out {}: {}", spec->name, error.what()));
+      remove_jobs(trials_, [&](const Job& job) { return job.spec == spec; });
+    }
+  }
+}
+
+std::vector<Trial> Lab::pending_trials(const std::string& hash, bool dirty) const {
+  std::vector<Trial> trials = trials_;
+  if (store_ == nullptr || dirty || options_.skip == Skip::kNothing) return trials;
+  std::set<std::pair<std::string, std::string>> done;
+  for (const history::Run& run : store_->runs_at(hash)) {
+    if (run.dirty || run.machine != machine_.name) continue;
+    std::map<std::string, bool> has_failed;
+    for (const Result& result : store_->results(run.id)) {
+      has_failed[result.parent.empty() ? result.benchmark : result.parent] |=
+          result.status != Status::kOk;
+    }
+    for (const auto& [benchmark, failed] : has_failed) {
+      if (!failed || options_.skip == Skip::kAllStored) done.emplace(benchmark, run.toolchain);
+    }
+  }
+  remove_jobs(trials, [&](const Job& job) {
+    return done.contains({job.benchmark->name, job.toolchain});
+  });
+  return trials;
+}
+
+bool Lab::is_measured(const std::string& hash) const { return pending_trials(hash, false).empty(); }
+
+std::vector<Trial> Lab::begin_outcome(const Commit& commit, bool dirty) {
+  Standing standing;
+  if (options_.standing) {
+    standing = *options_.standing;
+  } else if (repository_) {
+    standing = repository_->standing(commit.hash, suite_.main_branch);
+  }
+  std::vector<Trial> trials = pending_trials(commit.hash, dirty);
+  outcome_ = {.commit = commit,
+              .run = {.commit = commit.hash,
+                      .machine = machine_.name,
+                      .machine_details = machine_.details,
+                      .line = standing.line,
+                      .branch = standing.branch,
+                      .dirty = dirty,
+                      .time = std::time(nullptr),
+                      .source = fmt::format("dexlab {}", version())},
+              .skipped = count_jobs(trials_) - count_jobs(trials)};
+  versions_.clear();
+  run_ids_.clear();
+  return trials;
+}
+
+Outcome Lab::measure_checkout() {
+  const std::vector<Trial> trials =
+      repository_ ? begin_outcome(repository_->commit("HEAD"), repository_->is_dirty())
+                  : begin_outcome(history::unversioned_commit(store_, std::random_device()(),
+                                                              "Measured outside a repository"),
+                                  false);
+  if (!trials.empty()) measure(trials, own_checkout());
+  return outcome_;
+}
+
+Outcome Lab::measure_commit(const std::string& revision) {
+  check_interrupt();
+  const std::vector<Trial> trials = begin_outcome(repository().commit(revision), false);
+  if (!trials.empty()) {
+    const Worktree worktree(repository(), outcome_.commit.hash, scratch_);
+    measure(trials, worktree.root());
+  }
+  return outcome_;
+}
+
+void Lab::measure(const std::vector<Trial>& trials, const fs::path& checkout) {
+  const Place place = place_in(checkout).with("DEXLAB_COMMIT", outcome_.commit.hash);
+  if (store_ != nullptr && repository_) repository_->record_ancestry(outcome_.commit.hash, *store_);
+  progress_.begin_commit(trials);
+  build(place.in(checkout));
+  if (outcome_.build_failure.empty()) read_versions(trials, place);
+
+  const TrialContext context = {
+      .suite = suite_,
+      .place = place,
+      .progress = progress_,
+      .finish = [&](const Job& job,
+                    std::vector<Result> results) { finish(job, std::move(results)); },
+      .warn = [&](const std::string& message) { warn(message); }};
+  for (const Trial& trial : trials) {
+    if (outcome_.build_failure.empty()) {
+      run_trial(trial, context);
+      continue;
+    }
+    for (const Job& job : trial) {
+      progress_.end_job(job);
+      finish(job, {result_without_numbers(job, Status::kBuildFailed, outcome_.build_failure)});
+    }
+  }
+}
+
+void Lab::build(const Place& place) {
+  if (!options_.build || suite_.build.empty()) return;
+  progress_.begin_build("building " + history::short_hash(outcome_.commit.hash));
+  try {
+    Launcher().run(place.process(suite_.build, suite_.build_timeout), "the build");
+  } catch (const Error& error) {
+    outcome_.build_failure = error.what();
+  }
+}
+
+void Lab::read_versions(const std::vector<Trial>& trials, const Place& place) {
+  if (store_ == nullptr) return;
+  for (const ToolchainSpec* spec : compilers_of(trials)) {
+    try {
+      versions_[spec->name] = Toolchain(*spec, place).version();
+    } catch (const Error&) {
+      continue;  // Its jobs will fail with the same error.
+    }
+  }
+}
+
+void Lab::store(const std::string& toolchain, const std::vector<Result>& results) {
+  store_->transaction([&] {
+    if (!run_ids_.contains(toolchain)) {
+      history::Run run = outcome_.run;
+      run.toolchain = toolchain;
+      run.toolchain_version = versions_[toolchain];
+      store_->add_commits({&outcome_.commit, 1});
+      run_ids_[toolchain] = store_->add_run(run);
+    }
+    for (const Result& result : results) {
+      if (store_->add_result(run_ids_[toolchain], result)) continue;
+      warn(fmt::format("two benchmarks are named {}; only the first is stored", result.benchmark));
+    }
+  });
+}
+
+void Lab::finish(const Job& job, std::vector<Result> results) {
+  if (store_ != nullptr) store(job.toolchain, results);
+  for (Result& result : results) {
+    // Jobs end in any order, but are listed in the suite's.
+    const Measured measured = {job.toolchain, std::move(result), job.ordinal};
+    auto& all = outcome_.results;
+    all.insert(std::ranges::upper_bound(all, job.ordinal, {}, &Measured::ordinal), measured);
+    if (listener_.on_result) listener_.on_result(measured);
+  }
+}
+
+void Lab::warn(const std::string& message) const {
+  if (listener_.on_warning) listener_.on_warning(message);
+}
+
+}  // namespace dexlab::bench
