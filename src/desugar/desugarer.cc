@@ -1,0 +1,119 @@
+#include "desugar/desugarer.h"
+
+#include "desugar/passes.h"
+
+namespace dexlab::desugar {
+namespace {
+
+constexpr uint16_t kFirstVersionWithInvokedynamic = 51;
+
+using Rewrite = void (*)(Context&, Site&);
+
+/// Each pass sees the edits of those before it, until one replaces the instruction.
+template <Rewrite... kPasses>
+void in_turn(Context& context, Site& site) {
+  (void)((kPasses(context, site), site.is_replaced()) || ...);
+}
+
+/// Turns dynamic call sites and constants into ordinary code.
+void expand_dynamics(Context& context, Body& body, Place place) {
+  Site::each(context, body, place, [&](Site& site) {
+    if (site.op() == Op::kInvokedynamic) {
+      in_turn<expand_lambda, expand_string_concat, expand_record_method, expand_switch>(context,
+                                                                                        site);
+    } else if (site.op() == Op::kConstDynamic) {
+      expand_dynamic_constant(context, site);
+    }
+  });
+}
+
+/// Points each reference at a member that the device has and the class may use.
+void rewrite_references(Context& context, Body& body, Place place) {
+  const bool enabled = context.options.enabled;
+  Site::each(context, body, place, [&](Site& site) {
+    const Op op = site.op();
+    if (is_invoke(op) && enabled) {
+      in_turn<redirect_nest_access, rewrite_own_call, outline_array_clone, replace_match_exception,
+              widen_buffer_call, redirect_resource_call, apply_backport, redirect_interface_call>(
+          context, site);
+    } else if (is_invoke(op)) {
+      in_turn<rewrite_own_call, outline_array_clone>(context, site);
+    } else if (is_field_access(op) && context.nest != nullptr) {
+      redirect_nest_access(context, site);
+    } else if (op == Op::kNew && enabled) {
+      replace_match_exception(context, site);
+    } else if (op == Op::kInvokedynamic || op == Op::kConstMethodHandle) {
+      redirect_method_handles(context, site, rewrite_references);
+    }
+  });
+}
+
+Place place_of(const Context& context, const Class& cls, const Method& method) {
+  if (!cls.is_interface()) return Place::kClass;
+  const bool stays = !context.has_companion() ||
+                     context.symbols[method.id].name == context.symbols.common().clinit;
+  return stays ? Place::kInterface : Place::kCompanion;
+}
+
+/// Includes the methods that `pass` adds.
+void for_each_body(Context& context, Class& cls, void (*pass)(Context&, Body&, Place)) {
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+  for (size_t i = 0; i < cls.methods.size(); ++i) {
+    const Method& method = cls.methods[i];
+    if (method.body == nullptr) continue;
+    context.current_method = method.id;
+    pass(context, *method.body, place_of(context, cls, method));
+  }
+  context.current_method = MethodId::kNone;
+}
+
+void drop_unknown_attributes(Context& context) {
+  Class& cls = context.cls;
+  if (context.options.min_api < kSealedClassesApi) cls.permitted_subclasses = {};
+  if (context.options.min_api < kRecordsApi) {
+    cls.is_record = false;
+    cls.record_components = {};
+  }
+}
+
+}  // namespace
+
+struct Desugarer::State : Environment {};
+
+Desugarer::Desugarer(dex::Symbols& symbols, const classfile::ClassPath& class_path, Options options)
+    : state_(new State{{symbols, class_path, std::move(options)}}) {}
+
+Desugarer::~Desugarer() = default;
+
+Result Desugarer::desugar(Class& cls, Arena& arena) const {
+  Context context(*state_, cls, arena);
+  rewrite_assertions(context);
+  drop_unknown_attributes(context);
+
+  if (context.options.enabled) {
+    remove_lambda_deserialization(context);
+    add_nest_bridges(context);
+    complete_auto_closeable(context);
+    if (cls.version >= kFirstVersionWithInvokedynamic) for_each_body(context, cls, expand_dynamics);
+  }
+
+  for_each_body(context, cls, rewrite_references);
+  for (Class* satellite : context.satellites) {
+    for_each_body(context, *satellite, rewrite_references);
+  }
+  split_specially_invoked_methods(context);
+
+  if (context.lacks(kInterfaceMethodsApi)) {
+    for (Class* satellite : context.satellites) add_forwarding_methods(context, *satellite);
+    redirect_enclosing_method(context);
+    if (cls.is_interface()) {
+      move_code_to_companion(context);
+    } else {
+      add_forwarding_methods(context, cls);
+    }
+  }
+  if (context.lacks(kRecordsApi)) replace_record_type(context);
+  return context.result();
+}
+
+}  // namespace dexlab::desugar

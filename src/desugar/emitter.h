@@ -1,0 +1,60 @@
+// Writes the JVM code of replacements and of made-up methods.
+#pragma once
+
+#include "classfile/code_builder.h"
+#include "desugar/context.h"
+
+namespace dexlab::desugar {
+
+struct Local {
+  TypeId type;
+  uint32_t slot;
+};
+
+class Emitter : public classfile::CodeBuilder {
+ public:
+  /// Temporaries take the slots from `first_free_slot` on.
+  Emitter(Context& context, Body& body, uint32_t first_free_slot)
+      : CodeBuilder(body, context.arena), context_(context), free_slot_(first_free_slot) {}
+
+  /// Gives `method` a new, empty body.
+  static Emitter for_method(Context& context, Method& method);
+
+  using CodeBuilder::invoke;
+  void invoke(Op op, std::string_view holder, std::string_view name, std::string_view descriptor);
+
+  using CodeBuilder::load;
+  void load(const Local& local) { load(letter(local.type), local.slot); }
+  void load_parameters(ProtoId proto, uint32_t first_slot);
+  /// Moves values from the stack to temporaries. The last type is that of the top.
+  std::span<const Local> spill(std::span<const TypeId> types);
+
+  /// Pushes a new object twice, ready for its constructor.
+  void allocate(TypeId type);
+  void throw_new(std::string_view exception);
+  void pop(TypeId type);
+  void return_from(ProtoId proto) { return_value(context_.symbols.shorty(proto)[0]); }
+
+  /// Pushes a bootstrap method's argument and returns its type.
+  TypeId load_constant(const Constant& constant);
+  /// Casts, widens, boxes or unboxes the top of the stack, as LambdaMetafactory does.
+  void convert(TypeId from, TypeId to);
+
+  /// A descriptor's first character.
+  char letter(TypeId type) const { return context_.symbols[type][0]; }
+  bool is_reference(TypeId type) const { return dex::is_reference(letter(type)); }
+
+ private:
+  void widen(char from, char to);
+
+  Context& context_;
+  uint32_t free_slot_;
+};
+
+/// "Ljava/lang/Integer;" for 'I'; empty unless the letter is that of a primitive type.
+std::string_view box_of(char letter);
+
+/// Adds a method to `holder`, and returns the emitter of its code.
+Emitter add_method(Context& context, Class& holder, MethodId id, uint32_t access);
+
+}  // namespace dexlab::desugar
