@@ -78,10 +78,8 @@ class Survey {
   const Class* add_class(TypeId type) {
     const Definition found = context_.environment.class_path.find(type, Detail::kCode);
     // A class from DEX no longer shows what it uses.
-    if (!found || found->version == 0) {
-      nest_.missing.push_back(type);
-      return nullptr;
-    }
+    if (!found || found->version == 0) nest_.missing.push_back(type);
+    if (!found) return nullptr;
     classes_.push_back(found.cls);
     for_each_private_use(*found.cls, [&](const Instruction& use) {
       is_used_.insert(context_.arena, key_of(use), false);
