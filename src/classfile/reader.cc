@@ -11,6 +11,7 @@ namespace {
 constexpr uint16_t kOldestVersion = 45;
 constexpr uint16_t kNewestVersion = 69;
 constexpr uint32_t kAccSuper = 0x20;
+constexpr size_t kConstantPoolOffset = 8;
 
 class Reader {
  public:
@@ -24,6 +25,7 @@ class Reader {
         cls_(cls) {}
 
   void read() {
+    cls_.constant_pool = reader_.since(kConstantPoolOffset);
     cls_.access = reader_.be16() & ~kAccSuper;
     cls_.type = pool_.class_type(reader_.be16());
     if (const uint16_t superclass = reader_.be16()) cls_.superclass = pool_.class_type(superclass);

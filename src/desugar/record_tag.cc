@@ -14,7 +14,7 @@ constexpr std::string_view kRecord = "Ljava/lang/Record;";
 bool may_mention_record(const Class& cls) {
   constexpr std::string_view kName = dex::internal_name(kRecord);
   const Bytes pool = cls.constant_pool;
-  return pool.empty() || memmem(pool.data(), pool.size(), kName.data(), kName.size()) != nullptr;
+  return memmem(pool.data(), pool.size(), kName.data(), kName.size()) != nullptr;
 }
 
 class RecordRenamer {
