@@ -53,9 +53,7 @@ Exit print_diff(const Arguments& arguments) {
     std::vector<size::Change> changes = size::match_rows(size::breakdown(before, level, selection),
                                                          size::breakdown(after, level, selection));
     const size::Tally tally = size::tally(changes);
-    size::rank_changes(changes);
-    size::keep_top(changes, top);
-    diff.levels.push_back({level, tally, std::move(changes)});
+    diff.levels.push_back({level, tally, size::largest_first(std::move(changes), top)});
   }
 
   if (arguments.has("--html")) write_diff_page(arguments.text("--html"), diff);

@@ -26,11 +26,10 @@ Exit print_sizes(const Arguments& arguments) {
       paths.size() == 1 ? paths[0] : fmt::format("{} and {} more", paths[0], paths.size() - 1);
   if (wants_page) write_size_page(arguments.text("--html"), name, profile);
 
-  std::vector<size::Row> rows = size::breakdown(profile, level, selection);
-  size::sort_by_size(rows);
-  size::keep_top(rows, top);
+  const std::vector<size::Row> rows =
+      size::largest_first(size::breakdown(profile, level, selection), top);
   if (format == "--json") {
-    print(size_json(profile, level, rows));
+    print_size_json(profile, level, rows);
   } else if (format == "--csv") {
     print(size_csv(level, rows));
   } else {

@@ -2,7 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/terminal.h"
 #include "support/csv.h"
+#include "support/parallel.h"
 
 namespace dexlab::cli {
 namespace {
@@ -79,25 +81,31 @@ std::string segments_json(const std::vector<size::Segment>& segments) {
   return to_text({{"total", total}, {"rows", std::move(rows)}}) + "\n";
 }
 
-std::string size_json(const size::Profile& profile, size::Level level,
-                      const std::vector<size::Row>& rows) {
+void print_size_json(const size::Profile& profile, size::Level level,
+                     const std::vector<size::Row>& rows) {
   Json summary = summary_json(profile);
   summary["by"] = name_of(level);
-  // An app has 100,000 methods. A JSON value for each would take longer than the analysis.
-  std::string text = to_text(summary);
-  text.back() = ',';
-  text += R"("rows":[)";
-  const auto end = std::back_inserter(text);
-  for (const size::Row& row : rows) {
-    text += &row == rows.data() ? "\n" : ",\n";
-    fmt::format_to(end, R"({{"name":{},"bytes":{})", to_text(row.name), row.bytes());
-    if (size::has_owners(level)) {
-      fmt::format_to(end, R"(,"exclusive":{},"shared":{})", row.exclusive, row.shared);
+  // An app has 100,000 methods: one JSON value for them all would take longer than the analysis.
+  constexpr size_t kRowsPerPiece = 512;
+  std::vector<std::string> pieces((rows.size() + kRowsPerPiece - 1) / kRowsPerPiece);
+  parallel_for(pieces.size(), default_thread_count(), [&](size_t piece, unsigned) {
+    std::string& text = pieces[piece];
+    const size_t first = piece * kRowsPerPiece;
+    for (size_t i = first; i < std::min(rows.size(), first + kRowsPerPiece); ++i) {
+      text.append(i == 0 ? "\n" : ",\n").append(R"({"name":)").append(to_text(rows[i].name));
+      text.append(R"(,"bytes":)").append(std::to_string(rows[i].bytes()));
+      if (size::has_owners(level)) {
+        text.append(R"(,"exclusive":)").append(std::to_string(rows[i].exclusive));
+        text.append(R"(,"shared":)").append(std::to_string(rows[i].shared));
+      }
+      text += '}';
     }
-    text += '}';
-  }
-  text += "\n]}\n";
-  return text;
+  });
+  std::string head = to_text(summary);
+  head.back() = ',';
+  print(head + R"("rows":[)");
+  for (const std::string& piece : pieces) print(piece);
+  print("\n]}\n");
 }
 
 std::string size_csv(size::Level level, const std::vector<size::Row>& rows) {

@@ -7,8 +7,8 @@ namespace dexlab::cli {
 
 std::string segments_json(const std::vector<size::Segment>& segments);
 
-std::string size_json(const size::Profile& profile, size::Level level,
-                      const std::vector<size::Row>& rows);
+void print_size_json(const size::Profile& profile, size::Level level,
+                     const std::vector<size::Row>& rows);
 std::string size_csv(size::Level level, const std::vector<size::Row>& rows);
 
 std::string diff_json(const SizeDiff& diff);

@@ -40,6 +40,11 @@ std::vector<Row> file_rows(const Profile& profile, Level level) {
 
 std::vector<Row> owner_rows(const Profile& profile, Level level) {
   std::vector<Row> rows = profile.overhead;
+  size_t count = rows.size();
+  for (const ClassProfile& owner : profile.classes) {
+    count += level == Level::kMethod ? owner.members.size() : 1;
+  }
+  rows.reserve(count);
   for (const auto& [row, members] : profile.classes) {
     if (level == Level::kClass) rows.push_back(row);
     if (level == Level::kPackage) {
@@ -77,21 +82,24 @@ bool is_remainder(std::string_view row_name) {
 std::vector<Row> breakdown(const Profile& profile, Level level, const Selection& selection) {
   std::vector<Row> rows =
       has_owners(level) ? owner_rows(profile, level) : file_rows(profile, level);
-  for (Row& row : rows) {
-    if (row.name.find(selection.filter) == kNone) {
-      row.name = kFilteredOut;
-    } else if (level == Level::kPackage && selection.depth > 0) {
-      cut_to_depth(row.name, selection.depth);
-    }
+  if (!selection.filter.empty()) {
+    Row left_out{std::string(kFilteredOut)};
+    std::erase_if(rows, [&](const Row& row) {
+      if (row.name.find(selection.filter) != kNone) return false;
+      left_out.add(row);
+      return true;
+    });
+    if (left_out.bytes() != 0) rows.push_back(std::move(left_out));
+  }
+  if (level == Level::kPackage && selection.depth > 0) {
+    for (Row& row : rows) cut_to_depth(row.name, selection.depth);
   }
   join_by_name(rows);
   return rows;
 }
 
-void sort_by_size(std::vector<Row>& rows) {
-  rank(rows, [](const Row& row) { return row.bytes(); });
+std::vector<Row> largest_first(std::vector<Row> rows, size_t count) {
+  return top_rows(std::move(rows), count, [](const Row& row) { return row.bytes(); });
 }
-
-void keep_top(std::vector<Row>& rows, size_t count) { sum_after(rows, count); }
 
 }  // namespace dexlab::size

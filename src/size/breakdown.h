@@ -39,11 +39,8 @@ struct Selection {
 /// "a.b.C#f(int)".
 std::vector<Row> breakdown(const Profile& profile, Level level, const Selection& selection = {});
 
-/// Largest first; rows of one size keep their order, and kFilteredOut is last.
-void sort_by_size(std::vector<Row>& rows);
-
-/// Sums the rows after the first `count` as "(N more)". Overhead is not counted, and moves to the
-/// end. A count of 0 changes nothing.
-void keep_top(std::vector<Row>& rows, size_t count);
+/// Rows of one size keep their order, and kFilteredOut is last. With a `count` other than 0, that
+/// many rows are followed by the sum of the others, as "(N more)", and then by the overhead.
+std::vector<Row> largest_first(std::vector<Row> rows, size_t count = 0);
 
 }  // namespace dexlab::size

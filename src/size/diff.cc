@@ -45,12 +45,11 @@ std::vector<Change> match_rows(std::vector<Row> before, std::vector<Row> after) 
   return changes;
 }
 
-void rank_changes(std::vector<Change>& changes) {
+std::vector<Change> largest_first(std::vector<Change> changes, size_t count) {
   std::erase_if(changes, [](const Change& change) { return change.growth() == 0; });
-  rank(changes, [](const Change& change) { return std::abs(change.growth()); });
+  return top_rows(std::move(changes), count,
+                  [](const Change& change) { return std::abs(change.growth()); });
 }
-
-void keep_top(std::vector<Change>& changes, size_t count) { sum_after(changes, count); }
 
 Tally tally(const std::vector<Change>& changes) {
   Tally result;

@@ -35,11 +35,9 @@ struct Change {
 /// Every row of either list, sorted by name as both lists must be.
 std::vector<Change> match_rows(std::vector<Row> before, std::vector<Row> after);
 
-/// Drops the unchanged rows and puts the largest change first, in either direction.
-void rank_changes(std::vector<Change>& changes);
-
-/// As keep_top for rows.
-void keep_top(std::vector<Change>& changes, size_t count);
+/// Drops the unchanged rows and puts the largest change first, in either direction. `count` is as
+/// for rows.
+std::vector<Change> largest_first(std::vector<Change> changes, size_t count = 0);
 
 struct Tally {
   /// By Status, without the rows below.

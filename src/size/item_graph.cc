@@ -163,7 +163,8 @@ ItemGraph read_item_graph(std::span<const dex::DexFile> sections) {
   const size_t file_size = sections.front().bytes().size();
   graph.items.reserve(file_size / 16);
   graph.references.reserve(file_size / 8);
-  ItemReader items(graph);
+  graph.parts.reserve(sections.front().method_ids().size());
+  ItemReader items(graph, file_size);
   for (const dex::DexFile& section : sections) {
     items.begin_section(section);
     for (const dex::ClassDefItem& definition : section.class_defs()) {

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "dex/file.h"
+#include "size/large_vector.h"
 
 namespace dexlab::size {
 
@@ -17,7 +17,7 @@ struct Range {
   uint32_t end = 0;
 
   template <typename T>
-  std::span<const T> of(const std::vector<T>& all) const {
+  std::span<const T> of(const LargeVector<T>& all) const {
     return {all.data() + begin, all.data() + end};
   }
 };
@@ -29,13 +29,14 @@ struct Item {
   /// code addresses, so that it is the same in whichever file the item lies. A collision would
   /// move bytes to another row, but never change a total.
   uint64_t identity = kUnique;
-  /// Without padding.
-  uint32_t size = 0;
-  /// The size with every index, offset and address in its shortest form. Unlike `size`, this does
-  /// not depend on what else the file holds.
+  /// The size with every index, offset and address in its shortest form, and without padding. It
+  /// does not depend on what else the file holds.
   uint32_t narrow_size = 0;
-  /// In ItemGraph::references. An item refers only to those before it.
-  Range references;
+  /// What the item takes in this file beyond that, padding aside.
+  uint32_t width = 0;
+  /// Its references end here in ItemGraph::references, where those of the next item begin. An item
+  /// refers only to those before it.
+  uint32_t references_end = 0;
   bool is_code = false;
   /// A string that begins as the markers and the class checksums of compilers do.
   bool is_marker = false;
@@ -59,12 +60,14 @@ struct ClassParts {
 };
 
 struct ItemGraph {
-  std::vector<Item> items;
-  std::vector<ItemId> references;
-  std::vector<ItemId> definitions;
-  std::vector<Part> parts;
-  std::vector<ClassParts> classes;
+  LargeVector<Item> items;
+  LargeVector<ItemId> references;
+  LargeVector<ItemId> definitions;
+  LargeVector<Part> parts;
+  LargeVector<ClassParts> classes;
 
+  /// The sum of all narrow sizes and widths.
+  int64_t item_bytes = 0;
   /// Whether two methods have the same code item.
   bool shares_code = false;
   int64_t instruction_units = 0;

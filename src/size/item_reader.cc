@@ -13,14 +13,6 @@ using dex::IndexKind;
 using dex::ItemType;
 
 constexpr int kMaxValueDepth = 256;
-constexpr std::array<std::string_view, dex::kIndexKinds> kIndexNames{
-    "string", "type", "proto", "field", "method", "method handle", "call site"};
-
-/// A different number for each type and offset, spread out for a table that uses its low bits.
-uint64_t place(ItemType type, uint32_t offset) {
-  const uint64_t spread = (static_cast<uint64_t>(type) << 32 | offset) * 0x9e3779b97f4a7c15;
-  return spread ^ (spread >> 32);
-}
 
 }  // namespace
 
@@ -30,27 +22,26 @@ ItemReader::Draft::Draft(ItemReader& reader, ItemType type)
 }
 
 ItemId ItemReader::Draft::finish(size_t size) {
+  ItemGraph& graph = reader_.graph_;
   // Besides keeping the sums exact, this bounds the time that a hostile file can take.
-  reader_.bytes_read_ += size;
-  if (reader_.bytes_read_ > reader_.file_->bytes().size()) {
+  graph.item_bytes += static_cast<int64_t>(size);
+  if (graph.item_bytes > std::ssize(reader_.file_->bytes())) {
     fail("{}: the file is damaged: its items overlap", reader_.file_->origin());
   }
-  ItemGraph& graph = reader_.graph_;
+
   std::vector<ItemId>& pending = reader_.pending_;
-  const auto begin = static_cast<uint32_t>(graph.references.size());
-  for (size_t i = first_reference_; i < pending.size(); ++i) graph.references.push_back(pending[i]);
+  // In one tight loop, the cache misses on the targets overlap.
+  for (const ItemId target : std::span(pending).subspan(first_reference_)) {
+    graph.references.push_back(target);
+    mix(graph.items[target].identity);
+  }
   pending.resize(first_reference_);
   graph.items.push_back({.identity = unique_ ? Item::kUnique : identity_,
-                         .size = static_cast<uint32_t>(size),
                          .narrow_size = static_cast<uint32_t>(size - width_),
-                         .references = {begin, static_cast<uint32_t>(graph.references.size())},
+                         .width = static_cast<uint32_t>(width_),
+                         .references_end = static_cast<uint32_t>(graph.references.size()),
                          .is_code = type_ == ItemType::kCode});
   return graph.items.size() - 1;
-}
-
-ItemId ItemReader::id(IndexKind kind, uint32_t index) const {
-  const auto table = static_cast<size_t>(kind);
-  return file_->checked(std::span(ids_[table]), index, kIndexNames[table]);
 }
 
 void ItemReader::begin_section(const dex::DexFile& section) {
@@ -61,7 +52,7 @@ void ItemReader::begin_section(const dex::DexFile& section) {
   for (std::vector<ItemId>& table : std::span(ids_).subspan(has_same_strings ? 1 : 0)) {
     table.clear();
   }
-  by_place_.reserve(by_place_.size() + (3 * section.method_ids().size()));
+
   if (!has_same_strings) add_strings();
   add_members();
   add_handles_and_call_sites();
@@ -72,13 +63,9 @@ void ItemReader::add_strings() {
   const bool in_container = file_->version() >= dex::kContainerVersion;
   for (uint32_t i = 0; i < file_->string_ids().size(); ++i) {
     const uint32_t offset = file_->string_ids()[i];
-    if (in_container) {
-      const auto [known, is_new] =
-          by_place_.try_emplace(place(ItemType::kStringData, offset), graph_.items.size());
-      if (!is_new) {
-        ids(IndexKind::kString).push_back(known->second);
-        continue;
-      }
+    if (const ItemId known = by_offset_.find(ItemType::kStringData, offset); known != kAbsent) {
+      ids(IndexKind::kString).push_back(known);
+      continue;
     }
     const Bytes text = as_bytes(file_->string(i));
     const size_t end = text.data() + text.size() + 1 - file_->bytes().data();
@@ -86,6 +73,7 @@ void ItemReader::add_strings() {
     string.mix(hash_bytes(text));
     ids(IndexKind::kString).push_back(string.finish(sizeof offset + end - offset));
     graph_.items.back().is_marker = as_text(text).starts_with(kMarkerPrefix);
+    if (in_container) by_offset_.add(ItemType::kStringData, offset, graph_.items.size() - 1);
   }
 }
 
@@ -135,13 +123,13 @@ void ItemReader::add_handles_and_call_sites() {
 
 void ItemReader::refer_at(Draft& from, ItemType type, uint32_t offset) {
   if (offset == 0) return from.mix(0);
-  if (const auto known = by_place_.find(place(type, offset)); known != by_place_.end()) {
+  if (const ItemId known = by_offset_.find(type, offset); known != kAbsent) {
     graph_.shares_code |= type == ItemType::kCode;
-    return from.refer(known->second);
+    return from.refer(known);
   }
   Draft draft(*this, type);
   const ItemId item = draft.finish(read_item(draft, type, offset));
-  by_place_.emplace(place(type, offset), item);
+  by_offset_.add(type, offset, item);
   from.refer(item);
 }
 

@@ -1,11 +1,9 @@
 // Adds the items of one DEX file to its graph, each the first time that it is asked for.
 #pragma once
 
-#include <tsl/robin_map.h>
-
 #include <array>
 
-#include "size/item_graph.h"
+#include "size/item_tables.h"
 
 namespace dexlab::size {
 
@@ -23,7 +21,7 @@ class ItemReader {
     }
     void refer(ItemId target) {
       reader_.pending_.push_back(target);
-      mix(reader_.graph_.items[target].identity);
+      mix(~uint64_t{0});  // Only the place; finish() adds the targets.
     }
     /// Notes bytes that the shortest form of an index, offset or address would not need.
     void add_width(size_t bytes) { width_ += bytes; }
@@ -41,12 +39,17 @@ class ItemReader {
     bool unique_ = false;
   };
 
-  explicit ItemReader(ItemGraph& graph) : graph_(graph) {}
+  ItemReader(ItemGraph& graph, size_t file_size) : graph_(graph), by_offset_(file_size) {}
 
   /// Adds all the ids of a section. The calls that follow read from that section.
   void begin_section(const dex::DexFile& section);
 
-  ItemId id(dex::IndexKind kind, uint32_t index) const;
+  ItemId id(dex::IndexKind kind, uint32_t index) const {
+    static constexpr std::array<std::string_view, dex::kIndexKinds> kNames{
+        "string", "type", "proto", "field", "method", "method handle", "call site"};
+    const auto table = static_cast<size_t>(kind);
+    return file_->checked(std::span(ids_[table]), index, kNames[table]);
+  }
 
   /// Makes `from` refer to the item at `offset`, unless that is 0.
   void refer_at(Draft& from, dex::ItemType type, uint32_t offset);
@@ -74,9 +77,8 @@ class ItemReader {
   ItemGraph& graph_;
   const dex::DexFile* file_ = nullptr;
   std::array<std::vector<ItemId>, dex::kIndexKinds> ids_;
-  tsl::robin_map<uint64_t, ItemId> by_place_;
+  ItemsByOffset by_offset_;
   std::vector<ItemId> pending_;  // The references of the open drafts.
-  uint64_t bytes_read_ = 0;
 };
 
 /// Reads a uleb128 whose value depends on the layout of the file.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "dex/descriptors.h"
 #include "dex/mutf8.h"
@@ -72,23 +73,27 @@ const std::string& Names::type_name(const dex::DexFile& file, uint32_t type_inde
   return name;
 }
 
-std::string Names::parameters(const dex::DexFile& file, const dex::ProtoIdItem& proto) {
-  std::string text = "(";
+void Names::append_parameters(std::string& text, const dex::DexFile& file,
+                              const dex::ProtoIdItem& proto) {
+  std::string_view separator;
+  text += '(';
   for (const uint16_t type : file.type_list(proto.parameters_offset)) {
-    if (text.size() > 1) text += ", ";
-    text += type_name(file, type);
+    text.append(std::exchange(separator, ", ")).append(type_name(file, type));
   }
-  return text += ')';
+  text += ')';
 }
 
 std::vector<std::string> Names::method_names(const ClassShare& owner) {
   const dex::DexFile& file = *owner.section;
   std::vector<std::string> names;
   names.reserve(owner.methods.size());
+  std::string name;
   for (const MethodShare& method : owner.methods) {
     const dex::MethodIdItem& id = file.method_ids()[method.method_index];
-    names.push_back(dex::mutf8_to_utf8(file.string(id.name_index)) +
-                    parameters(file, file.proto_ids()[id.proto_index]));
+    name.clear();
+    name += dex::mutf8_to_utf8(file.string(id.name_index));
+    append_parameters(name, file, file.proto_ids()[id.proto_index]);
+    names.push_back(name);
   }
   if (const ClassMapping* mapped = mapping_of(owner)) restore(owner, *mapped, names);
   return names;
@@ -116,7 +121,8 @@ void Names::restore(const ClassShare& owner, const ClassMapping& mapped,
     if (overloads == by_new_name.end()) continue;
     const dex::ProtoIdItem& proto = file.proto_ids()[id.proto_index];
     const std::string descriptor = descriptor_of(file, proto);
-    const std::string restored_parameters = parameters(file, proto);
+    std::string restored_parameters;
+    append_parameters(restored_parameters, file, proto);
     const MethodMapping* match = nullptr;
     for (Candidate& candidate : overloads->second.candidates) {
       const MethodMapping& method = *candidate.method;

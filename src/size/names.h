@@ -9,6 +9,7 @@
 
 namespace dexlab::size {
 
+/// For one thread at a time.
 class Names {
  public:
   /// `mapping` may be null.
@@ -24,7 +25,8 @@ class Names {
  private:
   const ClassMapping* mapping_of(const ClassShare& owner) const;
   const std::string& type_name(const dex::DexFile& file, uint32_t type_index);
-  std::string parameters(const dex::DexFile& file, const dex::ProtoIdItem& proto);
+  void append_parameters(std::string& text, const dex::DexFile& file,
+                         const dex::ProtoIdItem& proto);
   void restore(const ClassShare& owner, const ClassMapping& mapped,
                std::vector<std::string>& names);
 

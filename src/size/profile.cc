@@ -7,6 +7,7 @@
 #include "size/attribution.h"
 #include "size/mapping.h"
 #include "size/names.h"
+#include "support/parallel.h"
 #include "support/text.h"
 
 namespace dexlab::size {
@@ -67,6 +68,7 @@ ClassProfile name_class(const ClassShare& owner, Names& names, Detail detail) {
     result.members.front().exclusive -= share.exclusive;
     result.members.front().shared -= share.shared;
   }
+  join_by_name(result.members);
   return result;
 }
 
@@ -93,6 +95,7 @@ void fold_synthetics(std::vector<ClassProfile>& classes, const std::vector<bool>
     for (Row& member : classes[i].members) {
       if (member.name != kRestOfClass) member.name += " (synthetic)";
     }
+    join_by_name(classes[i].members);
     name = std::move(origin);
   }
 }
@@ -109,9 +112,10 @@ void join_classes(std::vector<ClassProfile>& classes) {
     } else {
       joined.back().row.add(next.row);
       std::ranges::move(next.members, std::back_inserter(joined.back().members));
+      join_by_name(joined.back().members);
     }
   }
-  for (ClassProfile& owner : joined) join_by_name(owner.members);
+
   classes = std::move(joined);
 }
 
@@ -126,14 +130,17 @@ void add_classes(Profile& profile, const Build& build, const ProfileOptions& opt
   profile.instruction_units = attribution.instruction_units;
   profile.composable_units = attribution.composable_units;
 
-  Names names(mapping.get());
-  std::vector<bool> is_synthetic;
-  profile.classes.reserve(attribution.classes.size());
-  for (const ClassShare& owner : attribution.classes) {
-    profile.classes.push_back(name_class(owner, names, options.detail));
-    if (options.fold_synthetics) is_synthetic.push_back(names.is_synthetic(owner));
+  const std::vector<ClassShare>& owners = attribution.classes;
+  std::vector<Names> names(default_thread_count(), Names(mapping.get()));
+  profile.classes.resize(owners.size());
+  parallel_for(owners.size(), names.size(), [&](size_t i, unsigned worker) {
+    profile.classes[i] = name_class(owners[i], names[worker], options.detail);
+  });
+  if (options.fold_synthetics) {
+    std::vector<bool> is_synthetic;
+    for (const ClassShare& owner : owners) is_synthetic.push_back(names[0].is_synthetic(owner));
+    fold_synthetics(profile.classes, is_synthetic);
   }
-  if (options.fold_synthetics) fold_synthetics(profile.classes, is_synthetic);
   join_classes(profile.classes);
 }
 

@@ -5,7 +5,8 @@
 namespace dexlab::size {
 
 void join_by_name(std::vector<Row>& rows) {
-  if (!std::ranges::is_sorted(rows, {}, &Row::name)) std::ranges::sort(rows, {}, &Row::name);
+  if (std::ranges::adjacent_find(rows, std::greater_equal(), &Row::name) == rows.end()) return;
+  std::ranges::sort(rows, {}, &Row::name);
   size_t kept = 0;
   for (size_t i = 0; i < rows.size(); ++i) {
     if (kept > 0 && rows[kept - 1].name == rows[i].name) {

@@ -1,4 +1,4 @@
-// Ranking and cutting, for rows of sizes and rows of changes alike. kFilteredOut always stays last.
+// Ranking and cutting, for rows of sizes and rows of changes alike.
 #pragma once
 
 #include <fmt/core.h>
@@ -10,36 +10,37 @@
 
 namespace dexlab::size {
 
-/// Highest weight first; rows of one weight keep their order.
+/// Highest weight first, and then in the given order. See largest_first() for `count`.
 template <typename T, typename Weight>
-void rank(std::vector<T>& rows, Weight weight) {
+std::vector<T> top_rows(std::vector<T> rows, size_t count, Weight weight) {
   // Sorting small keys and moving each row once is several times faster than sorting the rows.
-  std::vector<std::pair<int64_t, size_t>> keys;
-  keys.reserve(rows.size());
-  for (const T& row : rows) {
-    keys.emplace_back(row.name == kFilteredOut ? 1 : -weight(row), keys.size());
+  using Key = std::pair<int64_t, size_t>;
+  std::vector<Key> listed;
+  std::vector<Key> last;
+  listed.reserve(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i].name == kFilteredOut) {
+      last.emplace_back(1, i);
+    } else {
+      (count != 0 && is_remainder(rows[i].name) ? last : listed).emplace_back(-weight(rows[i]), i);
+    }
   }
-  std::ranges::sort(keys);
-  std::vector<T> ranked;
-  ranked.reserve(rows.size());
-  for (const auto& key : keys) ranked.push_back(std::move(rows[key.second]));
-  rows = std::move(ranked);
-}
+  const size_t shown = count == 0 ? listed.size() : std::min(count, listed.size());
+  const auto rest = listed.begin() + static_cast<ptrdiff_t>(shown);
+  std::nth_element(listed.begin(), rest, listed.end());
+  std::sort(listed.begin(), rest);
+  std::ranges::sort(last);
 
-template <typename T>
-void sum_after(std::vector<T>& rows, size_t count) {
-  if (count == 0) return;
-  std::vector<T> remainders;
-  const auto is_left_over = [](const T& row) { return is_remainder(row.name); };
-  std::ranges::copy_if(rows, std::back_inserter(remainders), is_left_over);
-  std::erase_if(rows, is_left_over);
-  if (rows.size() > count) {
-    const auto sum = rows.begin() + static_cast<ptrdiff_t>(count);
-    std::for_each(sum + 1, rows.end(), [&](const T& row) { sum->add(row); });
-    sum->name = fmt::format("({} more)", rows.size() - count);
-    rows.erase(sum + 1, rows.end());
+  std::vector<T> top;
+  top.reserve(shown + 1 + last.size());
+  const auto take = [&](const Key& key) { top.push_back(std::move(rows[key.second])); };
+  std::for_each(listed.begin(), rest, take);
+  if (rest != listed.end()) {
+    T& more = top.emplace_back(T{fmt::format("({} more)", listed.size() - shown)});
+    std::for_each(rest, listed.end(), [&](const Key& key) { more.add(rows[key.second]); });
   }
-  rows.insert(rows.end(), remainders.begin(), remainders.end());
+  std::ranges::for_each(last, take);
+  return top;
 }
 
 }  // namespace dexlab::size
