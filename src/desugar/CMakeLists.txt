@@ -2,7 +2,7 @@ dexlab_layer(desugar PUBLIC dexlab::classfile)
 
 # The Java code that the compiler copies into programs becomes part of the library.
 find_program(JAVA java REQUIRED)
-file(GLOB templates CONFIGURE_DEPENDS backports/*.java runtime/*.java)
+file(GLOB_RECURSE templates CONFIGURE_DEPENDS backports/*.java runtime/*.java stubs/*.java)
 set(packed ${CMAKE_CURRENT_BINARY_DIR}/templates.bin)
 add_custom_command(OUTPUT ${packed}
   COMMAND ${JAVA} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC

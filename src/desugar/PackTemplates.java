@@ -54,8 +54,8 @@ public final class PackTemplates {
             .getJavaFileObjects(Arrays.copyOfRange(arguments, 1, arguments.length));
     var options =
         List.of(
-            "--release", "17", "-g:none", "-proc:none", "-XDstringConcat=inline", "-d",
-            classes.toString());
+            "--release", "17", "--limit-modules", "java.base", "-g:none", "-proc:none",
+            "-XDstringConcat=inline", "-d", classes.toString());
     var task = (JavacTask) javac.getTask(null, null, problems, options, null, sources);
 
     var packer = new PackTemplates(task);
@@ -72,6 +72,9 @@ public final class PackTemplates {
   }
 
   private void index(TypeElement type) {
+    if (!internalName(type).startsWith("dexlab/")) {
+      return; // A stub.
+    }
     for (ExecutableElement method : ElementFilter.methodsIn(type.getEnclosedElements())) {
       for (AnnotationMirror annotation : method.getAnnotationMirrors()) {
         if (annotation.getAnnotationType().toString().equals("dexlab.backports.Backport")) {

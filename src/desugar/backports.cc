@@ -72,6 +72,17 @@ void apply_backport(Context& context, Site& site) {
   redirect(context, site.instruction(), nullptr);
 }
 
+void apply_field_backport(Context& context, Site& site) {
+  constexpr int kMinorVersionsApi = 36;
+  const dex::Symbols& symbols = context.symbols;
+  const dex::FieldRef& field = symbols[site.instruction().field];
+  if (symbols[field.name] == "SDK_INT_FULL" && symbols[field.type] == "I" &&
+      symbols[field.holder] == "Landroid/os/Build$VERSION;" && context.lacks(kMinorVersionsApi)) {
+    site.call_static(
+        runtime_method(context, "Ldexlab/backports/AndroidBackports;", "sdkIntFull", "()I"));
+  }
+}
+
 MethodId runtime_method(Context& context, std::string_view holder, std::string_view name,
                         std::string_view descriptor) {
   const Method* original =

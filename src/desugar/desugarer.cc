@@ -38,8 +38,9 @@ void rewrite_references(Context& context, Body& body, Place place) {
           context, site);
     } else if (is_invoke(op)) {
       in_turn<rewrite_own_call, outline_array_clone>(context, site);
-    } else if (is_field_access(op) && context.nest != nullptr) {
-      redirect_nest_access(context, site);
+    } else if (is_field_access(op)) {
+      if (context.nest != nullptr) redirect_nest_access(context, site);
+      if (site.op() == Op::kGetstatic) apply_field_backport(context, site);
     } else if (op == Op::kNew && enabled) {
       replace_match_exception(context, site);
     } else if (op == Op::kInvokedynamic || op == Op::kConstMethodHandle) {

@@ -58,7 +58,8 @@ void redirect_super_call(Context& context, Site& site);
 
 // backports.cc
 void apply_backport(Context& context, Site& site);
-/// The program's copy of a method in runtime/.
+void apply_field_backport(Context& context, Site& site);
+/// The program's copy of a template.
 MethodId runtime_method(Context& context, std::string_view holder, std::string_view name,
                         std::string_view descriptor);
 
