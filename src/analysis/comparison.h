@@ -19,6 +19,7 @@ struct Comparison {
   Ratio ratio;  ///< Without `before`, only `ratio.after` is set.
   bool exact = false;
   size_t runs_before = 1;  ///< How many runs `ratio.before` is the level of.
+  size_t rounds = 0;       ///< If both sides were measured afresh, in turns: how many times each.
 };
 
 /// Every selected series that was measured at `after`, against the same series at `before`.

@@ -140,6 +140,28 @@ GateReport judge(const history::Store& store, const Revision& revision,
   return report;
 }
 
+bool is_settled(const history::Series& series, Samples before, Samples after, const Policy& policy,
+                size_t series_count) {
+  if (before.empty() || after.empty()) return true;
+  const bool lower_is_better = series.better == history::Better::kLower;
+  const Budget* budget = last_fitting(policy.budgets, series);
+  // Whether one end of the interval at some confidence is worse than `allowed`.
+  const auto exceeds = [&](const Budget& allowed, bool worse_end, double confidence) {
+    Ratio ratio = paired_ratio_of(before, after, confidence);
+    if (!ratio.interval) return worse_end;
+    ratio.value = worse_end == lower_is_better ? ratio.interval->high : ratio.interval->low;
+    if (ratio.before != 0) ratio.after = ratio.before + std::abs(ratio.before) * (ratio.value - 1);
+    return ratio.value != 1 && direction_of(ratio, series.better) == Direction::kRegression &&
+           !allowed.allows(ratio);
+  };
+  const Budget resolution{.amount = 5, .unit = "%"};
+  const Budget nothing{.amount = 0, .unit = "%"};
+  // Stopping at the first good look raises the false alarms, so it takes ten times the evidence.
+  const double beyond_doubt = 1 - 2 * kFalseAlarmRate / 10 / static_cast<double>(series_count);
+  return !exceeds(budget != nullptr ? *budget : resolution, true, 0.99) ||
+         exceeds(budget != nullptr ? *budget : nothing, false, beyond_doubt);
+}
+
 size_t accept_regressions(history::Store& store, const GateReport& report, std::string_view note,
                           int64_t time) {
   if (report.revision.dirty) {

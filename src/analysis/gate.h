@@ -66,6 +66,11 @@ GateReport judge(const history::Store& store, const Revision& revision,
                  std::vector<Comparison> comparisons, const Selection& selection,
                  const Policy& policy);
 
+/// Whether samples taken in turns are enough for a verdict: they show a regression beyond doubt, or
+/// rule out one beyond the series' budget or, without a budget, beyond 5%.
+bool is_settled(const history::Series& series, Samples before, Samples after, const Policy& policy,
+                size_t series_count);
+
 /// Records that the series which regressed in `report` were meant to. Returns how many there are.
 size_t accept_regressions(history::Store& store, const GateReport& report, std::string_view note,
                           int64_t time);

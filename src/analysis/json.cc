@@ -72,6 +72,7 @@ Json json_of(const Comparison& comparison) {
                           : Json();
   json["exact"] = comparison.exact;
   json["runs_before"] = comparison.before ? comparison.runs_before : 0;
+  json["rounds"] = comparison.rounds;
   return json;
 }
 

@@ -25,6 +25,11 @@ std::string format_difference(double difference, std::string_view unit) {
   return (difference > 0 ? "+" : "") + format_value(difference, unit);
 }
 
+std::string format_precision(const analysis::Ratio& ratio, bool exact, std::string_view unit) {
+  if (!exact) return format_interval(ratio);
+  return ratio.after == ratio.before ? "" : format_difference(ratio.after - ratio.before, unit);
+}
+
 std::string format_phase(const analysis::MovedPhase& phase) {
   std::string text;
   for (const std::string& title : phase.path) text += (text.empty() ? "" : " > ") + title;

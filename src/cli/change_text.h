@@ -15,6 +15,8 @@ std::string format_ratio(const analysis::Ratio& ratio);
 std::string format_interval(const analysis::Ratio& ratio);
 /// "+4.10 ms", "+1,024 B"
 std::string format_difference(double difference, std::string_view unit);
+/// The difference of an exact series, if any, and the interval of a noisy one.
+std::string format_precision(const analysis::Ratio& ratio, bool exact, std::string_view unit);
 /// "Write > Write codes"
 std::string format_phase(const analysis::MovedPhase& phase);
 /// "a1b2c3d4e5 Its title"

@@ -133,9 +133,7 @@ void print_changes(std::span<const Change> changes, const BenchmarkNames& names)
                    "->",
                    format_value(ratio.after, unit),
                    {format_ratio(ratio), style},
-                   {change.exact ? format_difference(ratio.after - ratio.before, unit)
-                                 : format_interval(ratio),
-                    Style::kDim},
+                   {format_precision(ratio, change.exact, unit), Style::kDim},
                    {remark_on(change), style}});
   }
   // One table, cut up by the headings, keeps the columns aligned throughout.

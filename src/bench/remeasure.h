@@ -1,0 +1,22 @@
+// The gate's second opinion: a revision and its baselines, measured side by side.
+#pragma once
+
+#include "analysis/gate.h"
+#include "bench/lab.h"
+
+namespace dexlab::bench {
+
+struct RemeasureOptions {
+  /// For the series that have no stored baseline.
+  std::optional<history::Commit> baseline;
+  analysis::Policy policy;
+  int most_rounds = 0;
+};
+
+/// Replaces the stored numbers in `comparisons`, which are of `revision`, with fresh ones. Exact
+/// series that have a stored baseline are left as they are, and so are those that the suite lacks.
+void remeasure(const Lab& lab, const analysis::Revision& revision,
+               std::span<analysis::Comparison> comparisons, const RemeasureOptions& options,
+               const Listener& listener);
+
+}  // namespace dexlab::bench

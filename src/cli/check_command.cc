@@ -1,0 +1,198 @@
+#include <algorithm>
+#include <ctime>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "analysis/json.h"
+#include "bench/remeasure.h"
+#include "cli/check_report.h"
+#include "cli/lab_options.h"
+#include "cli/selection_options.h"
+#include "cli/subject.h"
+#include "cli/terminal.h"
+#include "support/text.h"
+
+namespace dexlab::cli {
+namespace {
+
+using analysis::Comparison;
+using analysis::Revision;
+using analysis::Verdict;
+
+analysis::Policy policy_of(const Arguments& arguments) {
+  analysis::Policy policy{.floor = floor_of(arguments)};
+  for (const std::string& text : arguments.list("--budget")) {
+    policy.budgets.push_back(analysis::parse_budget(text));
+  }
+  for (const std::string& text : arguments.list("--limit")) {
+    policy.limits.push_back(analysis::parse_limit(text));
+  }
+  return policy;
+}
+
+void check_usage(const Arguments& arguments) {
+  if (arguments.has("--json") && arguments.has("--markdown")) {
+    fail("--json and --markdown exclude each other");
+  }
+  if (arguments.has("--accept") && trim(arguments.text("--accept")).empty()) {
+    fail("--accept needs a note that says why the change is intended");
+  }
+  for (const char* option : {"--suite", "--rounds"}) {
+    if (arguments.has(option) && !arguments.has("--measure")) fail("{} needs --measure", option);
+  }
+}
+
+class Check {
+ public:
+  explicit Check(const Arguments& arguments)
+      : arguments_(arguments),
+        policy_(policy_of(arguments)),
+        store_(arguments.has("--accept") ? history::Store::open_existing(arguments.text("--db"))
+                                         : history::Store::open_read_only(arguments.text("--db"))),
+        selection_(selection_of(arguments, store_.series())),
+        revision_(arguments.has("COMMIT")
+                      ? measured_revision_named(store_, arguments.text("COMMIT"))
+                      : current_revision(store_)) {}
+
+  CheckReport run() {
+    const std::vector<Comparison> comparisons = compare();
+    const auto judge = [&] {
+      return analysis::judge(store_, revision_, comparisons, selection_, policy_);
+    };
+    CheckReport report{.gate = judge()};
+    if (comparisons.empty() && report.gate.failures.empty()) {
+      fail("{} has no results for the selected series", history::short_hash(revision_.commit.hash));
+    }
+    if (arguments_.has("--accept")) {
+      const std::string& note = arguments_.text("--accept");
+      if (accept_regressions(store_, report.gate, note, std::time(nullptr)) == 0) {
+        print_note("Nothing regressed, so there is nothing to accept.");
+      }
+      report.gate = judge();
+    }
+    describe(report);
+    return report;
+  }
+
+ private:
+  std::vector<Comparison> compare() {
+    std::optional<bench::Lab> lab;
+    if (arguments_.has("--measure")) {
+      lab.emplace(bench::read_suite(arguments_.text("--suite")), bench::LabOptions(), nullptr);
+    }
+    if (arguments_.has("--baseline")) {
+      const std::string& name = arguments_.text("--baseline");
+      baseline_ =
+          lab ? Revision{lab->repository().commit(name)} : measured_revision_named(store_, name);
+    }
+
+    std::vector<Comparison> comparisons;
+    if (baseline_) {
+      // A commit that the history lacks has the position 0, and so no points.
+      const history::Commit commit =
+          store_.find_commit(baseline_->commit.hash).value_or(baseline_->commit);
+      comparisons = compare_revisions(store_, {commit, baseline_->dirty}, revision_, selection_);
+    } else {
+      comparisons = compare_with_baselines(store_, revision_, selection_);
+    }
+    // No commit is to blame for a yardstick.
+    std::erase_if(comparisons, [&](const Comparison& one) {
+      return one.series.toolchain == bench::kYardstickToolchain && selection_.toolchains.empty();
+    });
+
+    if (lab) {
+      const bench::RemeasureOptions options = {
+          .baseline = baseline_ ? std::optional(baseline_->commit) : std::nullopt,
+          .policy = policy_,
+          .most_rounds = static_cast<int>(arguments_.integer("--rounds", 2))};
+      bench::remeasure(*lab, revision_, comparisons, options, progress_listener());
+    }
+    return comparisons;
+  }
+
+  /// Adds what the text says around the verdicts.
+  void describe(CheckReport& report) const {
+    std::set<std::string> hashes;
+    analysis::Selection regressed = selection_;
+    regressed.benchmarks.clear();
+    for (const analysis::Finding& finding : report.gate.findings) {
+      const Comparison& comparison = finding.comparison;
+      if (comparison.before) hashes.insert(comparison.before->commit);
+      if (finding.verdict == Verdict::kRegressed) {
+        regressed.benchmarks.push_back(comparison.series.benchmark);
+      }
+    }
+    for (const std::string& hash : hashes) {
+      report.baselines.push_back(baseline_ ? baseline_->commit : store_.find_commit(hash).value());
+    }
+    std::ranges::sort(report.baselines, std::greater(), &history::Commit::position);
+    if (hashes.empty() && !report.gate.findings.empty()) {
+      report.advice = baseline_ ? "That commit lacks these series for this toolchain and machine."
+                                : advice_without_baseline(store_, revision_);
+    }
+    if (!regressed.benchmarks.empty()) {
+      report.explanations = analysis::explain(store_, baseline_, revision_, regressed);
+    }
+  }
+
+  const Arguments& arguments_;
+  analysis::Policy policy_;
+  history::Store store_;
+  analysis::Selection selection_;
+  Revision revision_;
+  std::optional<Revision> baseline_;
+};
+
+Exit check(const Arguments& arguments) {
+  check_usage(arguments);
+  const CheckReport report = Check(arguments).run();
+  const bool lacks_baseline = !report.advice.empty();
+  const bool passed =
+      report.gate.passed() && !(lacks_baseline && arguments.has("--require-baseline"));
+  if (arguments.has("--json")) {
+    analysis::Json json = json_of(report.gate);
+    json["passed"] = passed;
+    json["baseline"] =
+        report.baselines.empty() ? analysis::Json() : analysis::Json(report.baselines[0].hash);
+    print(analysis::text_of(json));
+    if (lacks_baseline) print_warning("there is no baseline. " + report.advice);
+  } else {
+    print(arguments.has("--markdown") ? check_markdown(report) : check_text(report));
+  }
+  return passed ? Exit::kSuccess : Exit::kFailure;
+}
+
+}  // namespace
+
+Command check_command() {
+  return {
+      .name = "check",
+      .summary = "Fail if a commit is slower or bigger than its baseline",
+      .details =
+          "Compares the commit's latest run with its nearest measured ancestor on the main\n"
+          "branch, allowing for each series' noise and for the number of series. Exits 1\n"
+          "on a regression, a broken limit or a failed benchmark.\n"
+          "\n"
+          "Where the machine's speed drifts, as on shared CI runners, add --measure: it\n"
+          "builds both commits and runs them in turns until the verdict is clear.",
+      .options = with_selection_options(
+          {argument("COMMIT", "A measured commit (default: HEAD, as last run)").optional(),
+           option("--baseline", "COMMIT", "Compare with this commit instead"),
+           flag("--require-baseline", "Fail if there is no baseline"),
+           option("--budget", "[BENCHMARK/]METRIC=AMOUNT", "Allow this much worse: 2%, 4KiB, 20ms")
+               .repeated(),
+           option("--limit", "[BENCHMARK/]METRIC=VALUE", "Fail beyond this value, baseline or not")
+               .repeated(),
+           floor_option(),
+           option("--accept", "NOTE", "Accept this commit's regressions, and make it the baseline"),
+           flag("--measure", "Measure the noisy series afresh, both commits in turns"),
+           option("--rounds", "N", "The most turns that --measure gives each").by_default("100"),
+           option("--suite", "FILE", "The suite, for --measure").by_default(bench::kDefaultSuite),
+           flag("--markdown", "Print Markdown, for a pull request")}),
+      .examples = {{"dexlab run && dexlab check", "Judge this checkout"},
+                   {"dexlab check --measure --budget dex_size=0.5% --markdown", "In CI"},
+                   {"dexlab check --accept 'Records need the new helpers'", "Accept a change"}},
+      .run = check};
+}
+
+}  // namespace dexlab::cli

@@ -1,0 +1,232 @@
+#include "cli/check_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/change_text.h"
+#include "cli/markdown.h"
+#include "cli/subject.h"
+#include "cli/table.h"
+#include "cli/units.h"
+#include "history/metrics.h"
+#include "support/text.h"
+
+namespace dexlab::cli {
+namespace {
+
+using analysis::Finding;
+using analysis::Verdict;
+
+/// Beyond this many series, the unchanged ones are only counted.
+constexpr size_t kMostListed = 20;
+
+BenchmarkNames names_in(const CheckReport& report) {
+  BenchmarkNames names;
+  for (const Finding& finding : report.gate.findings) names.add(finding.comparison.series);
+  for (const analysis::Failure& failure : report.gate.failures) names.add(failure);
+  return names;
+}
+
+bool is_listed(const Finding& finding, const CheckReport& report) {
+  return finding.verdict < Verdict::kNoBaseline || report.gate.findings.size() <= kMostListed;
+}
+
+/// "Failed: 1 regressed, 11 unchanged"
+std::string summary(const CheckReport& report) {
+  const analysis::GateReport& gate = report.gate;
+  if (gate.passed() && report.baselines.empty()) return "No baseline, so nothing was compared";
+  std::string counts =
+      gate.failures.empty() ? "" : format_quantity(gate.failures.size(), "broken benchmark");
+  for (auto verdict = Verdict::kOverLimit; verdict <= Verdict::kUnchanged;
+       verdict = static_cast<Verdict>(static_cast<int>(verdict) + 1)) {
+    if (gate.count(verdict) == 0) continue;
+    counts += fmt::format("{}{} {}", counts.empty() ? "" : ", ", gate.count(verdict),
+                          verdict == Verdict::kNoBaseline ? "without baseline" : name_of(verdict));
+  }
+  return (gate.passed() ? "Passed: " : "Failed: ") + counts;
+}
+
+struct Values {
+  std::string before;
+  std::string after;
+  std::string change;
+  std::string precision;
+};
+
+Values values_of(const analysis::Comparison& comparison) {
+  const analysis::Ratio& ratio = comparison.ratio;
+  const std::string& unit = comparison.series.unit;
+  if (!comparison.before) return {.after = format_value(ratio.after, unit)};
+  return {format_value(ratio.before, unit), format_value(ratio.after, unit), format_ratio(ratio),
+          format_precision(ratio, comparison.exact, unit)};
+}
+
+struct Cause {
+  std::string place;
+  std::string amount;
+};
+
+/// The few phases or classes that did most to make a series regress.
+std::vector<Cause> causes_of(const Finding& finding, const CheckReport& report) {
+  constexpr size_t kMostCauses = 3;
+  const history::Series& series = finding.comparison.series;
+  const auto found = std::ranges::find_if(report.explanations, [&](const auto& one) {
+    return one.benchmark == series.benchmark && one.toolchain == series.toolchain &&
+           one.machine == series.machine;
+  });
+  std::vector<Cause> causes;
+  if (finding.verdict != Verdict::kRegressed || found == report.explanations.end()) return causes;
+  const analysis::Ratio& ratio = finding.comparison.ratio;
+  const double least = (ratio.after - ratio.before) / 10;
+  const auto add = [&](std::string place, double amount) {
+    if (causes.size() == kMostCauses || amount < least) return;
+    causes.push_back({std::move(place), format_difference(amount, series.unit)});
+  };
+  if (series.metric == history::metric::kWallTime) {
+    for (const analysis::MovedPhase& phase : found->phases) add(format_phase(phase), phase.effect);
+  } else if (series.metric == history::metric::kDexSize) {
+    for (const auto& change : found->classes)
+      add(change.name, static_cast<double>(change.growth()));
+  }
+  return causes;
+}
+
+/// `quote` makes a user's text safe.
+std::string list_causes(const CheckReport& report, const char* bullet,
+                        std::string (*quote)(std::string_view)) {
+  const BenchmarkNames names = names_in(report);
+  std::string text;
+  for (const Finding& finding : report.gate.findings) {
+    std::string line;
+    for (const Cause& cause : causes_of(finding, report)) {
+      line += fmt::format("{}{} {}", line.empty() ? "" : ", ", quote(cause.place), cause.amount);
+    }
+    if (line.empty()) continue;
+    const history::Series& series = finding.comparison.series;
+    text +=
+        fmt::format("{}{} {}: {}\n", bullet, quote(names.of(series)), quote(series.metric), line);
+  }
+  return text;
+}
+
+/// What follows the baseline's name.
+std::string method_of(const CheckReport& report) {
+  size_t rounds = 0;
+  for (const Finding& one : report.gate.findings) rounds = std::max(rounds, one.comparison.rounds);
+  const size_t others = report.baselines.size() - 1;
+  return (others > 0 ? ", and " + format_quantity(others, "earlier commit") : "") +
+         (rounds > 0 ? fmt::format(", measured in turns for up to {} rounds", rounds) : "");
+}
+
+Style style_of(Verdict verdict) {
+  if (fails(verdict)) return Style::kRed;
+  if (verdict == Verdict::kImproved) return Style::kGreen;
+  return verdict < Verdict::kImproved ? Style::kYellow : Style::kDim;
+}
+
+std::string text_table(const CheckReport& report) {
+  constexpr Align kRight = Align::kRight;
+  const BenchmarkNames names = names_in(report);
+  Table table({{"Benchmark"},
+               {"Metric"},
+               {"Baseline", kRight},
+               {"Now", kRight},
+               {"Change", kRight},
+               {""},
+               {"Verdict"},
+               {""}});
+  bool has_rows = false;
+  for (const Finding& finding : report.gate.findings) {
+    if (!is_listed(finding, report)) continue;
+    const history::Series& series = finding.comparison.series;
+    const Values values = values_of(finding.comparison);
+    const Style style = style_of(finding.verdict);
+    table.add_row({names.of(series),
+                   series.metric,
+                   values.before,
+                   values.after,
+                   {values.change, style},
+                   {values.precision, Style::kDim},
+                   {std::string(name_of(finding.verdict)), style},
+                   finding.note});
+    has_rows = true;
+  }
+  return has_rows ? "\n" + table.render() : "";
+}
+
+std::string markdown_table(const CheckReport& report, bool quiet_rows) {
+  const BenchmarkNames names = names_in(report);
+  std::string rows;
+  for (const Finding& finding : report.gate.findings) {
+    if ((finding.verdict >= Verdict::kNoBaseline) != quiet_rows) continue;
+    const history::Series& series = finding.comparison.series;
+    const Values values = values_of(finding.comparison);
+    // A value can end in a unit that an imported file made up.
+    rows += fmt::format("| {0} | {1} | {2} | {3} | {4} | {5} | {6}{7}{6} {8} |\n",
+                        markdown_cell(names.of(series)), markdown_cell(series.metric),
+                        markdown_plain(values.before), markdown_plain(values.after), values.change,
+                        markdown_plain(values.precision), fails(finding.verdict) ? "**" : "",
+                        name_of(finding.verdict), markdown_cell(finding.note));
+  }
+  if (rows.empty()) return "";
+  return "\n| Benchmark | Metric | Baseline | Now | Change | 95% interval | Verdict |\n"
+         "|---|---|--:|--:|--:|---|---|\n" +
+         rows;
+}
+
+}  // namespace
+
+std::string check_text(const CheckReport& report) {
+  std::string text = paint(format_revision(report.gate.revision), Style::kBold) + "\n";
+  if (!report.baselines.empty()) {
+    text += fmt::format("against {}{}\n", format_commit(report.baselines[0]), method_of(report));
+  }
+  text += text_table(report);
+  if (const std::string causes = list_causes(report, "  ", printable); !causes.empty()) {
+    text += "\nWhere ('dexlab explain' has more):\n" + causes;
+  }
+  const BenchmarkNames names = names_in(report);
+  for (const analysis::Failure& failure : report.gate.failures) {
+    text += fmt::format("\n{}: {}\n", printable(names.of(failure)), name_of(failure.status));
+    for (const std::string_view line : split_lines(failure.message)) {
+      text += "  " + printable(line) + "\n";
+    }
+  }
+  const Style style = report.baselines.empty() ? Style::kYellow : Style::kGreen;
+  text += "\n" + paint(summary(report) + ".", report.gate.passed() ? style : Style::kRed) + "\n";
+  return report.advice.empty() ? text : text + printable(report.advice) + "\n";
+}
+
+std::string check_markdown(const CheckReport& report) {
+  std::string text = fmt::format("### dexlab: {}\n\n{}", summary(report),
+                                 markdown_code(format_revision(report.gate.revision)));
+  if (!report.baselines.empty()) {
+    text += fmt::format(" against {}{}", markdown_code(format_commit(report.baselines[0])),
+                        method_of(report));
+  }
+  text += ".\n";
+  if (!report.advice.empty()) text += "\n" + markdown_plain(report.advice) + "\n";
+  text += markdown_table(report, false);
+  if (const std::string causes = list_causes(report, "- ", markdown_code); !causes.empty()) {
+    text += "\n**Where**\n\n" + causes;
+  }
+  const BenchmarkNames names = names_in(report);
+  for (const analysis::Failure& failure : report.gate.failures) {
+    text +=
+        fmt::format("\n{}: **{}**\n\n", markdown_code(names.of(failure)), name_of(failure.status));
+    for (const std::string_view line : split_lines(failure.message)) {
+      text += "    " + printable(line) + "\n";
+    }
+  }
+  if (const std::string rest = markdown_table(report, true); !rest.empty()) {
+    const size_t count =
+        report.gate.count(Verdict::kNoBaseline) + report.gate.count(Verdict::kUnchanged);
+    text += fmt::format(
+        "\n<details><summary>{} series with no change to report</summary>\n{}\n</details>\n", count,
+        rest);
+  }
+  return text;
+}
+
+}  // namespace dexlab::cli
