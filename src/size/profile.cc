@@ -119,19 +119,15 @@ void join_classes(std::vector<ClassProfile>& classes) {
   classes = std::move(joined);
 }
 
-void add_classes(Profile& profile, const Build& build, const ProfileOptions& options) {
-  const std::unique_ptr<Mapping> mapping = load_mapping(build, options.mapping_path);
-  if (mapping) {
-    profile.mapping = mapping->origin();
-    check_mapping(*mapping, profile);
-  }
+void add_classes(Profile& profile, const Build& build, const Mapping* mapping,
+                 const ProfileOptions& options) {
   Attribution attribution = attribute(build);
   profile.overhead = std::move(attribution.overhead);
   profile.instruction_units = attribution.instruction_units;
   profile.composable_units = attribution.composable_units;
 
   const std::vector<ClassShare>& owners = attribution.classes;
-  std::vector<Names> names(default_thread_count(), Names(mapping.get()));
+  std::vector<Names> names(default_thread_count(), Names(mapping));
   profile.classes.resize(owners.size());
   parallel_for(owners.size(), names.size(), [&](size_t i, unsigned worker) {
     profile.classes[i] = name_class(owners[i], names[worker], options.detail);
@@ -167,7 +163,16 @@ Profile read_profile(std::span<const std::string> paths, const ProfileOptions& o
                   .has_archive = build.has_archive()};
   for (const DexEntry& file : build.code()) summarize(file, build, profile.files);
   for (const DexEntry* file : build.read_other_dex()) summarize(*file, build, profile.other_files);
-  if (options.detail != Detail::kFiles) add_classes(profile, build, options);
+  const bool needs_names = options.detail != Detail::kFiles;
+  // A mapping that was given is read in any case, so that a wrong one does not go unnoticed.
+  std::unique_ptr<Mapping> mapping;
+  if (needs_names || !options.mapping_path.empty())
+    mapping = load_mapping(build, options.mapping_path);
+  if (mapping) {
+    profile.mapping = mapping->origin();
+    check_mapping(*mapping, profile);
+  }
+  if (needs_names) add_classes(profile, build, mapping.get(), options);
   return profile;
 }
 
