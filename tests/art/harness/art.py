@@ -2,11 +2,14 @@
 
 import difflib
 import re
+import struct
 from collections.abc import Sequence
 from pathlib import Path
 
 from . import machine
 from .process import Argument, Failure, attempt, excerpt, run
+
+_CALL_SITE_IDS = 7
 
 
 def dex_files(folder: Path) -> list[Path]:
@@ -40,8 +43,10 @@ def verify_strictly(files: Sequence[Path], libraries: Sequence[Path] = ()) -> No
 
 def execute(files: Sequence[Path], *main_and_arguments: Argument, cpu_seconds: int) -> str:
     """What the program prints, followed by how it ended if that was abnormal."""
-    command = [machine.art("artrun"), "-cp", ":".join(map(str, files)), *main_and_arguments]
-    result = attempt(*command, cpu_seconds=cpu_seconds)
+    class_path = ":".join(map(str, files))
+    result = attempt(
+        machine.art("artrun"), "-cp", class_path, *main_and_arguments, cpu_seconds=cpu_seconds
+    )
     if result.returncode == 0:
         return result.stdout
     return f"{result.stdout}artrun ended with status {result.returncode}\n{result.stderr}"
@@ -49,6 +54,15 @@ def execute(files: Sequence[Path], *main_and_arguments: Argument, cpu_seconds: i
 
 def dump(files: Sequence[Path]) -> str:
     return run("dexdump", "-d", "-a", *files)
+
+
+def has_call_sites(file: Path) -> bool:
+    """Without them a file has no invoke-custom; its map tells faster than a dump."""
+    data = file.read_bytes()
+    (map_offset,) = struct.unpack_from("<I", data, 0x34)
+    (count,) = struct.unpack_from("<I", data, map_offset)
+    items = struct.iter_unpack("<HHII", data[map_offset + 4 : map_offset + 4 + 12 * count])
+    return any(kind == _CALL_SITE_IDS for kind, *_ in items)
 
 
 def require_same(expected: str, actual: str, labels: tuple[str, str] = ("JVM", "ART")) -> None:

@@ -28,6 +28,7 @@ class Build:
     d8: Compiler | None  # for the layouts that share the work with Google's compiler
     classes: ClassFiles
     flags: Sequence[Argument]  # of every step
+    class_flags: Sequence[Argument]  # of the steps that read class files
     folder: Path
 
     def __post_init__(self) -> None:
@@ -43,7 +44,8 @@ class Build:
         dex = self.folder / f"part{self._part_count}.zip"
         shared = self.folder / f"part{self._part_count}.globals.zip"
         outputs: list[Argument] = ["--output", dex, "--globals-output", shared]
-        compiler.compile([*self.flags, "--intermediate", *outputs, *arguments], self.log)
+        flags = [*self.flags, *self.class_flags, "--intermediate"]
+        compiler.compile([*flags, *outputs, *arguments], self.log)
         self._parts.append(dex)
         if shared.exists():
             self._parts += self._globals_arguments(shared)
@@ -57,11 +59,13 @@ class Build:
         return [argument for file in files for argument in ("--globals", file)]
 
     def finish(self, *inputs: Argument) -> None:
-        self.compiler.compile([*self.flags, "--output", self.output, *self._parts, *inputs], self.log)
+        self.compiler.compile(
+            [*self.flags, "--output", self.output, *self._parts, *inputs], self.log
+        )
 
 
 def _batch(build: Build) -> None:
-    build.finish(build.jar)
+    build.finish(*build.class_flags, build.jar)
 
 
 def _class_by_class(build: Build) -> None:

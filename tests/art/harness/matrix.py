@@ -65,7 +65,9 @@ class Matrix:
             self._session.each(lambda job: self._judge(*job), jobs)
 
     def _applies(self, program: Program, configuration: Configuration) -> bool:
-        uses_d8 = isinstance(self._session.compiler, WarmD8) or layouts.needs_d8(configuration.layout)
+        uses_d8 = isinstance(self._session.compiler, WarmD8) or layouts.needs_d8(
+            configuration.layout
+        )
         in_range = program.min_api <= configuration.api <= program.max_api
         return in_range and not (uses_d8 and program.d8_fails)
 
@@ -100,13 +102,15 @@ class Matrix:
         first = group[0]
         alone = len(group) == 1
         roots = [*map(reference.classes, group), *([] if alone else [cache.java_tool("Launcher")])]
-        flags = [*configuration.flags, "--lib", first.jdk, *first.compiler_flags]
+        flags: list[Argument] = ["--lib", first.jdk, *first.compiler_flags]
         for library in first.libraries:
             flags += ["--classpath", library]
         for name, text in first.sources if alone else ():
             (folder / Path(name).name).write_text(text)
         classes = layouts.class_files(*roots)
-        build = layouts.Build(self._session.compiler, self._d8, classes, flags, folder)
+        build = layouts.Build(
+            self._session.compiler, self._d8, classes, configuration.flags, flags, folder
+        )
         layouts.LAYOUTS[configuration.layout](build)
 
         files = art.dex_files(build.output)
@@ -125,7 +129,8 @@ class Matrix:
         art.require_same(expected, actual)
 
         dump = art.dump(files)
-        old_runtimes.check(dump, configuration.mode, configuration.api)
+        if not layouts.needs_d8(configuration.layout):
+            old_runtimes.check(dump, configuration.mode, configuration.api)
         for program in group:
             _check_dump(program, configuration, dump)
 

@@ -88,7 +88,7 @@ def _run(group: Sequence[Program]) -> None:
     first = group[0]
     libraries = {library for program in group for library in program.libraries}
     class_path = [cache.java_tool("Launcher"), *libraries, *map(classes, group)]
-    java = [first.jdk / "bin" / "java", *machine.QUICK_JVM, *first.jvm_flags]
+    java = [str(first.jdk / "bin" / "java"), *machine.QUICK_JVM, *first.jvm_flags]
     packages = [program.package for program in group]
     outputs = split_outputs(run(*java, "-cp", ":".join(map(str, class_path)), LAUNCHER, *packages))
     broken = []

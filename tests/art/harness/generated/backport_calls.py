@@ -11,7 +11,13 @@ from ..programs import Program, parse
 _CALLED_ELSEWHERE = ("compareAndSet", "getParameterCount", "toIdentityString")
 # Edge.java has a method of values for each of these parameter names, and else for each type.
 _OWN_VALUES = ("radix", "count", "begin", "end", "codePoint", "exponent", "half")
-_FIRST_API_OF_TYPE = {"Optional": 24, "Stream": 24, "Supplier": 24, "Predicate": 24, "java.time": 26}
+_FIRST_API_OF_TYPE = {
+    "Optional": 24,
+    "Stream": 24,
+    "Supplier": 24,
+    "Predicate": 24,
+    "java.time": 26,
+}
 _FIRST_API_AFTER_JAVA_17 = 35
 _MOST_LOOPS = 4
 
@@ -44,7 +50,9 @@ def _method(index: int, backport: Backport, direct: bool) -> str:
 def _first_api(backport: Backport) -> int:
     """The first level that has the types in its signature, if it needs the backport at all."""
     text = f"{backport.owner} {backport.parameters}"
-    levels = [api for word, api in _FIRST_API_OF_TYPE.items() if word in text and api < backport.api]
+    levels = [
+        api for word, api in _FIRST_API_OF_TYPE.items() if word in text and api < backport.api
+    ]
     return max([21, *levels])
 
 

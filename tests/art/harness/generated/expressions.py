@@ -14,8 +14,35 @@ TYPES = [*PRIMITIVES, *OBJECTS, *ARRAYS]
 # Around the limits of literal operands and of the const forms; 0x3f800000 is also 1f.
 _INTS = [0, 0, 0, 1, 1, -1, 2, 3, 7, 8, -8, -9, 31, 32, 33, 63, 127, 128, -128, -129, 255, 32767]
 _INTS += [32768, -32768, -32769, 65535, 65536, 0x3F800000, 0x7FFFFFFF, -0x80000000]
-_LONGS = [0, 0, 1, -1, 2, 64, 32768, 1 << 31, 1 << 32, 1 << 48, 0x3FF << 52, (1 << 63) - 1, -1 << 63]
-_REALS = ["0.0", "0.0", "-0.0", "1.0", "1.0", "-1.0", "2.0", "0.1", "1e10", "1.4e-45", "0.0 / 0", "1.0 / 0"]
+_LONGS = [
+    0,
+    0,
+    1,
+    -1,
+    2,
+    64,
+    32768,
+    1 << 31,
+    1 << 32,
+    1 << 48,
+    0x3FF << 52,
+    (1 << 63) - 1,
+    -1 << 63,
+]
+_REALS = [
+    "0.0",
+    "0.0",
+    "-0.0",
+    "1.0",
+    "1.0",
+    "-1.0",
+    "2.0",
+    "0.1",
+    "1e10",
+    "1.4e-45",
+    "0.0 / 0",
+    "1.0 / 0",
+]
 
 
 @dataclass(frozen=True)
@@ -61,7 +88,9 @@ class Expressions:
         return self.rng.choice(favoured if favoured and self.chance(0.85) else among)
 
     def variable(self, kind: str, to_assign: bool = False) -> str | None:
-        found = [v.name for v in self.variables if v.kind == kind and (v.assignable or not to_assign)]
+        found = [
+            v.name for v in self.variables if v.kind == kind and (v.assignable or not to_assign)
+        ]
         return self.rng.choice(found) if found else None
 
     def constant(self, kind: str) -> str:
@@ -99,7 +128,10 @@ class Expressions:
             return self.variable(kind) or self._converted(kind)
         depth -= 1
         options: list[tuple[float, Callable[[], str]]] = [
-            (1.2, lambda: f"({self.of('boolean', depth)} ? {self.of(kind, depth)} : {self.of(kind, depth)})"),
+            (
+                1.2,
+                lambda: f"({self.of('boolean', depth)} ? {self.of(kind, depth)} : {self.of(kind, depth)})",
+            ),
             (1.2, lambda: self.place(kind, depth)),
             (1.0, lambda: f"({self.assignment(kind, depth)})"),
             (1.0, lambda: self.call(kind, depth) or self.of(kind, depth)),
@@ -150,7 +182,9 @@ class Expressions:
             return None
         method = self.rng.choice(affordable)
         self.cost += method.cost * self.repeats
-        depth = min(depth, 2 if len(method.parameters) < 5 else 1 if len(method.parameters) < 12 else 0)
+        depth = min(
+            depth, 2 if len(method.parameters) < 5 else 1 if len(method.parameters) < 12 else 0
+        )
         receiver = "" if method.is_static else f"{self.variable('Main') or 'instance'}."
         return f"{receiver}{method.name}({', '.join(self.of(p, depth) for p in method.parameters)})"
 
@@ -183,7 +217,12 @@ class Expressions:
         if kind == "long":
             arguments = ("long", "int", "double")
             options.append(
-                (0.6, lambda: "{}.area({}, {}, {})".format(*(self.of(k, depth) for k in ("Shape", *arguments))))
+                (
+                    0.6,
+                    lambda: "{}.area({}, {}, {})".format(
+                        *(self.of(k, depth) for k in ("Shape", *arguments))
+                    ),
+                )
             )
         return self.pick(options)
 
@@ -192,19 +231,26 @@ class Expressions:
             right = f"({kind}) 0" if kind in NUMBERS and self.chance(0.25) else self.of(kind, depth)
             return f"({self.of(kind, depth)} {self.rng.choice(operators.split())} {right})"
 
-        return self.pick([
-            (7, lambda: binary(self.some_type(NUMBERS), "< <= > >= < > == !=")),
-            (2, lambda: f"(({self.of('int', depth)} & {1 << self.rng.randrange(4)}) == 0)"),
-            (3, lambda: binary("boolean", "&& || && || & | ^ == !=")),
-            (1, lambda: f"(!{self.of('boolean', depth)})"),
-            (0.5, lambda: binary(self.rng.choice(["Box", "Shape"]), "== !=")),
-            (0.5, lambda: f"({self.of(self.some_type(OBJECTS + ARRAYS), depth)} != null)"),
-            (0.6, lambda: f"({self.of('Object', depth)} instanceof {self.rng.choice(['Box', 'Shape', 'int[]'])})"),
-        ])
+        return self.pick(
+            [
+                (7, lambda: binary(self.some_type(NUMBERS), "< <= > >= < > == !=")),
+                (2, lambda: f"(({self.of('int', depth)} & {1 << self.rng.randrange(4)}) == 0)"),
+                (3, lambda: binary("boolean", "&& || && || & | ^ == !=")),
+                (1, lambda: f"(!{self.of('boolean', depth)})"),
+                (0.5, lambda: binary(self.rng.choice(["Box", "Shape"]), "== !=")),
+                (0.5, lambda: f"({self.of(self.some_type(OBJECTS + ARRAYS), depth)} != null)"),
+                (
+                    0.6,
+                    lambda: f"({self.of('Object', depth)} instanceof {self.rng.choice(['Box', 'Shape', 'int[]'])})",
+                ),
+            ]
+        )
 
     def _reference(self, kind: str, depth: int) -> str:
         if kind == "Object":
-            return f"((Object) {self.of(self.some_type(['Box', 'Shape', 'String', *ARRAYS]), depth)})"
+            return (
+                f"((Object) {self.of(self.some_type(['Box', 'Shape', 'String', *ARRAYS]), depth)})"
+            )
         if self.chance(0.1):
             return f"(({kind}) (Object) {self.of('Object' if self.chance(self.risk) else kind, depth)})"
         if kind in ARRAYS:

@@ -90,7 +90,9 @@ def _many_arguments() -> list[Program]:
 
 def _large_tables() -> list[Program]:
     def switch(name: str, stride: int) -> str:
-        cases = "".join(f"      case {(n - 700) * stride}: return {n * 7 % 1001};\n" for n in range(1500))
+        cases = "".join(
+            f"      case {(n - 700) * stride}: return {n * 7 % 1001};\n" for n in range(1500)
+        )
         return f"  static int {name}(int key) {{\n    switch (key) {{\n{cases}    }}\n    return -1;\n  }}\n"
 
     kinds = ["byte", "char", "short", "int", "long", "float", "double"]

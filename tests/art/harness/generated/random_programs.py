@@ -50,7 +50,9 @@ class Main {
     System.out.println(method + " " + hash + " " + Thread.holdsLock(LOCK)
         + Thread.holdsLock(Main.class) + Thread.holdsLock(instance));
   }
-""".replace("BOX_FIELDS", " ".join(f"{kind} {field_name(kind)};" for kind in PRIMITIVES))
+""".replace(
+    "BOX_FIELDS", " ".join(f"{kind} {field_name(kind)};" for kind in PRIMITIVES)
+)
 
 
 def _count(rng: random.Random, ranges: list[tuple[int, int, int]]) -> int:
@@ -60,11 +62,13 @@ def _count(rng: random.Random, ranges: list[tuple[int, int, int]]) -> int:
 
 
 def _method(rng: random.Random, earlier: list[Method]) -> tuple[Method, str]:
-    palette = rng.sample(["int", "int", "long", "long", "double", "float"], 2) + rng.sample(TYPES, 2)
+    palette = rng.sample(["int", "int", "long", "long", "double", "float"], 2) + rng.sample(
+        TYPES, 2
+    )
     expressions = Expressions(rng, palette, list(earlier))
     parameter_count = _count(rng, [(65, 0, 4), (32, 5, 16), (3, 40, 120)])
     # Registers run out at 16 for most instructions, and at 256 for nearly all.
-    local_count = _count(rng, [(45, 0, 6), (40, 7, 20), (9, 21, 60), (6, 150, 280)])
+    local_count = _count(rng, [(45, 0, 6), (40, 7, 20), (9, 21, 60), (6, 170, 360)])
     parameters = [expressions.some_type() for _ in range(parameter_count)]
     result = "void" if rng.random() < 0.15 else expressions.some_type()
     is_static = rng.random() < 0.6

@@ -72,7 +72,7 @@ class Statements:
             (2, self._rotation),
             (2.5, lambda: f"mix({e.of(e.some_type(), self._rng.choice([0, 0, 2]))});"),
             (1.5, self._call),
-            (0.3, lambda: "stop();"),
+            (0.8, lambda: "stop();"),
             (e.risk * 10, lambda: "mayThrow(0);"),
             (1 if self._jumps else 0.1, lambda: f"if ({e.of('boolean', 2)}) {self._jump()}"),
         ]
@@ -118,17 +118,21 @@ class Statements:
         kind = self._rng.choice(e.callees).result if e.callees else "void"
         call = e.call(kind, 2) or "next()"
         target = e.variable(kind, to_assign=True)
-        return f"{target} = {call};" if target and call != "next()" and e.chance(0.7) else f"{call};"
+        return (
+            f"{target} = {call};" if target and call != "next()" and e.chance(0.7) else f"{call};"
+        )
 
     def _return(self) -> str:
         return "return;" if self._result == "void" else f"return {self._e.of(self._result, 2)};"
 
     def _jump(self) -> str:
-        return self._e.pick([
-            (6 if self._jumps else 0, lambda: self._rng.choice(self._jumps)),
-            (0.6, self._return),
-            (0.3 + self._e.risk * 10, lambda: "throw new Oops();"),
-        ])
+        return self._e.pick(
+            [
+                (6 if self._jumps else 0, lambda: self._rng.choice(self._jumps)),
+                (0.6, self._return),
+                (0.3 + self._e.risk * 10, lambda: "throw new Oops();"),
+            ]
+        )
 
     def _if(self) -> str:
         condition = self._e.of("boolean")
@@ -161,13 +165,17 @@ class Statements:
         stride = self._rng.choice([1, 1, 2, 40000]) if abs(base) < 2000 else 1
         selector = f"({self._e.of('int', 2)} & 7) * {stride} + {base}"
         keys = self._rng.sample(range(8), self._rng.randint(1, 6))
-        heads = [f"case {base + key * stride}:" for key in keys] + ["default:"] * self._e.chance(0.6)
+        heads = [f"case {base + key * stride}:" for key in keys] + ["default:"] * self._e.chance(
+            0.6
+        )
         self._rng.shuffle(heads)
         with self._scope(f"break {label};"):
             # The last case falls out, so that the switch can complete.
             cases = [f"{head} {self._block(leave=0.5, most=2)}" for head in heads[:-1]]
             cases.append(f"{heads[-1]} {self._block(most=2)}")
-        return f"{label}: switch ({selector}) {{\n" + textwrap.indent("\n".join(cases), "  ") + "\n}"
+        return (
+            f"{label}: switch ({selector}) {{\n" + textwrap.indent("\n".join(cases), "  ") + "\n}"
+        )
 
     def _try(self) -> str:
         e = self._e
@@ -184,7 +192,9 @@ class Statements:
         with self._scope():
             for kinds in caught:
                 name = self._name("e")
-                watched = self._rng.sample(e.variables, min(len(e.variables), self._rng.randint(0, 4)))
+                watched = self._rng.sample(
+                    e.variables, min(len(e.variables), self._rng.randint(0, 4))
+                )
                 reads = [f"mix({v.name});" for v in watched] + [f"mix({name});"] * e.chance(0.5)
                 text += f" catch ({kinds} {name}) {self._block(*reads, leave=0.15, most=2)}"
             if has_finally:

@@ -1,0 +1,12 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# art_test(NAME ARGUMENT...): one call of ./run, which docs/testing.md describes.
+function(art_test name)
+  add_test(NAME art.${name}
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run ${ARGN}
+      --compiler "'$<TARGET_FILE:dexlab-d8>'" --jobs 1)
+  set_tests_properties(art.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 3600)
+endfunction()
+
+art_test(BackportsEqualTheJdk backports)
+art_test(MergingKeepsEveryClass merge)

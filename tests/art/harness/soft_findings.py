@@ -1,0 +1,73 @@
+"""Tells what a program's environment lacks from what its compiler got wrong.
+
+The verifier reports both as soft findings. A finding is accounted for if all that it misses is a
+class, or a member of a class, that the input names and does not define.
+"""
+
+import re
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import backports
+from .process import Failure, excerpt
+
+_CLASS = re.compile(r"(?:Unresolved [\w ]*Reference|ClassNotFoundException): ([\w.$-]+)")
+_MEMBER = re.compile(
+    r"couldn't find method ([\w.$-]+)\.([\w$<>-]+) |unable to resolve \w+ field \d+ \((\S+)\) in L(\S+);"
+)
+_PLATFORM = ("java.", "javax.", "android.")
+
+
+class _Inputs:
+    def __init__(self, jars: Sequence[Path]) -> None:
+        classes = {}
+        for jar in jars:
+            with zipfile.ZipFile(jar) as archive:
+                for name in archive.namelist():
+                    if name.endswith(".class"):
+                        classes[name.removesuffix(".class").replace("/", ".")] = archive.read(name)
+        self._defined = set(classes)
+        self._bytes = b"".join(classes.values())
+        self._foreign: dict[str, bool] = {}
+
+    def is_foreign(self, name: str) -> bool:
+        if name not in self._foreign:
+            named = name.startswith(_PLATFORM) or name.replace(".", "/").encode() in self._bytes
+            self._foreign[name] = named and name not in self._defined
+        return self._foreign[name]
+
+
+def _missing(message: str, inputs: _Inputs, unlinked: set[str]) -> set[str] | None:
+    """What one message blames, or None if the compiler is at fault."""
+    if member := _MEMBER.search(message):
+        owner, name = member[1] or member[4].replace("/", "."), member[2] or member[3]
+        backported = any((b.owner, b.name) == (owner, name) for b in backports.declared())
+        if owner in unlinked:
+            return set()
+        return {f"{owner}.{name}"} if inputs.is_foreign(owner) and not backported else None
+    if message.endswith("Unresolved catch handler"):
+        return set()  # ART does not say which; a compiler adds handlers only of core types.
+    classes = set(_CLASS.findall(message))
+    causes = classes - unlinked
+    return causes if classes and all(map(inputs.is_foreign, causes)) else None
+
+
+def account(findings: Sequence[str], jars: Sequence[Path]) -> set[str]:
+    """The classes and members that are lacking."""
+    unlinked = set(re.findall(r"^SOFT \[no-superclass\] (\S+):", "\n".join(findings), re.M))
+    inputs = _Inputs(jars if findings else [])
+    lacking: set[str] = set()
+    faults = []
+    for finding in findings:
+        for message in finding.split(" | "):
+            missing = None if finding.startswith("REJECT") else _missing(message, inputs, unlinked)
+            if missing is None:
+                faults.append(message)
+            else:
+                lacking |= missing
+    if faults:
+        raise Failure(
+            f"ART's verifier objects {len(faults)} times\n" + excerpt("\n".join(faults), 6)
+        )
+    return lacking
