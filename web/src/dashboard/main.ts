@@ -89,7 +89,6 @@ async function draw(): Promise<void> {
   redraw(main, drawn);
   if (main.dataset.view !== Place.current().view) scrollTo(0, 0);
   main.dataset.view = Place.current().view;
-  main.dataset.address = location.hash;
   main.ariaBusy = 'false';
 }
 
