@@ -25,6 +25,10 @@ async function newPage(options) {
 /** A new window costs Chromium more than most tests do. */
 const commonPage = await newPage();
 
+export function plainTest(name, body, { skip = false } = {}) {
+  running.push(test(name, { skip }, body));
+}
+
 /**
  * Besides its own checks, a test fails if the page throws, logs an error, or asks another host.
  * With `ownWindow`, which holds Playwright's options for it, a test may change any of its settings.
@@ -49,7 +53,7 @@ export function pageTest(name, body, { ownWindow, failingRequests = false, skip 
       await (ownWindow ? page.close() : page.goto('about:blank'));
     }
   };
-  running.push(test(name, { skip }, run));
+  plainTest(name, run, { skip });
 }
 
 export async function finish() {

@@ -4,13 +4,13 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 
-export const root = fileURLToPath(new URL('../..', import.meta.url));
+const root = fileURLToPath(new URL('../..', import.meta.url));
 const build = process.env.DEXLAB_BUILD_DIR ?? join(root, 'build/release');
 const DEXLAB = join(build, 'bin/dexlab');
 
@@ -28,7 +28,7 @@ export function dexlab(...words) {
 
 /** `runs` are as tests/web/add_runs.cc reads them. Returns the history's path. */
 export async function addRuns(name, runs) {
-  const history = join(scratch, name);
+  const history = resolve(scratch, name);
   const writer = spawn(join(build, 'tests/bin/add_runs'), [history], {
     stdio: ['pipe', 'inherit', 'inherit'],
   });
@@ -42,8 +42,8 @@ export async function addRuns(name, runs) {
 }
 
 /** Starts `dexlab serve` on a free port. It lasts until `stop` or the end of the process. */
-export async function serve(history) {
-  const server = spawn(DEXLAB, ['serve', '--db', history, '--port', '0'], {
+export async function serve(history, ...options) {
+  const server = spawn(DEXLAB, ['serve', '--db', history, '--port', '0', ...options], {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   servers.push(server);

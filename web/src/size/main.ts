@@ -5,7 +5,7 @@ import './size.css';
 import { type Child, fill, h } from '../common/dom';
 import { formatCount, formatDifference, formatGrowth, formatValue, toneOf } from '../common/format';
 import { themeSwitch } from '../common/theme';
-import { buildTree, type SizeData, sumBy } from './tree';
+import { buildTree, isClass, type SizeData, sumBy } from './tree';
 import { sizeView } from './view';
 
 /** Written by src/server/size_page.cc. */
@@ -29,7 +29,7 @@ function summary(page: SizePage): Child {
   const total = (label: string, bytes: number): HTMLElement =>
     figure(label, formatValue(bytes, 'bytes'), `${formatCount(bytes)} bytes`);
   const classes = sumBy(
-    page.classes.filter((row) => !/^[([]/.test(row.name)),
+    page.classes.filter((row) => isClass(row.name)),
     (row) => row.name,
   );
   if (!page.compared)

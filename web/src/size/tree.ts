@@ -30,9 +30,13 @@ export interface SizeNode {
   children: Map<string, SizeNode>;
 }
 
+export function isClass(name: string): boolean {
+  return !name.startsWith('(');
+}
+
 /** Each part keeps the separator that follows it, so package "a." differs from class "a". */
 export function pathParts(path: string): string[] {
-  if (!/^[^([]/.test(path)) return [path];
+  if (!isClass(path)) return [path];
   const memberStart = path.indexOf('#') + 1 || path.length;
   const owner = path.slice(0, memberStart).split(/(?<=\.)/);
   return memberStart < path.length ? [...owner, path.slice(memberStart)] : owner;
@@ -44,6 +48,11 @@ export function pathOf(row: SizeRow): string {
 
 export function withoutSeparator(path: string): string {
   return path.replace(/[.#]$/, '');
+}
+
+/** A path as Java writes it. */
+export function displayName(path: string): string {
+  return withoutSeparator(path).replace('#(', ' (').replace('#', '.');
 }
 
 export function emptyNode(label: string, prefix: string): SizeNode {

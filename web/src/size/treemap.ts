@@ -8,7 +8,7 @@ import { formatCount, formatDifference, formatGrowth, formatShare } from '../com
 import { formatSignedCount, formatValue } from '../common/format';
 import { changeFill, paletteVariable } from '../common/theme';
 import { facts, withTooltip } from '../common/tooltip';
-import { emptyNode, type SizeNode, withoutSeparator } from './tree';
+import { displayName, emptyNode, type SizeNode } from './tree';
 
 export type Area = 'change' | 'size';
 
@@ -76,7 +76,7 @@ function describe(node: SizeNode, parent: SizeNode, options: TreemapOptions): Ch
   const bytes = (count: number): string => `${formatCount(count)} B`;
   const { before, after, shared } = node;
   return [
-    h('strong', {}, node.prefix === parent.prefix ? node.label : withoutSeparator(node.prefix)),
+    h('strong', {}, node.prefix === parent.prefix ? node.label : displayName(node.prefix)),
     options.compared
       ? facts([
           ['Before', bytes(before)],

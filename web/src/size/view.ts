@@ -6,7 +6,16 @@ import { type Child, h, redraw } from '../common/dom';
 import { formatDifference, formatValue } from '../common/format';
 import { type Changes, note, Place, step } from '../common/location';
 import { sizeTable } from './table';
-import { buildTree, packageOf, pathOf, pathParts, sumBy, withoutSeparator } from './tree';
+import {
+  buildTree,
+  displayName,
+  isClass,
+  packageOf,
+  pathOf,
+  pathParts,
+  sumBy,
+  withoutSeparator,
+} from './tree';
 import type { SizeData, SizeNode, SizeRow } from './tree';
 import { treemapOf } from './treemap';
 
@@ -15,7 +24,7 @@ type Level = 'class' | 'package' | 'method' | 'section';
 const ROWS_AT_FIRST = 25;
 
 const GROUPINGS: Record<Level, (row: SizeRow) => string> = {
-  package: (row) => packageOf(row.name) || (/^[([]/.test(row.name) ? row.name : '(no package)'),
+  package: (row) => packageOf(row.name) || (isClass(row.name) ? '(default package)' : row.name),
   class: (row) => row.name,
   method: pathOf,
   section: (row) => row.name,
@@ -99,7 +108,7 @@ class SizeView {
     const query = place.get('search') ?? '';
     const matches = matcher(query);
     const rows = (level === 'section' ? sections : classes).filter(
-      (row) => pathOf(row).startsWith(zoom) && matches(pathOf(row)),
+      (row) => pathOf(row).startsWith(zoom) && matches(displayName(pathOf(row))),
     );
     const root = buildTree(rows, zoom);
 
@@ -127,7 +136,10 @@ class SizeView {
     } else if (area === 'change' && root.churn === 0) {
       content = emptyNote('Nothing here changed in size.');
     } else {
-      const listed = sumBy(rows, GROUPINGS[level]);
+      const listed = sumBy(
+        level === 'method' ? rows.filter((row) => row.member) : rows,
+        GROUPINGS[level],
+      );
       content = [
         treemapOf(root, { compared, area, total: this.total, onZoom: this.zoomTo }),
         this.table(area === 'size' ? listed : listed.filter((node) => node.churn > 0)),
@@ -152,7 +164,7 @@ class SizeView {
       nameCell: ({ prefix, label }) => {
         if (prefix.endsWith('.')) return zoomButton(prefix, label, this.zoomTo);
         const owner = packageOf(prefix);
-        return [h('span', { class: 'muted' }, owner), label.slice(owner.length)];
+        return [h('span', { class: 'muted' }, owner), displayName(prefix).slice(owner.length)];
       },
     });
   }

@@ -89,7 +89,6 @@ function createPlot(context: Context, chart: Chart, panel: Panel, frame: HTMLEle
           () => {
             paintMarks(geometry, chart, panel);
             fill(overlay, annotations(geometry, chart, panel));
-            performance.mark('chart drawn');
           },
         ],
       },

@@ -1,0 +1,80 @@
+// Pages that dexlab writes to disk: the static site, and the treemaps of `size` and `diff`.
+
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { homedir } from 'node:os';
+import { extname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { button, expectTexts, link, pageTest, region, rows, sampleHistory } from './harness.js';
+import { expectLabels } from './plots.js';
+import { dexlab, scratch } from './programs.js';
+
+const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'dexlab');
+const apks = ['7.0.0', '8.0.10'].map((version) =>
+  join(cache, `apks/io.appium.settings-${version}.apk`),
+);
+const skip = !apks.every(existsSync) && 'the APKs are absent; see scripts/fetch-inputs';
+
+/** A web host that knows nothing of dexlab. */
+async function hostFolder(folder) {
+  const types = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
+  const host = createServer(async ({ url }, response) => {
+    const content = await readFile(join(folder, url)).catch(() => undefined);
+    response.writeHead(content ? 200 : 404, {
+      'content-type': types[extname(url)] ?? 'text/plain',
+    });
+    response.end(content);
+  });
+  await once(host.listen(0, '127.0.0.1').unref(), 'listening');
+  return `http://127.0.0.1:${host.address().port}`;
+}
+
+pageTest('the static site has every view, in any folder of a plain web host', async (page) => {
+  dexlab('export', '--db', sampleHistory, '--format', 'site', '--output', 'host/team/perf');
+  await page.goto(`${await hostFolder(join(scratch, 'host'))}/team/perf/index.html`);
+  await link(region(page, 'Regressions'), 'Why').first().click();
+  await expectTexts(rows(page, 'Sizes'), /^com\.example\.ui\.Wizard \+12,000 added/);
+  await link(page.locator('main'), 'Chart').click();
+  await expectLabels(page, 'Runtime', /^▲ \+(19|20)\.\d%$/);
+});
+
+async function openWritten(page, ...command) {
+  const totals = JSON.parse(dexlab(...command, '--html', 'sizes.html', '--json'));
+  await page.goto(pathToFileURL(join(scratch, 'sizes.html')).href);
+  return totals;
+}
+
+pageTest(
+  'size --html shows every byte, down to methods',
+  async (page) => {
+    const { total } = await openWritten(page, 'size', apks[1]);
+    await expectTexts(
+      page.locator('.figure').first(),
+      new RegExp(`${total.toLocaleString('en')} bytes$`),
+    );
+    await button(page, 'Methods').click();
+    await page.getByLabel('Search names').fill('appium.settings.Settings onCreate');
+    await expectTexts(
+      rows(page, 'Sizes').first(),
+      /^io\.appium\.settings\.Settings\.onCreate\(android/,
+    );
+  },
+  { skip },
+);
+
+pageTest(
+  'diff --html shows what changed',
+  async (page) => {
+    await openWritten(page, 'diff', ...apks);
+    await expectTexts(page.locator('h1'), /7\.0\.0.* → .*8\.0\.10/);
+    await expectTexts(page.locator('.figure').nth(2), /7,203,764 bytes$/);
+    await page.locator('.tile').first().press('Enter');
+    assert.ok((await page.locator('.breadcrumbs button').count()) > 1);
+    await page.goBack();
+    await expectTexts(page.locator('.breadcrumbs button'), ['All']);
+  },
+  { skip },
+);
