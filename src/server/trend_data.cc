@@ -11,7 +11,12 @@ namespace {
 using history::Slot;
 
 constexpr size_t kSparklineCommits = 50;
-constexpr size_t kRecentCommits = 250;
+
+/// How far back the overview looks for steps: as far as a fixed amount of work reaches.
+size_t searched_commits(const Machine& machine) {
+  constexpr size_t kPoints = 20'000;
+  return std::clamp<size_t>(kPoints / (machine.subjects.size() + 1), 250, 2000);
+}
 
 /// The last slots that are not aside, oldest first.
 std::vector<Slot> latest_slots(const Machine& machine, size_t count) {
@@ -100,7 +105,7 @@ Json overview_json(const history::Store& store, const Machine& machine) {
 }
 
 Json changes_json(const history::Store& store, const Machine& machine) {
-  const std::vector<Slot> slots = latest_slots(machine, kRecentCommits);
+  const std::vector<Slot> slots = latest_slots(machine, searched_commits(machine));
   analysis::ChangeFinder finder(store);
   std::map<int64_t, Json, std::greater<>> by_position;
   for (const Subject& subject : machine.subjects) {

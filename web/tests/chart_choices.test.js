@@ -79,6 +79,7 @@ pageTest('each metric has a toggle, and a panel in its own unit', async (page) =
   await button(page, 'DEX size').click();
   await expectTexts(page.locator('.empty'), ['Choose a metric to chart.']);
   await button(page, 'Sections…').click();
+  await button(page, 'Code').waitFor();
   for (const [chip, panel, value] of [
     ['Warm-up', 'Warm-up', '300 ms'],
     ['CPU time', 'CPU time'],
@@ -198,6 +199,8 @@ pageTest(
     await expectRange(page, [EVENTS.branchStart - 64, EVENTS.branchStart + 10]);
     await expectTooltip(page, 'Runtime', 65, 77, { title: 'Branch 1' });
     await expectTooltip(page, 'Runtime', 66, 77, { title: 'Branch 2' });
+    await button(page, 'All commits').click();
+    await expectRange(page, [0, LAST]);
     await page.getByLabel('Branch').selectOption('Releases');
     await expectTooltip(page, 'Runtime', 1, 5, { Hash: hashOf(50).slice(0, 10), Index: '1' });
     await page.getByLabel('Branch').selectOption('Main');

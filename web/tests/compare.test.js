@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { button, eventually, expectTexts, link, open, pageTest, rows, tooltip } from './harness.js';
+import { sampleHistory } from './harness.js';
 import { EVENTS, hashOf, short } from './history.js';
-import { expectLegend } from './plots.js';
+import { dexlab } from './programs.js';
 
 const openCommit = (page, name, parameters = {}) =>
   open(page, 'compare', { commit: hashOf(name), benchmark: 'App', ...parameters });
@@ -33,9 +34,28 @@ pageTest(
     await openCommit(page, 'b2');
     await expectPicked(page, 'Base', `Change ${EVENTS.branchStart}`);
     await link(page.locator('main'), 'Chart').click();
-    await expectLegend(page, ['App']);
+    await expectTexts(page.locator('.panel').first().locator('.aside-band.branch'), ['', '']);
   },
 );
+
+pageTest('the intervals agree with those of dexlab compare', async (page) => {
+  const [base, commit] = [hashOf(150), hashOf(EVENTS.classAdded)];
+  const { comparisons } = JSON.parse(
+    dexlab('compare', base, commit, '--db', sampleHistory, '--json'),
+  );
+  await open(page, 'compare', { base, commit, benchmark: 'App' });
+  for (const [name, label] of [
+    ['wall_time', 'Runtime'],
+    ['cpu_time', 'CPU time'],
+  ]) {
+    const { interval } = comparisons.find(({ series }) => series === `App/${name}`);
+    const [low, high] = interval.map((ratio) => 100 * (ratio - 1));
+    const text = await metric(page, label).getByText(' to ').innerText();
+    const shown = text.replaceAll('−', '-').split(' to ').map(parseFloat);
+    const error = Math.max(Math.abs(shown[0] - low), Math.abs(shown[1] - high));
+    assert.ok(error < (high - low) / 10, `${text} against ${low} to ${high}`);
+  }
+});
 
 pageTest('any commit can be picked, by mouse or keyboard, and the two swapped', async (page) => {
   await openCommit(page, EVENTS.classAdded);

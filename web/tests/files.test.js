@@ -42,19 +42,15 @@ pageTest('the static site has every view, in any folder of a plain web host', as
 });
 
 async function openWritten(page, ...command) {
-  const totals = JSON.parse(dexlab(...command, '--html', 'sizes.html', '--json'));
+  dexlab(...command, '--html', 'sizes.html');
   await page.goto(pathToFileURL(join(scratch, 'sizes.html')).href);
-  return totals;
 }
 
 pageTest(
   'size --html shows every byte, down to methods',
   async (page) => {
-    const { total } = await openWritten(page, 'size', apks[1]);
-    await expectTexts(
-      page.locator('.figure').first(),
-      new RegExp(`${total.toLocaleString('en')} bytes$`),
-    );
+    await openWritten(page, 'size', apks[1], '--by', 'method');
+    await expectTexts(page.locator('.figure').first(), /7,203,764 bytes$/);
     await button(page, 'Methods').click();
     await page.getByLabel('Search names').fill('appium.settings.Settings onCreate');
     await expectTexts(

@@ -13,7 +13,7 @@ pageTest('the page opens on failures, regressions and improvements', async (page
     `Change ${EVENTS.classAdded}`,
     `Change ${EVENTS.slower}`,
   ]);
-  await expectTexts(worse.locator('.finding').first(), /^▲ \+1\.20% App · dexlab-d8 DEX size/);
+  await expectTexts(worse.locator('.finding').first(), /^▲ \+1\.20% App · dexlab-d8: DEX size/);
   await expectTexts(better.locator('h3'), [
     `Change ${EVENTS.shrunk}`,
     'Change 180',

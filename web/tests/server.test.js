@@ -27,8 +27,8 @@ plainTest('the server listens on loopback, and refuses foreign host names', asyn
   assert.equal(await statusForHost(sample, 'localhost:1234'), 200);
   assert.equal(await statusForHost(sample, 'perf.example'), 403);
 
-  const named = await serve(sampleHistory, '--host', 'localhost', '--allow-host', 'perf.example');
-  assert.match(named.url, /^http:\/\/localhost:/);
+  const named = await serve(sampleHistory, '--host', '127.0.0.2', '--allow-host', 'perf.example');
+  assert.match(named.url, /^http:\/\/127\.0\.0\.2:/);
   assert.equal(await statusForHost(named, 'perf.example:80'), 200);
   assert.equal(await statusForHost(named, 'other.example'), 403);
 });

@@ -5,7 +5,10 @@ import { type Child, fill, h } from './dom';
 const GAP = 14;
 const MARGIN = 8;
 
-const box = h('div', { class: 'tooltip', attributes: { role: 'tooltip', hidden: true } });
+const box = h('div', {
+  class: 'tooltip',
+  attributes: { role: 'tooltip', 'aria-live': 'polite', hidden: true },
+});
 
 /** Shows `content` beside a point of the viewport, on whichever side it fits. */
 export function showTooltip(x: number, y: number, content: Child): void {

@@ -45,7 +45,7 @@ function tabs(context: Context, current: ViewName): Child {
       'div',
       { class: 'machine', attributes: { title: machine.details } },
       machines.length === 1
-        ? h('span', { class: 'muted' }, machine.name)
+        ? h('span', { class: 'muted' }, `Machine: ${machine.name}`)
         : dropdown('Machine', machines, machine.name, (name) => {
             location.hash = new Place(current).with({ machine: name }).href;
           }),

@@ -56,8 +56,14 @@ function summary(page: SizePage): Child {
   ];
 }
 
+/** Without their folders, unless only those tell them apart. */
+function shortNames(paths: string[]): string[] {
+  const names = paths.map((path) => path.replace(/^.*\/(?=.)/, ''));
+  return new Set(names).size === names.length ? names : paths;
+}
+
 const page = JSON.parse(document.getElementById('data')?.textContent ?? '') as SizePage;
-document.title = page.compared ? `${page.old_name} → ${page.name}` : page.name;
+document.title = shortNames(page.compared ? [page.old_name, page.name] : [page.name]).join(' → ');
 
 const card = h('section', { class: 'card' });
 const draw = (): void => {

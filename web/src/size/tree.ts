@@ -34,9 +34,12 @@ export function isClass(name: string): boolean {
   return !name.startsWith('(');
 }
 
-/** Each part keeps the separator that follows it, so package "a." differs from class "a". */
+/**
+ * Each part keeps the separator that follows it, so package "a." differs from class "a".
+ * A label such as "(shared overhead: padding)" has two parts.
+ */
 export function pathParts(path: string): string[] {
-  if (!isClass(path)) return [path];
+  if (!isClass(path)) return path.split(/(?<=^[^:]*: )/);
   const memberStart = path.indexOf('#') + 1 || path.length;
   const owner = path.slice(0, memberStart).split(/(?<=\.)/);
   return memberStart < path.length ? [...owner, path.slice(memberStart)] : owner;
@@ -47,7 +50,7 @@ export function pathOf(row: SizeRow): string {
 }
 
 export function withoutSeparator(path: string): string {
-  return path.replace(/[.#]$/, '');
+  return path.replace(/[.#]$/, '').replace(/: $/, ')');
 }
 
 /** A path as Java writes it. */
@@ -70,6 +73,7 @@ function childOf(parent: SizeNode, part: string): SizeNode {
   let child = parent.children.get(part);
   if (!child) {
     child = emptyNode(withoutSeparator(part), parent.prefix + part);
+    if (!isClass(parent.prefix)) child.label = part.replace(/\)$/, '');
     parent.children.set(part, child);
   }
   return child;
@@ -111,5 +115,9 @@ export function sumBy(rows: readonly SizeRow[], nameOf: (row: SizeRow) => string
 
 /** The prefix of the package that holds a class, or '' for none. */
 export function packageOf(name: string): string {
-  return pathParts(name).slice(0, -1).join('');
+  return isClass(name)
+    ? pathParts(name.split('#')[0] ?? '')
+        .slice(0, -1)
+        .join('')
+    : '';
 }

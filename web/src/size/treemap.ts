@@ -8,7 +8,7 @@ import { formatCount, formatDifference, formatGrowth, formatShare } from '../com
 import { formatSignedCount, formatValue } from '../common/format';
 import { changeFill, paletteVariable } from '../common/theme';
 import { facts, withTooltip } from '../common/tooltip';
-import { displayName, emptyNode, type SizeNode } from './tree';
+import { displayName, emptyNode, isClass, type SizeNode } from './tree';
 
 export type Area = 'change' | 'size';
 
@@ -99,7 +99,7 @@ function tiles(parent: SizeNode, room: Box, options: TreemapOptions, group?: num
   return layOut(parent, room, options.area).map(([node, box], index) => {
     const { x, y, width, height } = box;
     const opened = node.children.size > 0 && fits(box, SMALLEST_PARENT);
-    const hue = `var(${paletteVariable(group ?? index)})`;
+    const hue = `var(${isClass(node.prefix) ? paletteVariable(group ?? index) : '--muted'})`;
     const color = options.compared
       ? changeFill(node.before, node.after)
       : `color-mix(in srgb, ${hue} 42%, var(--surface))`;

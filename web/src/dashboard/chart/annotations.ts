@@ -8,13 +8,15 @@ import { type Chart, type Panel, presentPoints, stepAt } from './model';
 
 /** In percent. */
 const SMALLEST_LABELLED_CHANGE = 0.1;
-const LABEL = { width: 66, height: 17 };
+const LABEL = { width: 72, height: 17 };
 
 interface Label {
   x: number;
   y: number;
   percent: number;
   class: string;
+  /** Whether it may move down a row to make room. */
+  movable?: boolean;
   /** A CSS variable, which tells whose step it is. */
   color?: string;
 }
@@ -46,7 +48,7 @@ function stepMarks(geometry: Geometry, chart: Chart, panel: Panel): [HTMLElement
       const [left, x] = [geometry.x(point.previous?.column ?? -0.5), geometry.x(point.column)];
       const style = { left: `${left}px`, width: `${x - left}px` };
       const color = panel.traces.length > 1 ? trace.color : undefined;
-      const label = { x, y: 0, percent, class: `step ${tone}`, color };
+      const label = { x, y: 0, percent, class: `step ${tone}`, color, movable: true };
       return [[h('div', { class: `step-band ${tone}`, style }), label]];
     }),
   );
@@ -59,7 +61,7 @@ function placed(labels: Label[], geometry: Geometry): HTMLElement[] {
     label.x = Math.max(LABEL.width / 2, Math.min(label.x, geometry.width - LABEL.width / 2));
     const overlaps = (other: Label): boolean =>
       Math.abs(other.x - label.x) < LABEL.width && Math.abs(other.y - label.y) < LABEL.height;
-    if (label.color && kept.some(overlaps)) label.y += LABEL.height + 1;
+    if (label.movable && kept.some(overlaps)) label.y += LABEL.height + 2;
     if (!kept.some(overlaps)) kept.push(label);
   }
   return kept
@@ -91,9 +93,17 @@ export function swatch(color: string): HTMLElement {
   return h('i', { class: 'swatch', style: { background: `var(${color})` } });
 }
 
-export function annotations(geometry: Geometry, chart: Chart, panel: Panel): Child {
+/** Bands go under the lines, and labels over them. */
+export function annotations(
+  geometry: Geometry,
+  chart: Chart,
+  panel: Panel,
+): { bands: Child; labels: Child } {
   // Every change of a size has a label already, so its steps would only repeat them.
   const steps = panel.exact ? [] : stepMarks(geometry, chart, panel);
   const labels = panel.exact ? sizeLabels(geometry, chart, panel) : steps.map(([, label]) => label);
-  return [asideBands(geometry, chart), steps.map(([band]) => band), placed(labels, geometry)];
+  return {
+    bands: [asideBands(geometry, chart), steps.map(([band]) => band)],
+    labels: placed(labels, geometry),
+  };
 }

@@ -42,6 +42,7 @@ export interface Chart {
   state: ChartState;
   columns: Slot[];
   panels: Panel[];
+  hasWarmUps: boolean;
 }
 
 function isShown({ index, aside, kind, branch }: Slot, state: ChartState): boolean {
@@ -122,7 +123,8 @@ export async function loadChart({ index, machine }: Context, state: ChartState):
   ]);
   const columns = slots.flat().filter((slot) => isShown(slot, state));
   const table = values.map((bySlot) => columns.map((slot) => bySlot.get(String(slot.id))));
-  return { state, columns, panels: panelsOf(state, columns, table) };
+  const hasWarmUps = table.flat().some((values) => Object.keys(values?.warmups ?? {}).length > 0);
+  return { state, columns, panels: panelsOf(state, columns, table), hasWarmUps };
 }
 
 export function presentPoints(trace: Trace): Point[] {

@@ -51,7 +51,7 @@ async function addSteps({ machine }: Context, panel: Panel): Promise<void> {
 
 function createPlot(context: Context, chart: Chart, panel: Panel, frame: HTMLElement): uPlot {
   const scale = verticalScale(chart, panel);
-  const overlay = h('div', { class: 'annotations' });
+  const [under, over] = [h('div', { class: 'annotations' }), h('div', { class: 'annotations' })];
   const isHover = (type: string): boolean => type === 'mousemove' || type === 'mouseleave';
   const plot = new uPlot(
     {
@@ -88,7 +88,9 @@ function createPlot(context: Context, chart: Chart, panel: Panel, frame: HTMLEle
         draw: [
           () => {
             paintMarks(geometry, chart, panel);
-            fill(overlay, annotations(geometry, chart, panel));
+            const { bands, labels } = annotations(geometry, chart, panel);
+            fill(under, bands);
+            fill(over, labels);
           },
         ],
       },
@@ -97,7 +99,8 @@ function createPlot(context: Context, chart: Chart, panel: Panel, frame: HTMLEle
     frame,
   );
   const geometry = new Geometry(plot, scale);
-  plot.over.prepend(overlay);
+  plot.under.append(under);
+  plot.over.prepend(over);
   new Cursor(context, chart, panel, geometry).attach(frame);
   return plot;
 }

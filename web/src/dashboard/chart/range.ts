@@ -1,6 +1,7 @@
 // Which indices the chart shows.
 
-import type { Place } from '../../common/location';
+import type { Changes, Place } from '../../common/location';
+import type { Slot } from '../api';
 
 const USUAL_WIDTH = 75;
 
@@ -15,11 +16,24 @@ function clamped({ from, to }: Range, length: number): Range {
   return { from: Math.max(0, Math.min(from, last)), to: last };
 }
 
-/** A negative `from` counts back from the end. */
+/** A negative `from` counts back from the end. With no `to`, the range grows with the history. */
 export function rangeOf(place: Place, length: number, usualEnd: number): Range {
-  const to = Math.min(place.integer('to') ?? usualEnd, length - 1);
+  const to = Math.min(place.integer('to') ?? (place.get('from') ? Infinity : usualEnd), length - 1);
   const from = place.integer('from') ?? Math.max(0, to + 1 - USUAL_WIDTH);
   return clamped({ from: from < 0 ? length + from : from, to }, length);
+}
+
+export function rangeParameters({ from, to }: Range, length: number): Changes {
+  return { from, to: to >= length - 1 ? undefined : to };
+}
+
+/** The parameters of a chart that has `slot` in its middle, or as near to that as it can be. */
+export function chartAround({ index, aside, kind, branch }: Slot, length: number): Changes {
+  const to = Math.min(index + Math.floor(USUAL_WIDTH / 2), length - 1);
+  return {
+    ...rangeParameters({ from: Math.max(0, to + 1 - USUAL_WIDTH), to }, length),
+    ...(aside && (kind === 'branch' ? { branch } : { try: 'on' })),
+  };
 }
 
 /** Each edge moves out by the range's width or in by half of it. Undefined at a limit. */

@@ -6,7 +6,8 @@ import { formatCount } from '../../common/format';
 import { type Changes, go } from '../../common/location';
 import { type Context, toolchainsOf } from '../context';
 import { inMetricOrder, isSection, metricLabel, sectionName, WALL_TIME } from '../metrics';
-import { movedRanges, type Range } from './range';
+import type { Chart } from './model';
+import { movedRanges, type Range, rangeParameters } from './range';
 import { type ChartState, NONDETERMINISM, STEPS, toggled, VARIANCE, WARM_UP } from './state';
 
 const STATISTIC_OPTIONS = [
@@ -43,23 +44,21 @@ function branchMenu({ machine }: Context, state: ChartState): Child {
 }
 
 function rangeButtons({ place }: Context, { range, length }: ChartState): Child {
-  const button = (
-    label: string,
-    content: Child,
-    changes: Changes | Range | undefined,
-  ): HTMLElement =>
+  const button = (label: string, content: Child, changes: Changes | undefined): HTMLElement =>
     h(
       'button',
       {
         key: label,
         attributes: { 'aria-label': label, title: label, disabled: !changes },
         onclick: () => {
-          go({ ...changes });
+          if (changes) go(changes);
         },
       },
       content,
     );
   const moved = movedRanges(range, length);
+  const to = (next: Range | undefined): Changes | undefined =>
+    next && rangeParameters(next, length);
   const isAll = range.from === 0 && range.to === length - 1;
   const isUsual = place.get('from') === undefined && place.get('to') === undefined;
   const group = (label: string, ...buttons: Child[]): HTMLElement =>
@@ -69,11 +68,23 @@ function rangeButtons({ place }: Context, { range, length }: ChartState): Child 
     { class: 'toolbar range' },
     group(
       'Range',
-      button('Show more older commits', icon('M3 3v10M14 8H6l3-3M6 8l3 3'), moved.extendLeft),
-      button('Show fewer older commits', icon('M3 3v10M6 8h8l-3-3M14 8l-3 3'), moved.retractLeft),
+      button('Show more older commits', icon('M3 3v10M14 8H6l3-3M6 8l3 3'), to(moved.extendLeft)),
+      button(
+        'Show fewer older commits',
+        icon('M3 3v10M6 8h8l-3-3M14 8l-3 3'),
+        to(moved.retractLeft),
+      ),
       h('output', {}, `${formatCount(range.to - range.from + 1)} of ${formatCount(length)}`),
-      button('Show fewer newer commits', icon('M13 3v10M10 8H2l3-3M2 8l3 3'), moved.retractRight),
-      button('Show more newer commits', icon('M13 3v10M2 8h8l-3-3M10 8l-3 3'), moved.extendRight),
+      button(
+        'Show fewer newer commits',
+        icon('M13 3v10M10 8H2l3-3M2 8l3 3'),
+        to(moved.retractRight),
+      ),
+      button(
+        'Show more newer commits',
+        icon('M13 3v10M2 8h8l-3-3M10 8l-3 3'),
+        to(moved.extendRight),
+      ),
     ),
     group(
       'Whole ranges',
@@ -89,7 +100,7 @@ function chipRow(label: string, chips: readonly Child[]): Child {
   return chips.some(Boolean) && h('div', { class: 'toolbar', attributes }, caption, chips);
 }
 
-function chips(context: Context, state: ChartState): HTMLElement {
+function chips(context: Context, { state, hasWarmUps }: Chart): HTMLElement {
   const series = inMetricOrder(state.subjects.flatMap((subject) => subject.series));
   const metrics = (wanted: (metric: string, exact: boolean) => boolean): string[] => [
     ...new Set(series.filter((s) => wanted(s.metric, s.exact)).map((s) => s.metric)),
@@ -101,6 +112,7 @@ function chips(context: Context, state: ChartState): HTMLElement {
   const noisy = metrics((_, exact) => !exact);
   const sizes = metrics((metric, exact) => exact && !isSection(metric));
   const sections = metrics(isSection);
+  const offersWarmUp = hasWarmUps || state.show.includes(WARM_UP);
   const unfolded = context.place.get('sections') === 'on';
   const toolchains = toolchainsOf(context.machine);
   const toolchainChip = (name: string): HTMLElement =>
@@ -113,7 +125,10 @@ function chips(context: Context, state: ChartState): HTMLElement {
     toolchains.length > 1 && chipRow('Toolchain', toolchains.map(toolchainChip)),
     chipRow(
       'Cost',
-      noisy.map((metric) => [chip(metric), metric === WALL_TIME && chip(WARM_UP, 'Warm-up')]),
+      noisy.map((metric) => [
+        chip(metric),
+        metric === WALL_TIME && offersWarmUp && chip(WARM_UP, 'Warm-up'),
+      ]),
     ),
     chipRow('Size', [
       ...sizes.map((metric) => chip(metric)),
@@ -136,7 +151,8 @@ function chips(context: Context, state: ChartState): HTMLElement {
   );
 }
 
-export function toolbar(context: Context, state: ChartState): HTMLElement {
+export function toolbar(context: Context, chart: Chart): HTMLElement {
+  const { state } = chart;
   return h(
     'section',
     { class: 'card chart-controls', attributes: { 'aria-label': 'Chart settings' } },
@@ -157,6 +173,6 @@ export function toolbar(context: Context, state: ChartState): HTMLElement {
       }),
       rangeButtons(context, state),
     ),
-    chips(context, state),
+    chips(context, chart),
   );
 }

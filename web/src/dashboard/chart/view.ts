@@ -41,7 +41,7 @@ export async function chartView(context: Context): Promise<Child> {
     h(
       'div',
       { class: 'panels' },
-      toolbar(context, state),
+      toolbar(context, chart),
       chart.panels.length === 0 &&
         h('div', { class: 'card' }, emptyNote(`Choose ${missing} to chart.`)),
       chart.panels.map((panel) => panelCard(context, chart, panel)),

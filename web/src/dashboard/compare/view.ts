@@ -6,6 +6,7 @@ import { type Child, h, icon } from '../../common/dom';
 import { formatChange, formatValue } from '../../common/format';
 import { go, type Place } from '../../common/location';
 import { loadAllSlots, loadResults, type Result, type Slot } from '../api';
+import { chartAround } from '../chart/range';
 import { badge, byline, findSlot, referenceTo, titleOf } from '../commits';
 import { type Context, linkTo, nameAmong } from '../context';
 import { headlines, metricLabel } from '../metrics';
@@ -98,24 +99,29 @@ function resultList(place: Place, results: Result[], bases: Result[], chosen: Re
   return h('aside', { class: 'card sidebar', attributes: { 'aria-label': 'Benchmarks' } }, list);
 }
 
+function unknownCommit(name: string): string {
+  return `“${name}” does not name one commit that was measured on this machine.`;
+}
+
 /** Why there is nothing to compare with. */
 function missingBase(place: Place, base: Slot | undefined, before: Result | undefined): string {
   if (before) return `At the base, its status is “${before.status}”.`;
   if (base) return 'It was not measured at the base.';
   const wanted = place.get('base');
-  if (wanted) return `“${wanted}” does not name one commit that was measured on this machine.`;
+  if (wanted) return unknownCommit(wanted);
   return 'No ancestor on the main line has this result, so there is no baseline.';
 }
 
 async function details(
   context: Context,
+  { commit, base }: Sides,
   result: Result,
-  base: Slot | undefined,
   other: Result | undefined,
 ): Promise<Child> {
   const { benchmark, toolchain, status, message, timing } = result;
   const before = other?.status === 'ok' ? other : undefined;
-  const href = linkTo(context, 'chart', { benchmark, toolchain });
+  const around = commit && chartAround(commit, context.machine.length.main);
+  const href = linkTo(context, 'chart', { benchmark, toolchain, ...around });
   const heading = h(
     'div',
     { class: 'section-heading' },
@@ -156,17 +162,21 @@ export async function compareView(context: Context): Promise<Child> {
   const base = baseName ? findSlot(slots, baseName) : undefined;
   const bases = base ? await loadResults(machine, base) : [];
 
+  const sides = { slots, commit, base };
   const heading = h(
     'header',
     { class: 'stack' },
     commit && h('div', {}, h('h1', {}, titleOf(commit)), byline(commit)),
-    pickers(place, { slots, commit, base }),
+    pickers(place, sides),
   );
   if (!result) {
-    const unknown = `“${wanted}” does not name one commit that was measured on this machine.`;
     return [
       heading,
-      h('div', { class: 'card' }, emptyNote(commit ? 'This run has no results yet.' : unknown)),
+      h(
+        'div',
+        { class: 'card' },
+        emptyNote(commit ? 'This run has no results yet.' : unknownCommit(wanted)),
+      ),
     ];
   }
   return [
@@ -178,7 +188,7 @@ export async function compareView(context: Context): Promise<Child> {
       h(
         'div',
         { class: 'stack' },
-        await details(context, result, base, counterpart(bases, result)),
+        await details(context, sides, result, counterpart(bases, result)),
       ),
     ),
   ];

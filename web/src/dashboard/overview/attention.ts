@@ -4,14 +4,13 @@ import { emptyNote } from '../../common/controls';
 import { type Child, h } from '../../common/dom';
 import { formatChange, formatValue, percentChange, plural, toneOf } from '../../common/format';
 import type { Changes, Overview, Series, Slot, Step, Subject } from '../api';
+import { chartAround } from '../chart/range';
 import { badge, byline, referenceTo, titleOf } from '../commits';
 import { type Context, linkTo, nameAmong } from '../context';
 import { metricLabel } from '../metrics';
 
 const COMMITS_AT_FIRST = 3;
 const STEPS_AT_FIRST = 4;
-/** How many commits the chart shows on each side of a step. */
-const STEP_SURROUNDINGS = 37;
 
 interface Finding {
   step: Step;
@@ -38,8 +37,7 @@ function findingRow(context: Context, slot: Slot, { step, subject, series }: Fin
     benchmark,
     toolchain,
     show: [series.metric, 'steps', 'nondeterminism'],
-    from: Math.max(0, slot.index - STEP_SURROUNDINGS),
-    to: slot.index + STEP_SURROUNDINGS,
+    ...chartAround(slot, context.machine.length.main),
   });
   const tone = toneOf(step.after - step.before, series.higher_is_better);
   const levels = [step.before, step.after].map((value) => formatValue(value, series.unit));
@@ -55,7 +53,7 @@ function findingRow(context: Context, slot: Slot, { step, subject, series }: Fin
       'span',
       { class: 'what' },
       h('a', { attributes: { href: chart } }, nameAmong(context.machine.subjects, subject)),
-      ` ${metricLabel(series.metric)} `,
+      `: ${metricLabel(series.metric)} `,
       h('span', { class: 'muted levels' }, levels.join(' → ')),
       step.suspects > 1 && badge(`${step.suspects} suspects`),
       !step.confirmed && badge('unconfirmed'),
