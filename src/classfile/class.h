@@ -83,6 +83,8 @@ struct Class : Declaration {
   std::string_view origin;
   /// As in the file, so that a pass can tell quickly that the class never mentions some name.
   Bytes constant_pool;
+  /// Without them, its code has no dynamic call site or constant.
+  bool has_bootstrap_methods = false;
 
   bool is_interface() const { return is(dex::kAccInterface); }
 };

@@ -102,6 +102,7 @@ class Reader {
       read_record(content);
     } else if (name == "BootstrapMethods") {
       pool_.set_bootstrap_methods(content);
+      cls_.has_bootstrap_methods = true;
     } else if (name == "SourceFile" && wants_code()) {
       cls_.source_file = pool_.utf8(content.be16());
     } else if (name == "SourceDebugExtension" && wants_code()) {

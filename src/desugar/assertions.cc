@@ -74,32 +74,30 @@ bool does_nothing(const Instruction& instruction) {
 
 /// Turns javac's `$assertionsDisabled = !C.class.desiredAssertionStatus()`, if `code` begins with
 /// it, into the field's initial value.
-bool try_to_fold_flag(Context& context, std::span<Instruction> code, bool enabled) {
+void fold_flag(Context& context, std::span<Instruction> code, bool enabled) {
   constexpr Op kPattern[] = {Op::kConstClass, Op::kInvokevirtual, Op::kIfne,
                              Op::kConstInt,   Op::kGoto,          Op::kLabel,
                              Op::kConstInt,   Op::kLabel,         Op::kPutstatic};
-  if (code.size() < std::size(kPattern)) return false;
+  if (code.size() < std::size(kPattern)) return;
   code = code.first(std::size(kPattern));
   if (!std::ranges::equal(code, kPattern, {}, &Instruction::op) ||
       !asks_for_status(context.symbols, code[1]) ||
       flag_of(context.symbols, code.back().field) != Flag::kJavaDisabled) {
-    return false;
+    return;
   }
   auto* field = std::ranges::find(context.cls.fields, code.back().field, &classfile::Field::id);
-  if (field == context.cls.fields.end()) return false;
+  if (field == context.cls.fields.end()) return;
   field->value =
       context.arena.make(dex::Value{.type = dex::ValueType::kBoolean, .bits = enabled ? 0U : 1U});
   for (Instruction& instruction : code) {
     if (instruction.op != Op::kLabel) instruction = {};
   }
-  return true;
 }
 
-/// Returns whether the initialiser has nothing left to do.
-bool rewrite_initialiser(Context& context, Body& body, bool enabled) {
-  bool folded = false;
+/// The initialiser stays even if it is left empty: a default serialVersionUID depends on it.
+void rewrite_initialiser(Context& context, Body& body, bool enabled) {
   for (size_t i = 0; i < body.code.size(); ++i) {
-    folded |= try_to_fold_flag(context, body.code.span().subspan(i), enabled);
+    fold_flag(context, body.code.span().subspan(i), enabled);
   }
   Site::each(context, body, Place::kClass, [&](Site& site) {
     if (!asks_for_status(context.symbols, site.instruction())) return;
@@ -107,9 +105,6 @@ bool rewrite_initialiser(Context& context, Body& body, bool enabled) {
     code.add(Op::kPop);
     code.constant(enabled ? 1 : 0);
   });
-  return folded && std::ranges::all_of(body.code, [](const Instruction& instruction) {
-           return does_nothing(instruction) || instruction.op == Op::kReturn;
-         });
 }
 
 MethodId handler_of(Context& context, const AssertionRule& rule) {
@@ -170,22 +165,19 @@ void replace_flags(Context& context, Body& body, Action action) {
 
 void rewrite_assertions(Context& context) {
   const dex::Symbols& symbols = context.symbols;
-  Class& cls = context.cls;
+  const Class& cls = context.cls;
   const AssertionRule* rule = rule_for(context.options, symbols[cls.type]);
   const Action action = action_of(rule);
   if (action == Action::kPassThrough) return;
 
-  const Method* emptied = nullptr;
   for (const Method& method : cls.methods) {
     if (method.body == nullptr) continue;
-    if (symbols[method.id].name == symbols.common().clinit &&
-        rewrite_initialiser(context, *method.body, action != Action::kDisable)) {
-      emptied = &method;
+    if (symbols[method.id].name == symbols.common().clinit) {
+      rewrite_initialiser(context, *method.body, action != Action::kDisable);
     }
     if (action == Action::kHandler) call_handler(context, *method.body, handler_of(context, *rule));
     replace_flags(context, *method.body, action);
   }
-  if (emptied != nullptr) cls.methods.erase(emptied - cls.methods.begin());
 }
 
 }  // namespace dexlab::desugar

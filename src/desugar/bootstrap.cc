@@ -80,8 +80,10 @@ Handle through_accessor(Context& context, const Handle& handle) {
   const uint32_t member =
       is_field_access(handle.use.op) ? raw(handle.use.field) : raw(handle.use.method);
   const uint64_t key = uint64_t{dex::raw(handle.use.op)} << 32 | member;
-  if (context.made.accessors.find(key) == nullptr) {
-    const MethodId id = fresh_method(context, "access", handle.type);
+  const MethodId* made = context.made.accessors.find(key);
+  MethodId id = made == nullptr ? MethodId::kNone : *made;
+  if (made == nullptr || context.symbols[id].proto != handle.type) {
+    id = fresh_method(context, "access", handle.type);
     context.made.accessors.insert(context.arena, key, id);
     Emitter code = add_method(context, context.cls, id, accessor_flags(context));
     begin_call(context, code, handle);
@@ -89,9 +91,9 @@ Handle through_accessor(Context& context, const Handle& handle) {
     code.add(handle.use);
     code.return_from(handle.type);
   }
-  Handle accessor{.use = {.op = Op::kInvokestatic, .is_interface = context.cls.is_interface()}};
-  accessor.use.method = *context.made.accessors.find(key);
-  accessor.type = context.symbols[accessor.use.method].proto;
+  Handle accessor{.use = {.op = Op::kInvokestatic, .is_interface = context.cls.is_interface()},
+                  .type = handle.type};
+  accessor.use.method = id;
   return accessor;
 }
 

@@ -5,8 +5,6 @@
 namespace dexlab::desugar {
 namespace {
 
-constexpr uint16_t kFirstVersionWithInvokedynamic = 51;
-
 using Rewrite = void (*)(Context&, Site&);
 
 /// Each pass sees the edits of those before it, until one replaces the instruction.
@@ -95,7 +93,7 @@ Result Desugarer::desugar(Class& cls, Arena& arena) const {
     remove_lambda_deserialization(context);
     add_nest_bridges(context);
     complete_auto_closeable(context);
-    if (cls.version >= kFirstVersionWithInvokedynamic) for_each_body(context, cls, expand_dynamics);
+    if (cls.has_bootstrap_methods) for_each_body(context, cls, expand_dynamics);
   }
 
   for_each_body(context, cls, rewrite_references);

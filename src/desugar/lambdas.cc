@@ -107,25 +107,32 @@ bool try_to_open(Context& context, Method& method) {
 /// such a reference, so a missing class is not worth a warning.
 bool is_protected_elsewhere(Context& context, const Instruction& call) {
   const dex::Symbols& symbols = context.symbols;
+  const Class& cls = context.cls;
   const MethodRef& method = symbols[call.method];
   if (call.is_interface) return false;
-  bool is_protected = false;
-  any_superclass(context, method.holder, Detail::kMembers, [&](TypeId type, Definition found) {
-    if (!found) {
-      is_protected = method.holder == context.cls.type || method.holder == context.cls.superclass;
-      return true;
-    }
-    const Method* declared = declared_method(symbols, *found.cls, signature_of(method));
-    is_protected = declared != nullptr && declared->is(dex::kAccProtected) &&
-                   dex::package_of(symbols[type]) != dex::package_of(symbols[context.cls.type]);
-    return declared != nullptr;
-  });
-  return is_protected;
+  return any_superclass(
+      context, cls.superclass, Detail::kMembers, [&](TypeId type, Definition found) {
+        if (!found) return method.holder == cls.type || method.holder == cls.superclass;
+        const Method* declared = declared_method(symbols, *found.cls, signature_of(method));
+        if (declared == nullptr || !declared->is(dex::kAccProtected) ||
+            dex::package_of(symbols[type]) == dex::package_of(symbols[cls.type])) {
+          return false;
+        }
+        // The call may still resolve to another method, such as a public override of clone().
+        TypeId resolved{};
+        any_superclass(
+            context, method.holder, Detail::kMembers, [&](TypeId owner, Definition each) {
+              resolved = owner;
+              return each && declared_method(symbols, *each.cls, signature_of(method)) != nullptr;
+            });
+        return resolved == type;
+      });
 }
 
 /// The target, in a form that another class of the package can call.
-Handle callable_target(Context& context, Handle target) {
+Handle callable_target(Context& context, const Lambda& lambda) {
   dex::Symbols& symbols = context.symbols;
+  Handle target = lambda.target;
   const MethodRef& method = symbols[target.use.method];
   Method* own = method.holder == context.cls.type ? context.own_method(target.use.method) : nullptr;
   if (own != nullptr && own->is(dex::kAccPrivate)) {
@@ -136,7 +143,10 @@ Handle callable_target(Context& context, Handle target) {
   if (target.use.op == Op::kInvokespecial) return through_accessor(context, target);
   if (own != nullptr || !is_protected_elsewhere(context, target.use)) return target;
   if (target.use.op != Op::kInvokestatic) {
-    target.type = with_receiver(symbols, context.cls.type, method.proto);
+    // The right to call it depends on the receiver's type, so the accessor must know that.
+    const TypeId receiver =
+        (lambda.captures.empty() ? symbols.parameters(lambda.instantiated) : lambda.captures)[0];
+    target.type = with_receiver(symbols, receiver, method.proto);
   }
   return through_accessor(context, target);
 }
@@ -232,7 +242,7 @@ void expand_lambda(Context& context, Site& site) {
   if (!has_flags && !is_bootstrapped_by(symbols, dynamic, kMetafactory, "metafactory")) return;
 
   Lambda lambda = read_lambda(context, dynamic, has_flags);
-  lambda.target = callable_target(context, lambda.target);
+  lambda.target = callable_target(context, lambda);
   const bool is_sharable = symbols[lambda.target.use.method].holder != context.cls.type;
   const TypeId type =
       satellite_class(context, key_of(symbols, lambda), is_sharable, [&](Class& cls) {

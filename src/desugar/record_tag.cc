@@ -1,7 +1,5 @@
 // Below API 35, every mention of java.lang.Record becomes one of the class that D8 puts in its
 // place, so that the output of both compilers links.
-#include <cstring>
-
 #include "desugar/bootstrap.h"
 #include "desugar/helpers.h"
 #include "desugar/passes.h"
@@ -12,9 +10,12 @@ namespace {
 constexpr std::string_view kRecord = "Ljava/lang/Record;";
 
 bool may_mention_record(const Class& cls) {
-  constexpr std::string_view kName = dex::internal_name(kRecord);
-  const Bytes pool = cls.constant_pool;
-  return memmem(pool.data(), pool.size(), kName.data(), kName.size()) != nullptr;
+  // Few bytes are an R, so this is several times faster than searching for the whole name.
+  const std::string_view pool = as_text(cls.constant_pool);
+  for (size_t at = 0; (at = pool.find("Record", at)) != std::string_view::npos; ++at) {
+    if (pool.substr(0, at).ends_with("java/lang/")) return true;
+  }
+  return false;
 }
 
 class RecordRenamer {

@@ -14,11 +14,11 @@ bool is_enabled(const std::vector<AssertionRule>& rules) {
   return lab.first(lab.method(cls, "check"), Op::kConstInt).number == 0;
 }
 
-TEST(Assertions, AreRemovedByDefaultWithTheirInitialiser) {
+TEST(Assertions, AreRemovedByDefault) {
   EXPECT_FALSE(is_enabled({}));
   Lab lab;
   const Class& cls = *lab.desugar("Asserts$Nested").cls;
-  EXPECT_THAT(lab.methods(cls), ElementsAre("<init>()V", "check(I)V"));
+  EXPECT_THAT(lab.references(cls, "<clinit>"), IsEmpty());
   EXPECT_EQ(cls.fields[0].value->bits, 1U);
 }
 

@@ -47,6 +47,13 @@ TEST(Lambdas, BodiesKeepTheirReceiverForDebuggers) {
               IsSupersetOf({"lambda$capturing$0(I)I", "-access$0(Lt/Lambdas;I)I"}));
 }
 
+// The method could be protected, so the call is made from the subclass.
+TEST(Lambdas, ReferencesIntoAMissingSuperclassKeepTheirReceiverType) {
+  Lab lab({.missing = {"Concrete"}});
+  EXPECT_THAT(lab.methods(*lab.desugar("Heir").cls),
+              Contains("-access$0(Lt/Concrete;J)Ljava/lang/String;"));
+}
+
 TEST(CallSites, StayWithoutDesugaring) {
   Lab lab({.options = {.min_api = 26, .enabled = false}});
   const auto lambdas = lab.desugar("Lambdas");
