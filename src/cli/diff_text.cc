@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "cli/markdown.h"
 #include "cli/size_text.h"
 #include "cli/table.h"
 #include "cli/units.h"
@@ -157,18 +158,6 @@ std::string to_terminal(const Grid& grid) {
   return table.render(2);
 }
 
-/// Inside a code span nothing is markup, but a table still splits its cells at bars.
-std::string code_span(std::string_view name, bool in_table = false) {
-  std::string text;
-  for (const char c : printable(name)) {
-    if (c == '|' && in_table) text += '\\';
-    text += c;
-  }
-  std::string fence = "`";
-  while (text.find(fence) != std::string::npos) fence += '`';
-  return fence.size() == 1 ? fence + text + fence : fmt::format("{0} {1} {0}", fence, text);
-}
-
 std::string to_markdown(const Grid& grid) {
   std::string text;
   for (const Column& column : grid.columns) text += "| " + column.title + " ";
@@ -178,7 +167,7 @@ std::string to_markdown(const Grid& grid) {
   for (const std::vector<Cell>& row : grid.rows) {
     for (const Cell& cell : row) {
       const bool is_name = grid.ends_in_names && &cell == &row.back();
-      text += "| " + (is_name ? code_span(cell.text, true) : cell.text) + " ";
+      text += "| " + (is_name ? markdown_cell(cell.text) : cell.text) + " ";
     }
     text += "|\n";
   }
@@ -207,11 +196,11 @@ std::string diff_text(const SizeDiff& diff) {
 
 std::string diff_markdown(const SizeDiff& diff) {
   std::string text = fmt::format("### {}\n\n{} → {}\n\n", headline(diff),
-                                 code_span(diff.before.name), code_span(diff.after.name));
+                                 markdown_code(diff.before.name), markdown_code(diff.after.name));
   for (const size::Verdict& verdict : diff.verdicts) {
     text += fmt::format(
         "{} **{}**: {} {}\n\n", verdict.is_exceeded() ? "❌" : "✅", verdict_label(verdict),
-        verdict.scope.empty() ? "DEX" : code_span(verdict.scope), verdict_figures(verdict));
+        verdict.scope.empty() ? "DEX" : markdown_code(verdict.scope), verdict_figures(verdict));
   }
   text += to_markdown(summary_grid(diff));
   for (const auto& [title, summary, grid] : parts_of(diff)) {
