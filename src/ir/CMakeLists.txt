@@ -1,0 +1,1 @@
+dexlab_layer(ir PUBLIC dexlab::classfile)

@@ -1,0 +1,162 @@
+#include "ir/call_translator.h"
+
+#include "support/error.h"
+
+namespace dexlab::ir {
+namespace {
+
+using dex::Opcode;
+using Jvm = classfile::Op;
+
+constexpr uint32_t kMaxArgumentWords = 255;
+
+/// Object's public methods, which every interface has too.
+bool is_method_of_object(const dex::MethodRef& ref, dex::Symbols& symbols) {
+  const std::string_view name = symbols[ref.name];
+  const auto has = [&](std::string_view descriptor) {
+    return ref.proto == symbols.proto(descriptor);
+  };
+  if (name == "equals") return has("(Ljava/lang/Object;)Z");
+  if (name == "hashCode") return has("()I");
+  if (name == "toString") return has("()Ljava/lang/String;");
+  if (name == "getClass") return has("()Ljava/lang/Class;");
+  if (name == "notify" || name == "notifyAll") return has("()V");
+  return name == "wait" && (has("()V") || has("(J)V") || has("(JI)V"));
+}
+
+std::string_view box_of(char primitive) {
+  switch (primitive) {
+    case 'Z': return "Ljava/lang/Boolean;";
+    case 'B': return "Ljava/lang/Byte;";
+    case 'S': return "Ljava/lang/Short;";
+    case 'C': return "Ljava/lang/Character;";
+    case 'I': return "Ljava/lang/Integer;";
+    case 'J': return "Ljava/lang/Long;";
+    case 'F': return "Ljava/lang/Float;";
+    default: return "Ljava/lang/Double;";
+  }
+}
+
+}  // namespace
+
+void CallTranslator::call(Instruction call, dex::ProtoId proto, bool has_receiver) {
+  const std::string_view shorty = symbols_.shorty(proto);
+  const size_t receivers = has_receiver ? 1 : 0;
+  call.op = Op::kInvoke;
+  call.kind = kind_of(shorty[0]);
+  call.type = symbols_[proto].return_type;
+  call.operands = function_.arena.allocate<ValueId>(receivers + shorty.size() - 1);
+  for (size_t i = shorty.size() - 1; i != 0; --i)
+    call.operands[receivers + i - 1] = builder_.pop(kind_of(shorty[i]));
+  if (has_receiver) call.operands[0] = builder_.pop(Kind::kReference);
+  if (2 * call.operands.size() > kMaxArgumentWords &&
+      function_.argument_words(call) > kMaxArgumentWords) {
+    fail("a call has more than {} words of arguments", kMaxArgumentWords);
+  }
+  const ValueId result = builder_.emit(call);
+  if (call.kind != Kind::kVoid) builder_.push(result);
+}
+
+bool CallTranslator::is_own_private(dex::MethodId method) {
+  if (symbols_[method].holder != function_.cls->type) return false;
+  const auto* found = std::ranges::find(function_.cls->methods, method, &classfile::Method::id);
+  return found != function_.cls->methods.end() && found->is(dex::kAccPrivate);
+}
+
+/// For a signature-polymorphic method (JVMS 2.9.3), its one declaration; otherwise kNone.
+dex::MethodId CallTranslator::polymorphic_target(const dex::MethodRef& ref) const {
+  const std::string_view holder = symbols_[ref.holder];
+  const auto declared = [&](std::string_view descriptor) {
+    return symbols_.method({ref.holder, ref.name, symbols_.proto(descriptor)});
+  };
+  constexpr std::string_view kGeneral = "([Ljava/lang/Object;)Ljava/lang/Object;";
+  if (holder == "Ljava/lang/invoke/MethodHandle;") {
+    const std::string_view name = symbols_[ref.name];
+    if (name == "invoke" || name == "invokeExact") return declared(kGeneral);
+  } else if (holder == "Ljava/lang/invoke/VarHandle;") {
+    const std::string_view name = symbols_[ref.name];
+    if (name.starts_with("set")) return declared("([Ljava/lang/Object;)V");
+    if (name == "compareAndSet" || name.starts_with("weakCompareAndSet"))
+      return declared("([Ljava/lang/Object;)Z");
+    if ((name.starts_with("get") && name != "getClass") || name.starts_with("compareAndExchange"))
+      return declared(kGeneral);
+  }
+  return dex::MethodId::kNone;
+}
+
+void CallTranslator::invoke(const classfile::Instruction& instruction) {
+  const dex::MethodRef& ref = symbols_[instruction.method];
+  Instruction result{.opcode = Opcode::kInvokeStatic, .symbol = {raw(instruction.method)}};
+  if (instruction.op == Jvm::kInvokevirtual) {
+    result.opcode = Opcode::kInvokeVirtual;
+    if (const dex::MethodId target = polymorphic_target(ref); target != dex::MethodId::kNone) {
+      if (!function_.options.has_invoke_polymorphic())
+        fail("calling {} needs --min-api 26", symbols_.describe(target));
+      result.opcode = Opcode::kInvokePolymorphic;
+      result.symbol = {raw(target), ref.proto};
+    }
+  } else if (instruction.op == Jvm::kInvokespecial) {
+    const bool is_direct = ref.name == symbols_.common().init || is_own_private(instruction.method);
+    result.opcode = is_direct ? Opcode::kInvokeDirect : Opcode::kInvokeSuper;
+  } else if (instruction.op == Jvm::kInvokeinterface) {
+    result.opcode = Opcode::kInvokeInterface;
+    if (function_.options.avoids_interface_calls_to_object() &&
+        is_method_of_object(ref, symbols_)) {
+      result.opcode = Opcode::kInvokeVirtual;
+      result.symbol.id = raw(symbols_.method({symbols_.common().object, ref.name, ref.proto}));
+    }
+  }
+  call(result, ref.proto, instruction.op != Jvm::kInvokestatic);
+}
+
+void CallTranslator::invoke_dynamic(const classfile::Dynamic& dynamic) {
+  if (!function_.options.has_invoke_polymorphic()) {
+    fail("invokedynamic of '{}' is not desugared, and needs --min-api 26", symbols_[dynamic.name]);
+  }
+  const std::span<dex::Value> values =
+      call_sites_.arena.allocate<dex::Value>(3 + dynamic.arguments.size());
+  values[0] = dynamic.bootstrap.value;
+  values[1] = dex::Value::of(dynamic.name);
+  values[2] = dex::Value::of(dynamic.proto);
+  for (size_t i = 0; i < dynamic.arguments.size(); ++i) {
+    if (dynamic.arguments[i].dynamic != nullptr)
+      fail("DEX has no dynamic constants for a call site's arguments");
+    values[3 + i] = dynamic.arguments[i].value;
+  }
+  const dex::CallSiteId site = symbols_.call_site(
+      {call_sites_.next_order++, values.data(), static_cast<uint32_t>(values.size())});
+  call({.opcode = Opcode::kInvokeCustom, .symbol = {raw(site)}}, dynamic.proto, false);
+}
+
+/// DEX leaves arrays of arrays to Array.newInstance.
+void CallTranslator::new_multi_array(dex::TypeId type, uint32_t dimensions) {
+  const std::span<ValueId> lengths = function_.arena.allocate<ValueId>(dimensions);
+  for (size_t i = dimensions; i-- != 0;) lengths[i] = builder_.pop(Kind::kSingle);
+  const dex::TypeId int_array = symbols_.type("[I");
+  const ValueId shape = builder_.emit({.op = Op::kInvoke,
+                                       .opcode = Opcode::kFilledNewArray,
+                                       .kind = Kind::kReference,
+                                       .operands = lengths,
+                                       .symbol = {raw(int_array)},
+                                       .type = int_array});
+
+  const std::string_view element = symbols_[type].substr(dimensions);
+  Instruction element_class{.opcode = Opcode::kConstClass, .kind = Kind::kReference};
+  if (element.size() == 1) {
+    element_class.opcode = Opcode::kSgetObject;
+    element_class.symbol.id = raw(symbols_.field(box_of(element[0]), "TYPE", "Ljava/lang/Class;"));
+  } else {
+    element_class.symbol.id = raw(symbols_.type(element));
+  }
+  const dex::MethodId new_instance = symbols_.method("Ljava/lang/reflect/Array;", "newInstance",
+                                                     "(Ljava/lang/Class;[I)Ljava/lang/Object;");
+  const ValueId array = builder_.emit({.op = Op::kInvoke,
+                                       .opcode = Opcode::kInvokeStatic,
+                                       .kind = Kind::kReference,
+                                       .symbol = {raw(new_instance)},
+                                       .type = symbols_.common().object},
+                                      {builder_.emit(element_class), shape});
+  builder_.push(builder_.cast(array, type));
+}
+
+}  // namespace dexlab::ir

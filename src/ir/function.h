@@ -1,0 +1,213 @@
+// A method in SSA form. Each instruction is also the value that it produces. Everything lives in an
+// arena that is reset for the next method.
+//
+// Inside a try range, an instruction that can throw is the last of its block but for a goto, so an
+// exception edge leaves from one known point. Handler blocks are entered by exceptions alone.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "classfile/class.h"
+#include "dex/opcodes.h"
+#include "ir/options.h"
+
+namespace dexlab::ir {
+
+using ValueId = uint32_t;
+using BlockId = uint32_t;
+constexpr uint32_t kNone = ~0U;
+
+/// What a register holds. DEX moves and returns tell no more apart.
+enum class Kind : uint8_t { kVoid, kSingle, kWide, kReference };
+
+/// From a descriptor's first character.
+constexpr Kind kind_of(char type) {
+  switch (type) {
+    case 'V': return Kind::kVoid;
+    case 'J':
+    case 'D': return Kind::kWide;
+    case 'L':
+    case '[': return Kind::kReference;
+    default: return Kind::kSingle;
+  }
+}
+
+constexpr uint32_t width(Kind kind) { return kind == Kind::kWide ? 2 : 1; }
+
+enum class Op : uint8_t {
+  /// Stands for the value in `literal`, until dead code is removed.
+  kAlias,
+  /// `literal` is its first register among the arguments, and `type` is set.
+  kParameter,
+  /// An operand for each predecessor.
+  kPhi,
+  kConstant,
+  /// A copy. If a cast follows, `type` is what the copy is known to be.
+  kMove,
+  /// The exception, first in a handler; `type` is what that catches, if it is only one type.
+  kCaught,
+  /// A place for a debugger to stop, should its line have no other code.
+  kLine,
+  /// The DEX instruction `opcode`, in its general form: not /2addr or /range. Its result is the
+  /// first register, and the operands follow in DEX's order. check-cast acts in place.
+  kPlain,
+  /// As kPlain, for calls and filled-new-array.
+  kInvoke,
+  // One of these ends each block.
+  kGoto,
+  /// Successors: where it branches to, then where it goes on.
+  kIf,
+  /// Successors: the default, then one for each of `keys`.
+  kSwitch,
+  /// A return or throw, by `opcode`.
+  kExit,
+};
+
+/// Primitive elements for fill-array-data, as they lie in its payload.
+struct ArrayData {
+  uint16_t element_size;
+  uint32_t count;
+  std::span<const uint16_t> units;
+};
+
+struct Instruction {
+  Op op = Op::kPlain;
+  dex::Opcode opcode = dex::Opcode::kNop;
+  Kind kind = Kind::kVoid;
+  /// One more than the position of the JVM instruction that it came from.
+  uint32_t origin = 0;
+  BlockId block = kNone;
+  /// In debug builds: the named local that the value is, or 0. The values of one variable never
+  /// overlap and share one register, which is how a debugger finds them.
+  uint32_t variable = 0;
+  std::span<ValueId> operands;
+  union {
+    int64_t literal = 0;
+    struct {
+      /// Of the kind that the opcode indexes.
+      uint32_t id;
+      /// For invoke-polymorphic.
+      dex::ProtoId proto;
+    } symbol;
+    const int32_t* keys;
+    const ArrayData* data;
+  };
+  dex::TypeId type{};
+
+  bool can_throw() const { return dex::info(opcode).can_throw(); }
+  bool is(dex::Opcode wanted) const { return opcode == wanted; }
+};
+
+struct Catch {
+  /// kNone catches everything.
+  dex::TypeId type;
+  BlockId block;
+
+  bool operator==(const Catch&) const = default;
+};
+
+struct Block {
+  ArenaVector<ValueId> phis;
+  ArenaVector<ValueId> code;
+  /// Each block once, by whichever kind of edge.
+  ArenaVector<BlockId> predecessors;
+  /// By normal control flow; a switch may name one several times.
+  std::span<BlockId> successors;
+  std::span<const Catch> catches;
+};
+
+/// Where a named local is visible, in origins.
+struct Scope {
+  uint32_t start;
+  uint32_t end;
+  uint32_t variable;
+  const classfile::LocalVariable* local;
+  /// For a parameter that is visible from the start: its first register among the arguments.
+  uint32_t argument = kNone;
+};
+
+struct Function {
+  Function(dex::Symbols& symbols, const Options& options) : symbols(symbols), options(options) {}
+
+  /// Empties everything, for the next method.
+  void reset(const classfile::Class& holder, const classfile::Method& definition);
+
+  Instruction& operator[](ValueId id) { return values[id]; }
+  const Instruction& operator[](ValueId id) const { return values[id]; }
+
+  /// These two invalidate references to instructions, or to blocks.
+  ValueId add(const Instruction& instruction) {
+    values.push_back(instruction);
+    return values.size() - 1;
+  }
+  BlockId add_block() {
+    blocks.emplace_back();
+    return blocks.size() - 1;
+  }
+
+  const Instruction& terminator(BlockId block) const { return values[blocks[block].code.back()]; }
+  /// For a block that has catches: the position in its code of the instruction that can throw.
+  uint32_t thrower_position(BlockId block) const {
+    return blocks[block].code.size() - (terminator(block).op == Op::kGoto ? 2 : 1);
+  }
+
+  /// Makes `id` an alias. If it could throw, its block loses its handlers.
+  void replace(ValueId id, ValueId by);
+  ValueId resolve(ValueId id) const {
+    while (values[id].op == Op::kAlias) id = values[id].literal;
+    return id;
+  }
+  /// Changes an instruction in place, with the same effect on handlers.
+  void make_constant(ValueId id, int64_t bits);
+  /// Takes `from` out of the predecessors and phis of `to`, if it is there.
+  void remove_edge(BlockId from, BlockId to);
+  uint32_t predecessor_index(BlockId from, BlockId to) const;
+
+  /// Calls `use(successor)` for normal and exception edges.
+  template <typename Use>
+  void for_each_successor(BlockId block, Use use) const {
+    for (const BlockId successor : blocks[block].successors) use(successor);
+    for (const Catch& item : blocks[block].catches) use(item.block);
+  }
+
+  /// The registers that a call's arguments take.
+  uint32_t argument_words(const Instruction& invoke) const {
+    uint32_t words = 0;
+    for (const ValueId operand : invoke.operands) words += width(values[operand].kind);
+    return words;
+  }
+  /// A call with more than five argument words needs them in consecutive registers.
+  bool is_range_call(const Instruction& instruction) const {
+    return instruction.op == Op::kInvoke && instruction.operands.size() > 2 &&
+           argument_words(instruction) > 5;
+  }
+
+  dex::Symbols& symbols;
+  const Options options;
+  Arena arena;
+
+  const classfile::Class* cls = nullptr;
+  const classfile::Method* method = nullptr;
+  std::vector<Instruction> values;
+  std::vector<Block> blocks;
+  /// The reachable blocks, in the order of the JVM code. The entry is block 0, and nothing jumps to
+  /// it.
+  ArenaVector<BlockId> order;
+  /// Whether a block may have become unreachable since `order` was made.
+  bool lost_edges = false;
+
+  /// The registers of the arguments, the receiver included.
+  uint32_t ins = 0;
+  /// By origin; kNone where there is no line.
+  std::span<uint32_t> lines;
+  std::span<Scope> scopes;
+};
+
+/// One instruction a line, for tests and debugging.
+std::string to_text(const Function& function);
+
+/// Asserts the invariants that passes rely on. Does nothing in a release build of the compiler.
+void verify(const Function& function);
+
+}  // namespace dexlab::ir

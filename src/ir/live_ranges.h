@@ -1,0 +1,31 @@
+// Where each value is live, over the blocks in their order. Instruction n reads its operands at
+// position 2n and writes its result at 2n + 1; each block has a number of its own for its phis.
+#pragma once
+
+#include "ir/function.h"
+
+namespace dexlab::ir {
+
+/// A list of ranges, rising and disjoint. `to` is not included.
+struct LiveRange {
+  uint32_t from;
+  uint32_t to;
+  LiveRange* next;
+};
+
+bool overlap(const LiveRange* a, const LiveRange* b);
+/// The union of two lists, made of their nodes.
+LiveRange* join(LiveRange* a, LiveRange* b);
+
+struct LiveRanges {
+  /// By value; null for an instruction without a result.
+  std::span<LiveRange*> ranges;
+  /// By value: where the instruction reads its operands.
+  std::span<uint32_t> positions;
+  /// One more than the highest position.
+  uint32_t end = 0;
+};
+
+LiveRanges find_live_ranges(Function& function);
+
+}  // namespace dexlab::ir

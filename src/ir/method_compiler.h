@@ -1,0 +1,33 @@
+// Compiles one method after another from JVM code to DEX.
+#pragma once
+
+#include <dexlab/timing.h>
+
+#include <memory>
+
+#include "classfile/class.h"
+#include "ir/options.h"
+
+namespace dexlab::ir {
+
+/// For one thread.
+class MethodCompiler {
+ public:
+  /// Results go into `arena`.
+  MethodCompiler(dex::Symbols& symbols, const Options& options, Arena& arena);
+  ~MethodCompiler();
+
+  /// Call sites are numbered within an input, so that their order does not depend on scheduling.
+  void begin_input(uint32_t position);
+
+  /// May edit the method's body. Throws an Error that names the class's origin and the method if
+  /// the code is invalid, or needs a higher API level.
+  const dex::Code* compile(const classfile::Class& cls, const classfile::Method& method,
+                           timing::Timing& timing);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace dexlab::ir

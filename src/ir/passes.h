@@ -1,0 +1,42 @@
+// The passes from JVM code to optimised SSA, in the order that they run.
+#pragma once
+
+#include "ir/function.h"
+
+namespace dexlab::ir {
+
+/// What calls of the JVM's special kinds turn into needs memory and numbers that outlast a method.
+struct CallSites {
+  Arena& arena;
+  uint64_t next_order = 0;
+};
+
+/// Writes out, in JVM code, what DEX does not do by itself: a synchronized method's locking. Also
+/// adds the handler that keeps dex2oat from inlining a method into itself too often. Returns the
+/// slot that holds the lock, which each return must release; or kNone.
+uint32_t prepare_body(const classfile::Class& cls, const classfile::Method& method,
+                      const Options& options, Arena& arena);
+
+/// Throws an Error, without the method's name, for code that the JVM's verifier would reject.
+void build_ssa(Function& function, uint32_t lock_slot, CallSites& call_sites);
+
+/// Removes unreachable blocks, phis that merge nothing, aliases, and unused values.
+void remove_dead_code(Function& function);
+
+/// Chooses the instructions that depend on types which JVM code leaves unsaid.
+void infer_types(Function& function);
+
+/// Folds constants and constant branches, and chooses the forms that take a literal.
+void simplify(Function& function);
+
+/// Reuses what a field read, a string load or a calculation gave before.
+void remove_redundancy(Function& function);
+
+/// Shortens the ways in which javac and kotlinc build arrays and strings.
+void rewrite_idioms(Function& function);
+
+/// Loads each constant once for several uses, keeping at most `registers` of them for long.
+/// Returns whether it changed anything.
+bool share_constants(Function& function, uint32_t registers);
+
+}  // namespace dexlab::ir

@@ -1,0 +1,251 @@
+#include "ir/registers.h"
+
+#include <limits>
+
+#include "ir/webs.h"
+
+namespace dexlab::ir {
+namespace {
+
+/// For each register, the positions at which it is taken.
+class Occupancy {
+ public:
+  Occupancy(uint32_t positions, Arena& arena) : words_((positions + 63) / 64), arena_(arena) {}
+
+  uint32_t registers() const { return rows_.size(); }
+
+  bool is_free(uint32_t first, uint32_t width, const LiveRange* ranges) const {
+    for (uint32_t reg = first; reg < std::min(first + width, registers()); ++reg) {
+      const uint64_t* row = rows_[reg];
+      if (!for_each_word(ranges,
+                         [&](size_t word, uint64_t mask) { return (row[word] & mask) == 0; }))
+        return false;
+    }
+    return true;
+  }
+
+  void take(uint32_t first, uint32_t width, const LiveRange* ranges) {
+    while (registers() < first + width)
+      rows_.push_back(arena_, arena_.array<uint64_t>(words_).data());
+    for (uint32_t reg = first; reg < first + width; ++reg) {
+      uint64_t* row = rows_[reg];
+      for_each_word(ranges, [&](size_t word, uint64_t mask) { return (row[word] |= mask) != 0; });
+    }
+  }
+
+ private:
+  /// Stops, and returns false, when `use(word, mask)` does.
+  template <typename Use>
+  static bool for_each_word(const LiveRange* range, Use use) {
+    constexpr uint64_t kAll = ~uint64_t{0};
+    for (; range != nullptr; range = range->next) {
+      const size_t last = (range->to - 1) / 64;
+      uint64_t mask = kAll << (range->from % 64);
+      for (size_t word = range->from / 64; word < last; ++word) {
+        if (!use(word, std::exchange(mask, kAll))) return false;
+      }
+      if (!use(last, mask & (kAll >> (63 - ((range->to - 1) % 64))))) return false;
+    }
+    return true;
+  }
+
+  size_t words_;
+  Arena& arena_;
+  ArenaVector<uint64_t*> rows_;
+};
+
+/// One attempt at giving every web a register.
+class Assignment {
+ public:
+  Assignment(Function& function, const LiveRanges& live, const Webs& webs)
+      : function_(function),
+        live_(live),
+        webs_(webs),
+        ins_(function.ins),
+        occupancy_(live.end, function.arena),
+        registers_(function.arena.array<uint32_t>(webs.webs.size(), kNone)),
+        range_start_(function.arena.allocate<uint32_t>(
+            webs.range_calls.empty() ? 0 : function.values.size())) {}
+
+  uint32_t locals() const { return std::max(occupancy_.registers(), ins_) - ins_; }
+
+  /// For a frame in which every instruction reaches every register.
+  void assign_freely() {
+    for (uint32_t web = 0; web < registers_.size() && at(web).argument != kNone; ++web)
+      assign(web, at(web).argument);
+    for (const ValueId call : webs_.range_calls) place_range_call(call);
+    for (uint32_t web = 0; web < registers_.size(); ++web) assign_first_fit(web);
+  }
+
+  /// For a frame of about `expected_locals` and the arguments, which is too large for that. The low
+  /// registers go to the webs that need them most often for the time that they would hold them.
+  void assign_by_need(uint32_t expected_locals) {
+    first_usable_ = ins_;
+    uint32_t parameters = 0;
+    while (parameters < registers_.size() && at(parameters).argument != kNone) ++parameters;
+    // Each parameter that is copied down pushes the others up.
+    for (uint32_t web = parameters; web-- != 0;) {
+      if (is_worth_copying_down(at(web), expected_locals + at(web).argument + at(web).width - 1)) {
+        expected_locals += at(web).width;
+      } else {
+        assign(web, at(web).argument);
+      }
+    }
+
+    struct Need {
+      float density;
+      uint32_t web;
+    };
+    const std::span<Need> needs = function_.arena.allocate<Need>(registers_.size());
+    for (uint32_t web = 0; web < needs.size(); ++web) needs[web] = {need_of(at(web)), web};
+    std::ranges::sort(needs, {},
+                      [](const Need& need) { return std::pair(-need.density, need.web); });
+    for (const Need& need : needs) {
+      if (at(need.web).narrow_uses != 0 || at(need.web).is_lock) assign_first_fit(need.web);
+    }
+    for (const ValueId call : webs_.range_calls) place_range_call(call);
+    for (const Need& need : needs) assign_first_fit(need.web);
+  }
+
+  Allocation result() const {
+    const auto to_registers = [&](std::span<uint32_t> webs) {
+      for (uint32_t& web : webs) {
+        if (web != kNone) web = registers_[web];
+      }
+      return webs;
+    };
+    return {to_registers(webs_.of_value), to_registers(webs_.of_scope), range_start_, locals()};
+  }
+
+ private:
+  const Web& at(uint32_t web) const { return webs_.webs[web]; }
+
+  static bool is_worth_copying_down(const Web& web, uint32_t expected_register) {
+    constexpr uint32_t kMarginForScratch = 16;
+    if (web.is_lock && expected_register + kMarginForScratch >= kByteRegisters) return true;
+    if (expected_register < kNarrowRegisters) return false;
+    return web.narrow_uses + (expected_register >= kByteRegisters ? web.other_uses : 0) > 1;
+  }
+
+  static float need_of(const Web& web) {
+    if (web.is_lock) return std::numeric_limits<float>::infinity();
+    uint32_t length = 0;
+    for (const LiveRange* range = web.ranges; range != nullptr; range = range->next)
+      length += range->to - range->from;
+    return static_cast<float>((4 * web.narrow_uses) + web.other_uses) /
+           static_cast<float>(length * web.width);
+  }
+
+  void assign(uint32_t web, uint32_t reg) {
+    registers_[web] = reg;
+    occupancy_.take(reg, at(web).width, at(web).ranges);
+  }
+
+  /// The last argument and the first local are not neighbours in the frame.
+  bool is_contiguous(uint32_t first, uint32_t count) const {
+    return first >= ins_ || first + count <= ins_;
+  }
+
+  bool fits(uint32_t web, uint32_t reg) const {
+    const Web& item = at(web);
+    // A parameter's value stays where it arrived, or is copied to a local on entry.
+    const uint32_t lowest = item.argument != kNone ? ins_ : first_usable_;
+    return reg >= lowest && is_contiguous(reg, item.width) &&
+           occupancy_.is_free(reg, item.width, item.ranges);
+  }
+
+  bool half_overlaps_partner(uint32_t web, uint32_t reg) const {
+    if (at(web).width == 1 || !function_.options.avoids_overlapping_longs()) return false;
+    return std::ranges::any_of(at(web).hints, [&](uint32_t partner) {
+      return registers_[partner] != kNone &&
+             (registers_[partner] + 1 == reg || registers_[partner] == reg + 1);
+    });
+  }
+
+  void assign_first_fit(uint32_t web) {
+    if (registers_[web] != kNone) return;
+    for (const uint32_t partner : at(web).hints) {
+      const uint32_t reg = registers_[partner];
+      if (reg == kNone || reg >= ins_ + kNarrowRegisters - kUsualScratch || !fits(web, reg))
+        continue;
+      assign(web, reg);
+      return;
+    }
+    uint32_t reg = first_usable_;
+    while (!fits(web, reg) || half_overlaps_partner(web, reg)) ++reg;
+    assign(web, reg);
+  }
+
+  /// The moves that a call needs if its arguments begin at `start`; kNone if they cannot.
+  uint32_t moves_for(const Instruction& call, const LiveRange& moment, uint32_t start) const {
+    uint32_t moves = 0;
+    for (const ValueId operand : call.operands) {
+      const uint32_t web = webs_.of_value[operand];
+      if (registers_[web] != start) {
+        if (!occupancy_.is_free(start, at(web).width, &moment)) return kNone;
+        if (registers_[web] != kNone || !fits(web, start)) ++moves;
+      }
+      start += at(web).width;
+    }
+    return moves;
+  }
+
+  /// Computes as many arguments as it can straight into their places, and reserves the other places
+  /// for the moment of the call.
+  void place_range_call(ValueId id) {
+    const Instruction& call = function_[id];
+    const LiveRange moment{live_.positions[id], live_.positions[id] + 1, nullptr};
+    const uint32_t words = function_.argument_words(call);
+    const uint32_t top = ins_ + locals();
+    uint32_t best = top;
+    uint32_t least_cost = kNone;
+    for (uint32_t start = 0; start <= top && least_cost != 0; ++start) {
+      if (!is_contiguous(start, words)) continue;
+      const uint32_t moves = moves_for(call, moment, start);
+      if (moves == kNone) continue;
+      // Growing the frame is free until it passes the narrow registers.
+      const uint32_t growth =
+          start + words > std::max(top, kNarrowRegisters) ? start + words - top : 0;
+      const uint32_t cost = (4 * moves) + growth;
+      if (cost < least_cost) best = start;
+      least_cost = std::min(cost, least_cost);
+    }
+
+    range_start_[id] = best;
+    for (const ValueId operand : call.operands) {
+      const uint32_t web = webs_.of_value[operand];
+      if (registers_[web] == kNone && fits(web, best)) assign(web, best);
+      occupancy_.take(best, at(web).width, &moment);
+      best += at(web).width;
+    }
+  }
+
+  static constexpr uint32_t kUsualScratch = 2;
+
+  Function& function_;
+  const LiveRanges& live_;
+  const Webs& webs_;
+  const uint32_t ins_;
+  /// In a large frame the arguments are out of most instructions' reach, and are not reused.
+  uint32_t first_usable_ = 0;
+  Occupancy occupancy_;
+  /// By web.
+  std::span<uint32_t> registers_;
+  std::span<uint32_t> range_start_;
+};
+
+}  // namespace
+
+Allocation allocate_registers(Function& function) {
+  const LiveRanges live = find_live_ranges(function);
+  const Webs webs = coalesce(function, live);
+  Assignment free(function, live, webs);
+  free.assign_freely();
+  if (function.ins + free.locals() <= kNarrowRegisters || free.locals() == 0) return free.result();
+
+  Assignment constrained(function, live, webs);
+  constrained.assign_by_need(free.locals() + 2);
+  return constrained.result();
+}
+
+}  // namespace dexlab::ir

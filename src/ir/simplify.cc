@@ -1,0 +1,192 @@
+#include <optional>
+
+#include "ir/passes.h"
+
+namespace dexlab::ir {
+namespace {
+
+using dex::Opcode;
+
+/// The integer operations, in DEX's order.
+enum Operation : uint8_t { kAdd, kSub, kMul, kDiv, kRem, kAnd, kOr, kXor, kShl, kShr, kUshr };
+constexpr int kOperations = 11;
+
+/// As Java computes it. Empty for a division by zero, which must throw.
+template <typename Signed>
+std::optional<int64_t> evaluate(Operation operation, Signed a, Signed b) {
+  using Unsigned = std::make_unsigned_t<Signed>;
+  const Unsigned x = a;
+  const Unsigned y = b;
+  const int distance = b & ((8 * sizeof(Signed)) - 1);
+  if (b == 0 && (operation == kDiv || operation == kRem)) return std::nullopt;
+  switch (operation) {
+    case kAdd: return static_cast<Signed>(x + y);
+    case kSub: return static_cast<Signed>(x - y);
+    case kMul: return static_cast<Signed>(x * y);
+    case kDiv: return b == -1 ? static_cast<Signed>(-x) : a / b;
+    case kRem: return b == -1 ? 0 : a % b;
+    case kAnd: return a & b;
+    case kOr: return a | b;
+    case kXor: return a ^ b;
+    case kShl: return static_cast<Signed>(x << distance);
+    case kShr: return a >> distance;
+    case kUshr: return static_cast<Signed>(x >> distance);
+  }
+  return std::nullopt;
+}
+
+std::optional<int64_t> evaluate_unary(Opcode opcode, int64_t a) {
+  switch (opcode) {
+    case Opcode::kNegInt: return evaluate<int32_t>(kSub, 0, a);
+    case Opcode::kNegLong: return evaluate<int64_t>(kSub, 0, a);
+    case Opcode::kIntToLong: return a;
+    case Opcode::kLongToInt: return static_cast<int32_t>(a);
+    case Opcode::kIntToByte: return static_cast<int8_t>(a);
+    case Opcode::kIntToChar: return static_cast<uint16_t>(a);
+    case Opcode::kIntToShort: return static_cast<int16_t>(a);
+    case Opcode::kIntToFloat: return std::bit_cast<int32_t>(static_cast<float>(a));
+    case Opcode::kIntToDouble: return std::bit_cast<int64_t>(static_cast<double>(a));
+    default: return std::nullopt;
+  }
+}
+
+/// `test` counts from if-eq: eq, ne, lt, ge, gt, le.
+bool holds(int test, int64_t a, int64_t b) {
+  const std::array<bool, 3> positive = {a == b, a<b, a> b};
+  return positive[test / 2] == (test % 2 == 0);
+}
+
+int with_operands_swapped(int test) { return test < 2 ? test : 2 + (test % 4); }
+
+class Simplifier {
+ public:
+  explicit Simplifier(Function& function) : function_(function) {}
+
+  void run() {
+    for (const BlockId block : function_.order) {
+      for (const ValueId id : function_.blocks[block].code) {
+        Instruction& instruction = function_[id];
+        for (ValueId& operand : instruction.operands) operand = function_.resolve(operand);
+        if (instruction.op == Op::kIf) {
+          simplify_branch(instruction);
+        } else if (instruction.op == Op::kSwitch) {
+          simplify_switch(instruction);
+        } else if (in_range(instruction.opcode, Opcode::kAddInt, Opcode::kUshrLong)) {
+          simplify_arithmetic(id);
+        } else if (in_range(instruction.opcode, Opcode::kNegInt, Opcode::kIntToShort)) {
+          if (const auto a = constant(instruction.operands[0]))
+            fold(id, evaluate_unary(instruction.opcode, *a));
+        } else if (instruction.is(Opcode::kCmpLong)) {
+          const auto a = constant(instruction.operands[0]);
+          const auto b = constant(instruction.operands[1]);
+          if (a && b) fold(id, (*a > *b ? 1 : 0) - (*a < *b ? 1 : 0));
+        } else if (instruction.is(Opcode::kCheckCast)) {
+          simplify_cast(id);
+        }
+      }
+    }
+  }
+
+ private:
+  /// A debugger may change a named local, so its value is never taken for granted.
+  std::optional<int64_t> constant(ValueId id) const {
+    const Instruction& instruction = function_[id];
+    if (instruction.op != Op::kConstant || instruction.variable != 0) return std::nullopt;
+    return instruction.literal;
+  }
+
+  bool fold(ValueId id, std::optional<int64_t> result) {
+    if (result) function_.make_constant(id, *result);
+    return result.has_value();
+  }
+
+  void simplify_arithmetic(ValueId id) {
+    Instruction& instruction = function_[id];
+    const bool is_long = instruction.kind == Kind::kWide;
+    auto operation = static_cast<Operation>((instruction.opcode - Opcode::kAddInt) % kOperations);
+    const std::optional<int64_t> left = constant(instruction.operands[0]);
+    const std::optional<int64_t> right = constant(instruction.operands[1]);
+    if (left && right &&
+        fold(id, is_long ? evaluate<int64_t>(operation, *left, *right)
+                         : evaluate<int32_t>(operation, *left, *right))) {
+      return;
+    }
+    const bool left_can_be_literal = operation <= kMul || (operation >= kAnd && operation <= kXor);
+    if (!right && !(left && left_can_be_literal)) return;
+
+    const std::span<ValueId> other = instruction.operands.subspan(right ? 0 : 1, 1);
+    int64_t literal = right ? *right : *left;
+    if (operation == kXor && literal == -1) {
+      instruction.opcode = is_long ? Opcode::kNotLong : Opcode::kNotInt;
+      instruction.operands = other;
+      return;
+    }
+    if (is_long) return;
+    if (operation >= kShl) literal &= 31;
+    // The literal form of subtraction is the reversed one.
+    if (operation == kSub && right) {
+      operation = kAdd;
+      literal = -literal;
+    }
+    if (!fits_signed(literal, 16)) return;
+    instruction.opcode =
+        (fits_signed(literal, 8) ? Opcode::kAddIntLit8 : Opcode::kAddIntLit16) + operation;
+    instruction.operands = other;
+    instruction.literal = literal;
+  }
+
+  void simplify_branch(Instruction& branch) {
+    const std::span<const BlockId> ways = function_.blocks[branch.block].successors;
+    int test = (branch.opcode - Opcode::kIfEq) % 6;
+    const std::optional<int64_t> left = constant(branch.operands[0]);
+    const std::optional<int64_t> right =
+        branch.operands.size() == 1 ? 0 : constant(branch.operands[1]);
+    if (ways[0] == ways[1] || (left && right)) {
+      make_goto(branch, left && right && holds(test, *left, *right) ? 0 : 1);
+    } else if (branch.operands.size() == 2 && (left == 0 || right == 0)) {
+      if (left == 0) test = with_operands_swapped(test);
+      branch.opcode = Opcode::kIfEqz + test;
+      branch.operands = branch.operands.subspan(left == 0 ? 1 : 0, 1);
+    }
+  }
+
+  void simplify_switch(Instruction& dispatch) {
+    const std::optional<int64_t> key = constant(dispatch.operands[0]);
+    if (!key) return;
+    const std::span keys(dispatch.keys, function_.blocks[dispatch.block].successors.size() - 1);
+    const auto found = std::ranges::find(keys, *key);
+    make_goto(dispatch, found == keys.end() ? 0 : 1 + (found - keys.begin()));
+  }
+
+  void make_goto(Instruction& terminator, size_t way) {
+    std::span<BlockId>& successors = function_.blocks[terminator.block].successors;
+    for (const BlockId successor : successors) {
+      if (successor != successors[way]) function_.remove_edge(terminator.block, successor);
+    }
+    successors = successors.subspan(way, 1);
+    terminator.op = Op::kGoto;
+    terminator.opcode = Opcode::kNop;
+    terminator.operands = {};
+  }
+
+  /// Only casts that need no class hierarchy to be seen as needless.
+  void simplify_cast(ValueId id) {
+    const ValueId copy = function_[id].operands[0];
+    if (function_.options.debug || function_[copy].op != Op::kMove) return;
+    const ValueId original = function_[copy].operands[0];
+    const dex::TypeId type = function_[copy].type;
+    if (function_[original].type != type && type != function_.symbols.common().object &&
+        !constant(original))
+      return;
+    function_.replace(id, original);
+    function_.replace(copy, original);
+  }
+
+  Function& function_;
+};
+
+}  // namespace
+
+void simplify(Function& function) { Simplifier(function).run(); }
+
+}  // namespace dexlab::ir

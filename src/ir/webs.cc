@@ -1,0 +1,174 @@
+#include "ir/webs.h"
+
+#include <numeric>
+
+namespace dexlab::ir {
+namespace {
+
+using dex::Format;
+using dex::Opcode;
+
+class Coalescer {
+ public:
+  Coalescer(Function& function, const LiveRanges& live)
+      : function_(function),
+        arena_(function.arena),
+        live_(live),
+        ranges_(live.ranges),
+        parents_(arena_.allocate<ValueId>(function.values.size())) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
+
+  Webs run() {
+    if (!function_.scopes.empty()) unite_variables();
+    if (!function_.method->is(dex::kAccStatic) && function_.options.avoids_reusing_receiver()) {
+      extend(function_.blocks[0].code[0], 0, live_.end);
+    }
+    for (const BlockId block : function_.order) {
+      for (const ValueId phi : function_.blocks[block].phis) {
+        for (const ValueId operand : function_[phi].operands) try_to_unite(phi, operand);
+      }
+    }
+    for_each_instruction([&](ValueId id) {
+      if (function_[id].op == Op::kMove) try_to_unite(id, function_[id].operands[0]);
+    });
+    number_webs();
+    for_each_instruction([&](ValueId id) { weigh(id); });
+    return result_;
+  }
+
+ private:
+  template <typename Use>
+  void for_each_instruction(Use use) const {
+    for (const BlockId block : function_.order) {
+      std::ranges::for_each(function_.blocks[block].phis, use);
+      std::ranges::for_each(function_.blocks[block].code, use);
+    }
+  }
+
+  ValueId root(ValueId value) {
+    while (parents_[value] != value) value = parents_[value] = parents_[parents_[value]];
+    return value;
+  }
+
+  /// Parameters have the lowest ids, so one that is in a web is its root.
+  void unite(ValueId a, ValueId b) {
+    if (a > b) std::swap(a, b);
+    parents_[b] = a;
+    ranges_[a] = join(ranges_[a], ranges_[b]);
+  }
+
+  void try_to_unite(ValueId a, ValueId b) {
+    a = root(a);
+    b = root(b);
+    if (a != b && !overlap(ranges_[a], ranges_[b])) unite(a, b);
+  }
+
+  void extend(ValueId value, uint32_t from, uint32_t to) {
+    LiveRange*& list = ranges_[root(value)];
+    if (from < to) list = join(list, arena_.make<LiveRange>({from, to, nullptr}));
+  }
+
+  /// A variable keeps its register throughout its scopes, whether or not the code reads it again.
+  void unite_variables() {
+    value_of_variable_ =
+        arena_.array<ValueId>(4 * size_t{function_.method->body->max_locals}, kNone);
+    ArenaVector<ValueId> in_order;
+    in_order.reserve(arena_, function_.values.size());
+    for_each_instruction([&](ValueId id) {
+      if (function_[id].op != Op::kPhi) in_order.push_back(arena_, id);
+      if (function_[id].variable == 0) return;
+      ValueId& first = value_of_variable_[function_[id].variable];
+      if (first == kNone) first = id;
+      if (first != id) unite(root(first), id);
+    });
+    const auto position_of = [&](uint32_t origin) {
+      const auto* found = std::ranges::partition_point(
+          in_order, [&](ValueId id) { return function_[id].origin < origin; });
+      return found == in_order.end() ? live_.end : live_.positions[*found];
+    };
+    for (const Scope& scope : function_.scopes) {
+      const ValueId value = value_of_variable_[scope.variable];
+      if (value != kNone) extend(value, position_of(scope.start), position_of(scope.end));
+    }
+  }
+
+  void number_webs() {
+    const std::span<Web> webs = arena_.allocate<Web>(function_.values.size());
+    result_.of_value = arena_.array<uint32_t>(function_.values.size(), kNone);
+    uint32_t count = 0;
+    for_each_instruction([&](ValueId id) {
+      if (function_[id].kind == Kind::kVoid) return;
+      const ValueId leader = root(id);
+      if (result_.of_value[leader] == kNone) {
+        const Instruction& instruction = function_[leader];
+        webs[count] = {ranges_[leader], width(instruction.kind)};
+        if (instruction.op == Op::kParameter) webs[count].argument = instruction.literal;
+        result_.of_value[leader] = count++;
+      }
+      result_.of_value[id] = result_.of_value[leader];
+    });
+    result_.webs = webs.first(count);
+    result_.of_scope = arena_.allocate<uint32_t>(function_.scopes.size());
+    std::ranges::transform(function_.scopes, result_.of_scope.begin(), [&](const Scope& scope) {
+      const ValueId value = value_of_variable_[scope.variable];
+      return value == kNone ? kNone : result_.of_value[value];
+    });
+  }
+
+  Web& web(ValueId value) const { return result_.webs[result_.of_value[value]]; }
+
+  void hint(ValueId a, ValueId b) {
+    if (&web(a) == &web(b) || web(a).width != web(b).width) return;
+    web(a).hints.push_back(arena_, result_.of_value[b]);
+    web(b).hints.push_back(arena_, result_.of_value[a]);
+  }
+
+  void weigh(ValueId id) {
+    const Instruction& instruction = function_[id];
+    if (instruction.op == Op::kPhi || instruction.op == Op::kParameter) return;
+    const Format format = dex::info(instruction.opcode).format;
+    bool narrow = format == Format::k12x || format == Format::k22c || format == Format::k22t ||
+                  format == Format::k22s;
+    if (instruction.kind != Kind::kVoid) ++(narrow ? web(id).narrow_uses : web(id).other_uses);
+    if (function_.is_range_call(instruction)) {
+      result_.range_calls.push_back(arena_, id);
+      return;
+    }
+    // A call of one argument can use the range form for nothing.
+    narrow |= instruction.op == Op::kInvoke && instruction.operands.size() > 1;
+    for (const ValueId operand : instruction.operands)
+      ++(narrow ? web(operand).narrow_uses : web(operand).other_uses);
+
+    if (in_range(instruction.opcode, Opcode::kMonitorEnter, Opcode::kMonitorExit))
+      web(instruction.operands[0]).is_lock = true;
+    if (in_range(instruction.opcode, Opcode::kAddInt, Opcode::kRemDouble)) {
+      hint(id, instruction.operands[0]);
+      if (is_commutative(instruction.opcode)) hint(id, instruction.operands[1]);
+    }
+  }
+
+  Function& function_;
+  Arena& arena_;
+  const LiveRanges& live_;
+  /// By root.
+  std::span<LiveRange*> ranges_;
+  std::span<ValueId> parents_;
+  std::span<ValueId> value_of_variable_;
+  Webs result_;
+};
+
+}  // namespace
+
+bool is_commutative(Opcode opcode) {
+  using enum dex::Opcode;
+  return opcode == kAddInt || opcode == kMulInt || in_range(opcode, kAndInt, kXorInt) ||
+         opcode == kAddLong || opcode == kMulLong || in_range(opcode, kAndLong, kXorLong) ||
+         opcode == kAddFloat || opcode == kMulFloat || opcode == kAddDouble || opcode == kMulDouble;
+}
+
+Webs coalesce(Function& function, const LiveRanges& live) {
+  return Coalescer(function, live).run();
+}
+
+}  // namespace dexlab::ir
