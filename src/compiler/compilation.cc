@@ -1,6 +1,5 @@
 #include "compiler/compilation.h"
 
-#include "support/error.h"
 #include "support/parallel.h"
 
 namespace dexlab::compiler {
@@ -28,7 +27,7 @@ void run(Compilation& compilation) {
     function(compilation);
   };
   pass("Read", read_inputs);
-  if (!compilation.class_files.empty()) fail("class files are not supported");
+  if (!compilation.class_files.empty()) pass("Compile", compile_classes);
   pass("Unite", unite_classes);
   pass("Collect", collect);
   pass("Distribute", distribute);

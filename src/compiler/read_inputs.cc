@@ -88,7 +88,7 @@ void read_classes(Compilation& compilation, ClassRun& run, Arena& arena) {
     if ((from_our_intermediate || is_d8_helper) && !compilation.options.intermediate) {
       strip_build_annotations(*cls, symbols, arena);
     }
-    const bool is_shared = is_d8_helper || false;
+    const bool is_shared = is_d8_helper || desugar::is_shared_helper(symbols[cls->type]);
     const Role role = run.are_globals ? Role::kGlobal : is_shared ? Role::kShared : Role::kOrdinary;
     compilation.classes[run.destination + i] = {cls, cls->type, role};
   }

@@ -80,7 +80,8 @@ void warn_of_missing_globals(Compilation& compilation) {
   const dex::Symbols& symbols = compilation.symbols;
   for (const ProgramClass& item : compilation.classes) {
     const dex::TypeId base = item.cls->superclass;
-    if (base == symbols.common().object || compilation.class_numbers[raw(base)] != 0 || !false) {
+    if (base == symbols.common().object || compilation.class_numbers[raw(base)] != 0 ||
+        !desugar::is_shared_helper(symbols[base])) {
       continue;
     }
     compilation.diagnostics.warn(
