@@ -6,6 +6,20 @@ namespace dexlab::bench {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// A default may hold variables itself.
+size_t find_closing_brace(std::string_view text) {
+  int depth = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '{') ++depth;
+    if (text[i] == '}' && depth-- == 0) return i;
+  }
+  return std::string_view::npos;
+}
+
+}  // namespace
+
 Place::Place(fs::path folder, Variables variables)
     : folder_(std::move(folder)), variables_(std::move(variables)) {}
 
@@ -28,7 +42,7 @@ std::string Place::expand(std::string_view text) const {
       result += '{';
       continue;
     }
-    const size_t end = rest.find('}');
+    const size_t end = find_closing_brace(rest);
     if (end == std::string_view::npos) fail("'{}' lacks a closing }}", text);
     const std::string_view inside = rest.substr(0, end);
     rest.remove_prefix(end + 1);
@@ -38,7 +52,7 @@ std::string Place::expand(std::string_view text) const {
     auto own = variables_.find(name);
     const std::string value = own != variables_.end() ? own->second : environment_variable(name);
     if (value.empty() && split == std::string_view::npos) fail("the variable {} is not set", name);
-    result += value.empty() ? inside.substr(split + 2) : value;
+    result += value.empty() ? expand(inside.substr(split + 2)) : value;
   }
   return result.append(rest);
 }

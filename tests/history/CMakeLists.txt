@@ -1,2 +1,3 @@
+find_package(nlohmann_json REQUIRED)
 find_package(SQLiteCpp REQUIRED)
-dexlab_tests(history dexlab::history SQLiteCpp)
+dexlab_tests(history dexlab::history nlohmann_json::nlohmann_json SQLiteCpp)
