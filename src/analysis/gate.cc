@@ -75,6 +75,22 @@ void decide(Finding& finding, bool clear, const Policy& policy) {
   if (budget != nullptr && finding.verdict != Verdict::kUnchanged) finding.note = budget->text;
 }
 
+enum class End : uint8_t { kBetter, kWorse };
+
+/// Whether one end of a ratio's interval is worse than the series' budget or, without one, than
+/// the fraction `otherwise`.
+bool exceeds(const history::Series& series, Ratio ratio, End end, const Policy& policy,
+             double otherwise) {
+  if (!ratio.interval) return end == End::kWorse;
+  const bool upper = (end == End::kWorse) == (series.better == history::Better::kLower);
+  ratio.value = upper ? ratio.interval->high : ratio.interval->low;
+  if (ratio.value == 1 || direction_of(ratio, series.better) != Direction::kRegression)
+    return false;
+  if (ratio.before != 0) ratio.after = ratio.before + std::abs(ratio.before) * (ratio.value - 1);
+  const Budget* budget = last_fitting(policy.budgets, series);
+  return budget != nullptr ? !budget->allows(ratio) : ratio.reaches(otherwise);
+}
+
 /// The benchmarks whose latest result is a failure. One that a toolchain does not support is none.
 std::vector<Failure> failures_in(const history::Store& store, std::span<const history::Run> runs,
                                  const Selection& selection) {
@@ -140,26 +156,26 @@ GateReport judge(const history::Store& store, const Revision& revision,
   return report;
 }
 
+bool is_in_doubt(const Finding& finding, const Policy& policy) {
+  const Comparison& comparison = finding.comparison;
+  if (!comparison.before || comparison.exact) return false;
+  if (finding.verdict <= Verdict::kAccepted) return finding.verdict == Verdict::kRegressed;
+  return exceeds(comparison.series, comparison.ratio, End::kWorse, policy, kResolution);
+}
+
+bool has_recovered(const Comparison& stored, Samples fresh) {
+  const double sign = stored.series.better == history::Better::kLower ? 1 : -1;
+  const auto best = [&](Samples samples) { return sign * percentile(samples, sign > 0 ? 0 : 100); };
+  return best(fresh) <= (best(stored.before.value().samples) + best(stored.after.samples)) / 2;
+}
+
 bool is_settled(const history::Series& series, Samples before, Samples after, const Policy& policy,
                 size_t series_count) {
   if (before.empty() || after.empty()) return true;
-  const bool lower_is_better = series.better == history::Better::kLower;
-  const Budget* budget = last_fitting(policy.budgets, series);
-  // Whether one end of the interval at some confidence is worse than `allowed`.
-  const auto exceeds = [&](const Budget& allowed, bool worse_end, double confidence) {
-    Ratio ratio = paired_ratio_of(before, after, confidence);
-    if (!ratio.interval) return worse_end;
-    ratio.value = worse_end == lower_is_better ? ratio.interval->high : ratio.interval->low;
-    if (ratio.before != 0) ratio.after = ratio.before + std::abs(ratio.before) * (ratio.value - 1);
-    return ratio.value != 1 && direction_of(ratio, series.better) == Direction::kRegression &&
-           !allowed.allows(ratio);
-  };
-  const Budget resolution{.amount = 5, .unit = "%"};
-  const Budget nothing{.amount = 0, .unit = "%"};
   // Stopping at the first good look raises the false alarms, so it takes ten times the evidence.
-  const double beyond_doubt = 1 - 2 * kFalseAlarmRate / 10 / static_cast<double>(series_count);
-  return !exceeds(budget != nullptr ? *budget : resolution, true, 0.99) ||
-         exceeds(budget != nullptr ? *budget : nothing, false, beyond_doubt);
+  const double strict = 1 - 2 * kFalseAlarmRate / 10 / static_cast<double>(series_count);
+  return !exceeds(series, paired_ratio_of(before, after, 0.99), End::kWorse, policy, kResolution) ||
+         exceeds(series, paired_ratio_of(before, after, strict), End::kBetter, policy, 0);
 }
 
 size_t accept_regressions(history::Store& store, const GateReport& report, std::string_view note,

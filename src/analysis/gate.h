@@ -15,6 +15,9 @@ inline constexpr double kFalseAlarmRate = 0.005;
 /// A noisy series may get this much worse unless a budget says otherwise.
 inline constexpr double kNoisyFloor = 0.02;
 
+/// Without a budget, a noisy series has passed for sure once this much is ruled out.
+inline constexpr double kResolution = 0.05;
+
 /// From the most to the least serious. The first two fail the gate.
 enum class Verdict : uint8_t {
   kOverLimit,
@@ -66,8 +69,15 @@ GateReport judge(const history::Store& store, const Revision& revision,
                  std::vector<Comparison> comparisons, const Selection& selection,
                  const Policy& policy);
 
+/// Whether stored runs cannot settle a noisy series: it regressed, as it would on a machine that
+/// was slow at the time, or its noise could hide a regression.
+bool is_in_doubt(const Finding& finding, const Policy& policy);
+
+/// Whether the best of some fresh samples is nearer the best before a stored change than after it.
+bool has_recovered(const Comparison& stored, Samples fresh);
+
 /// Whether samples taken in turns are enough for a verdict: they show a regression beyond doubt, or
-/// rule out one beyond the series' budget or, without a budget, beyond 5%.
+/// rule one out.
 bool is_settled(const history::Series& series, Samples before, Samples after, const Policy& policy,
                 size_t series_count);
 

@@ -21,16 +21,17 @@ struct Task {
 /// By the baseline's hash, then in the suite's order.
 using Plan = std::map<std::string, std::map<size_t, Task>>;
 
-Plan plan(const Suite& suite, std::span<Comparison> comparisons, const RemeasureOptions& options,
-          const Listener& listener) {
+Plan plan(const Suite& suite, std::span<Comparison* const> comparisons,
+          const RemeasureOptions& options, const Listener& listener) {
   Plan tasks;
-  for (Comparison& comparison : comparisons) {
+  for (Comparison* const one : comparisons) {
+    const Comparison& comparison = *one;
     if (comparison.before ? comparison.exact : !options.baseline) continue;
     const history::Series& series = comparison.series;
     if (const std::optional<Job> job = job_of(suite, series)) {
       const auto& baseline = comparison.before ? comparison.before->commit : options.baseline->hash;
       Task& task = tasks[baseline].try_emplace(job->ordinal, Task{*job}).first->second;
-      task.comparisons.push_back(&comparison);
+      task.comparisons.push_back(one);
     } else if (listener.on_warning) {
       listener.on_warning(fmt::format("{} has no {} with {}, so its {} is judged as stored",
                                       suite.file.filename().string(), series.benchmark,
@@ -53,7 +54,7 @@ void update(Comparison& comparison, const std::string& baseline, Samples before,
 }  // namespace
 
 void remeasure(const Lab& lab, const analysis::Revision& revision,
-               std::span<Comparison> comparisons, const RemeasureOptions& options,
+               std::span<Comparison* const> comparisons, const RemeasureOptions& options,
                const Listener& listener) {
   const Plan tasks_by_baseline = plan(lab.suite(), comparisons, options, listener);
   if (tasks_by_baseline.empty()) return;
@@ -62,11 +63,14 @@ void remeasure(const Lab& lab, const analysis::Revision& revision,
     const Checkout before(lab, {lab.repository().commit(baseline)}, listener);
     for (const auto& entry : tasks) {
       const Task& task = entry.second;
+      const auto start = std::chrono::steady_clock::now();
       const auto are_settled = [&](std::span<const Rounds> rounds) {
+        if (options.patience && std::chrono::steady_clock::now() - start > *options.patience)
+          return true;
         return std::ranges::all_of(task.comparisons, [&](const Comparison* one) {
           return analysis::is_settled(one->series, rounds[0].of(one->series),
                                       rounds[1].of(one->series), options.policy,
-                                      comparisons.size());
+                                      options.series_count);
         });
       };
       const std::vector<Rounds> rounds = measure_in_turns(

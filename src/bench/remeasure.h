@@ -1,6 +1,8 @@
 // The gate's second opinion: a revision and its baselines, measured side by side.
 #pragma once
 
+#include <chrono>
+
 #include "analysis/gate.h"
 #include "bench/lab.h"
 
@@ -10,13 +12,16 @@ struct RemeasureOptions {
   /// For the series that have no stored baseline.
   std::optional<history::Commit> baseline;
   analysis::Policy policy;
+  size_t series_count = 0;  ///< Of all that the gate judges.
   int most_rounds = 0;
+  /// After this long, a benchmark gets no more rounds than the least.
+  std::optional<std::chrono::seconds> patience;
 };
 
 /// Replaces the stored numbers in `comparisons`, which are of `revision`, with fresh ones. Exact
 /// series that have a stored baseline are left as they are, and so are those that the suite lacks.
 void remeasure(const Lab& lab, const analysis::Revision& revision,
-               std::span<analysis::Comparison> comparisons, const RemeasureOptions& options,
+               std::span<analysis::Comparison* const> comparisons, const RemeasureOptions& options,
                const Listener& listener);
 
 }  // namespace dexlab::bench

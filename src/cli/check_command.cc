@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <ctime>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -37,8 +38,8 @@ void check_usage(const Arguments& arguments) {
   if (arguments.has("--accept") && trim(arguments.text("--accept")).empty()) {
     fail("--accept needs a note that says why the change is intended");
   }
-  for (const char* option : {"--suite", "--rounds"}) {
-    if (arguments.has(option) && !arguments.has("--measure")) fail("{} needs --measure", option);
+  if (arguments.has("--measure") && arguments.has("--no-measure")) {
+    fail("--measure and --no-measure exclude each other");
   }
 }
 
@@ -47,6 +48,7 @@ class Check {
   explicit Check(const Arguments& arguments)
       : arguments_(arguments),
         policy_(policy_of(arguments)),
+        most_rounds_(static_cast<int>(arguments.integer("--rounds", 2))),
         store_(arguments.has("--accept") ? history::Store::open_existing(arguments.text("--db"))
                                          : history::Store::open_read_only(arguments.text("--db"))),
         selection_(selection_of(arguments, store_.series())),
@@ -55,10 +57,14 @@ class Check {
                       : current_revision(store_)) {}
 
   CheckReport run() {
-    const std::vector<Comparison> comparisons = compare();
+    std::vector<Comparison> comparisons =
+        arguments_.has("--measure") ? measure_all() : compare_stored();
     const auto judge = [&] {
       return analysis::judge(store_, revision_, comparisons, selection_, policy_);
     };
+    if (!arguments_.has("--measure") && !arguments_.has("--no-measure")) {
+      settle_doubts(judge(), comparisons);
+    }
     CheckReport report{.gate = judge()};
     if (comparisons.empty() && report.gate.failures.empty()) {
       fail("{} has no results for the selected series", history::short_hash(revision_.commit.hash));
@@ -75,39 +81,84 @@ class Check {
   }
 
  private:
-  std::vector<Comparison> compare() {
-    std::optional<bench::Lab> lab;
-    if (arguments_.has("--measure")) {
-      lab.emplace(bench::read_suite(arguments_.text("--suite")), bench::LabOptions(), nullptr);
+  std::vector<Comparison> compare_stored() {
+    if (!baseline_ && arguments_.has("--baseline")) {
+      baseline_ = measured_revision_named(store_, arguments_.text("--baseline"));
     }
-    if (arguments_.has("--baseline")) {
-      const std::string& name = arguments_.text("--baseline");
-      baseline_ =
-          lab ? Revision{lab->repository().commit(name)} : measured_revision_named(store_, name);
-    }
-
-    std::vector<Comparison> comparisons;
-    if (baseline_) {
-      // A commit that the history lacks has the position 0, and so no points.
-      const history::Commit commit =
-          store_.find_commit(baseline_->commit.hash).value_or(baseline_->commit);
-      comparisons = compare_revisions(store_, {commit, baseline_->dirty}, revision_, selection_);
-    } else {
-      comparisons = compare_with_baselines(store_, revision_, selection_);
-    }
+    std::vector<Comparison> comparisons =
+        baseline_ ? compare_revisions(store_, *baseline_, revision_, selection_)
+                  : compare_with_baselines(store_, revision_, selection_);
     // No commit is to blame for a yardstick.
     std::erase_if(comparisons, [&](const Comparison& one) {
       return one.series.toolchain == bench::kYardstickToolchain && selection_.toolchains.empty();
     });
-
-    if (lab) {
-      const bench::RemeasureOptions options = {
-          .baseline = baseline_ ? std::optional(baseline_->commit) : std::nullopt,
-          .policy = policy_,
-          .most_rounds = static_cast<int>(arguments_.integer("--rounds", 2))};
-      bench::remeasure(*lab, revision_, comparisons, options, progress_listener());
-    }
     return comparisons;
+  }
+
+  bench::Lab make_lab() const {
+    return {bench::read_suite(arguments_.text("--suite")), {}, nullptr};
+  }
+
+  void remeasure(const bench::Lab& lab, std::span<Comparison* const> chosen, size_t count) const {
+    bench::RemeasureOptions options = {
+        .policy = policy_, .series_count = count, .most_rounds = most_rounds_};
+    if (baseline_) options.baseline = baseline_->commit;
+    if (!arguments_.has("--rounds")) options.patience = std::chrono::minutes(2);
+    bench::remeasure(lab, revision_, chosen, options, progress_listener());
+  }
+
+  std::vector<Comparison> measure_all() {
+    const bench::Lab lab = make_lab();
+    if (arguments_.has("--baseline")) {
+      // A commit that the history lacks has the position 0, and so no points.
+      const history::Commit commit = lab.repository().commit(arguments_.text("--baseline"));
+      baseline_ = {store_.find_commit(commit.hash).value_or(commit)};
+    }
+    std::vector<Comparison> comparisons = compare_stored();
+    std::vector<Comparison*> all;
+    for (Comparison& comparison : comparisons) all.push_back(&comparison);
+    remeasure(lab, all, all.size());
+    return comparisons;
+  }
+
+  /// Measures the series that the stored runs leave in doubt, if they came from this machine and
+  /// the suite is at hand.
+  void settle_doubts(const analysis::GateReport& stored, std::span<Comparison> comparisons) const {
+    if (!arguments_.has("--suite") && !std::filesystem::exists(arguments_.text("--suite"))) return;
+    const std::string machine = bench::this_machine().name;
+    std::map<int64_t, const analysis::Finding*> doubtful;
+    bool fails_anyway = !stored.failures.empty();
+    for (const analysis::Finding& finding : stored.findings) {
+      const history::Series& series = finding.comparison.series;
+      if (is_in_doubt(finding, policy_) && series.machine == machine) {
+        doubtful[series.id] = &finding;
+      } else {
+        fails_anyway |= fails(finding.verdict);
+      }
+    }
+    if (doubtful.empty() || (fails_anyway && !arguments_.has("--accept"))) return;
+
+    std::vector<Comparison*> chosen;
+    for (Comparison& one : comparisons) {
+      if (doubtful.contains(one.series.id)) chosen.push_back(&one);
+    }
+    print_note(fmt::format("Measuring {} series in turns, to be sure; --no-measure skips this.",
+                           chosen.size()));
+    try {
+      const bench::Lab lab = make_lab();
+      remeasure(lab, chosen, comparisons.size());
+      if (!lab.suite().build.empty()) return;
+      // Without a build, both commits may have run one program from outside the checkout. Their
+      // being alike then clears a regression only if the old speed was seen again.
+      for (Comparison* one : chosen) {
+        const analysis::Finding& finding = *doubtful.at(one->series.id);
+        if (fails(finding.verdict) && !has_recovered(finding.comparison, one->after.samples)) {
+          *one = finding.comparison;
+        }
+      }
+    } catch (const Error& error) {
+      print_warning(fmt::format("judging the stored runs instead: {}", error.what()));
+    }
   }
 
   /// Adds what the text says around the verdicts.
@@ -137,6 +188,7 @@ class Check {
 
   const Arguments& arguments_;
   analysis::Policy policy_;
+  int most_rounds_;
   history::Store store_;
   analysis::Selection selection_;
   Revision revision_;
@@ -173,7 +225,7 @@ Command check_command() {
           "branch, allowing for each series' noise and for the number of series. Exits 1\n"
           "on a regression, a broken limit or a failed benchmark.\n"
           "\n"
-          "Where the machine's speed drifts, as on shared CI runners, add --measure: it\n"
+          "Where the stored runs show a slowdown, or are too noisy to rule one out, it\n"
           "builds both commits and runs them in turns until the verdict is clear.",
       .options = with_selection_options(
           {argument("COMMIT", "A measured commit (default: HEAD, as last run)").optional(),
@@ -185,9 +237,10 @@ Command check_command() {
                .repeated(),
            floor_option(),
            option("--accept", "NOTE", "Accept this commit's regressions, and make it the baseline"),
-           flag("--measure", "Measure the noisy series afresh, both commits in turns"),
-           option("--rounds", "N", "The most turns that --measure gives each").by_default("100"),
-           option("--suite", "FILE", "The suite, for --measure").by_default(bench::kDefaultSuite),
+           flag("--measure", "Judge every noisy series by running both commits in turns"),
+           flag("--no-measure", "Judge by the stored runs alone"),
+           option("--rounds", "N", "The most turns for each commit").by_default("100"),
+           option("--suite", "FILE", "The suite, for measuring").by_default(bench::kDefaultSuite),
            flag("--markdown", "Print Markdown, for a pull request")}),
       .examples = {{"dexlab run && dexlab check", "Judge this checkout"},
                    {"dexlab check --measure --budget dex_size=0.5% --markdown", "In CI"},

@@ -75,8 +75,8 @@ TEST_F(Check, AcceptsAChangeWithANote) {
 TEST_F(Check, MeasuringInTurnsSeesThroughADriftingMachine) {
   commit("Nothing");
   run_on_machine_slower_by("30");
-  EXPECT_EQ(dexlab({"check"}).status, 1);
-  EXPECT_EQ(dexlab({"check", "--measure"}).status, 0);
+  EXPECT_EQ(dexlab({"check", "--no-measure"}).status, 1);
+  EXPECT_EQ(dexlab({"check"}).status, 0);
 
   commit("Slow down", "codes", "58\n");
   run_on_machine_slower_by("-9");
@@ -84,6 +84,32 @@ TEST_F(Check, MeasuringInTurnsSeesThroughADriftingMachine) {
   const Json finding = json({"check", "--measure"}, 1)["findings"][0];
   EXPECT_NEAR(finding["ratio"], 1.1, 0.02);
   EXPECT_GE(finding["rounds"], 8);
+}
+
+TEST_F(Check, KeepsALastingSlowdownOfAProgramThatTheSuiteDoesNotBuild) {
+  commit("No build", "dexlab.toml", "[benchmark.App]\ncommand = ['sh', 'compile.sh']\n");
+  run_on_machine_slower_by("30");
+  const RunResult lasting = run({program_path("dexlab"), "check"},
+                                {.directory = folder.path(), .environment = {"SLOWDOWN=30"}});
+  EXPECT_EQ(lasting.status, 1) << lasting;
+  EXPECT_EQ(dexlab({"check"}).status, 0);
+}
+
+TEST_F(Check, MeasuresByItselfWhereTheHistoryIsTooNoisy) {
+  git({"switch", "--quiet", "main"});
+  for (const char* slowdown : {"20", "0", "25", "5", "15"}) {
+    commit("Nothing");
+    run_on_machine_slower_by(slowdown);
+  }
+  commit("Slow down", "codes", "58\n");
+  must({"run"});
+  EXPECT_EQ(json({"check", "--no-measure"})["findings"][0]["rounds"], 0);
+  EXPECT_NEAR(json({"check"}, 1)["findings"][0]["ratio"], 1.1, 0.02);
+
+  folder.write("other.toml", "build = 'false'\n[benchmark.App]\ncommand = 'true'\n");
+  const RunResult unbuilt = dexlab({"check", "--suite", "other.toml"});
+  EXPECT_EQ(unbuilt.status, 0);
+  EXPECT_THAT(unbuilt.err, HasSubstr("judging the stored runs instead"));
 }
 
 TEST_F(Check, MeasuresABaselineThatTheHistoryLacks) {
