@@ -98,12 +98,15 @@ export function table(label: string, headers: Child, rows: Child): HTMLElement {
   );
 }
 
-export function numberHeader(text: Child): HTMLElement {
-  return h('th', { class: 'number' }, text);
+/** The class of the cells that a narrow screen does without. */
+export const DETAIL = 'detail';
+
+export function numberHeader(text: Child, classes = ''): HTMLElement {
+  return h('th', { class: `number ${classes}` }, text);
 }
 
-export function numberCell(content: Child, tone = ''): HTMLElement {
-  return h('td', { class: `number ${tone}` }, content);
+export function numberCell(content: Child, classes = ''): HTMLElement {
+  return h('td', { class: `number ${classes}` }, content);
 }
 
 export function emptyNote(text: Child): HTMLElement {

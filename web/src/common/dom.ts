@@ -61,6 +61,11 @@ export function svg(tag: string, attributes: Attributes, ...children: Child[]): 
   return element;
 }
 
+/** A long name that wraps between its parts rather than inside one. */
+export function wrappable(name: string): Child {
+  return name.split(/(?<=[./])/).map((part, i) => [i > 0 && h('wbr'), part]);
+}
+
 /** A line drawing on a grid of 16 by 16. */
 export function icon(path: string): SVGElement {
   return svg(

@@ -63,6 +63,11 @@ export function formatValue(value: number, unit: string): string {
   return `${digits.replace('-', MINUS)} ${suffix}`.trim();
 }
 
+/** Whether `formatValue` ends each value with the unit's whole name, which a heading can hold. */
+export function isSpelledOut(unit: string): boolean {
+  return !SCALES.has(unit) && unit !== 'count' && unit !== '';
+}
+
 function signOf(value: number): string {
   return value > 0 ? '+' : value < 0 ? MINUS : '';
 }

@@ -1,6 +1,6 @@
 // The sortable table under the treemap.
 
-import { numberCell, table } from '../common/controls';
+import { DETAIL, numberCell, table } from '../common/controls';
 import { type Child, h } from '../common/dom';
 import { formatCount, formatGrowth, formatShare, formatSignedCount } from '../common/format';
 import { toneOf } from '../common/format';
@@ -13,6 +13,7 @@ interface Column {
   rank: (node: SizeNode) => number;
   text: (node: SizeNode) => string;
   toned?: boolean;
+  detail?: boolean;
 }
 
 export interface TableOptions {
@@ -29,7 +30,7 @@ export interface TableOptions {
 const difference = (node: SizeNode): number => node.after - node.before;
 
 function bytesColumn(id: string, title: string, bytes: (node: SizeNode) => number): Column {
-  return { id, title, rank: bytes, text: (node) => formatCount(bytes(node)) };
+  return { id, title, rank: bytes, text: (node) => formatCount(bytes(node)), detail: true };
 }
 
 function columnsFor(nodes: readonly SizeNode[], options: TableOptions): [Column, ...Column[]] {
@@ -53,7 +54,7 @@ function columnsFor(nodes: readonly SizeNode[], options: TableOptions): [Column,
       bytesColumn('after', 'After', (node) => node.after),
     ];
   }
-  const size = bytesColumn('bytes', 'Bytes', (node) => node.after);
+  const size = { ...bytesColumn('bytes', 'Bytes', (node) => node.after), detail: false };
   const ownership = [
     bytesColumn('exclusive', 'Exclusive', (node) => node.after - node.shared),
     bytesColumn('shared', 'Shared', (node) => node.shared),
@@ -72,13 +73,19 @@ export function sizeTable(nodes: readonly SizeNode[], options: TableOptions): Ch
   const sorted = [...nodes].sort(
     (a, b) => (byName ? 0 : sorting.rank(b) - sorting.rank(a)) || (a.prefix < b.prefix ? -1 : 1),
   );
-  const header = (id: string, title: string, order: string | undefined): HTMLElement => {
+  const header = (
+    { id, title, detail }: Pick<Column, 'id' | 'title' | 'detail'>,
+    order: string | undefined,
+  ): HTMLElement => {
     const onclick = (): void => {
       options.onSort(id);
     };
     return h(
       'th',
-      { class: id === 'name' ? '' : 'number', attributes: { 'aria-sort': order } },
+      {
+        class: id === 'name' ? '' : `number ${detail ? DETAIL : ''}`,
+        attributes: { 'aria-sort': order },
+      },
       h('button', { class: 'plain', key: `sort:${id}`, onclick }, title),
     );
   };
@@ -87,8 +94,8 @@ export function sizeTable(nodes: readonly SizeNode[], options: TableOptions): Ch
       'tr',
       {},
       h('td', { class: 'code name' }, options.nameCell(node)),
-      columns.map(({ text, toned }) =>
-        numberCell(text(node), toned ? toneOf(difference(node)) : ''),
+      columns.map(({ text, toned, detail }) =>
+        numberCell(text(node), toned ? toneOf(difference(node)) : detail ? DETAIL : ''),
       ),
     );
   const hidden = sorted.length - options.limit;
@@ -96,9 +103,9 @@ export function sizeTable(nodes: readonly SizeNode[], options: TableOptions): Ch
     table(
       'Sizes',
       [
-        header('name', 'Name', byName ? 'ascending' : undefined),
+        header({ id: 'name', title: 'Name' }, byName ? 'ascending' : undefined),
         columns.map((column) =>
-          header(column.id, column.title, !byName && column === sorting ? 'descending' : undefined),
+          header(column, !byName && column === sorting ? 'descending' : undefined),
         ),
       ],
       sorted.slice(0, options.limit).map(row),

@@ -2,7 +2,7 @@
 // `size --html` and `diff --html` write, and by the dashboard.
 
 import { emptyNote, matcher, type Options, searchBox, segmented } from '../common/controls';
-import { type Child, h, redraw } from '../common/dom';
+import { type Child, h, redraw, wrappable } from '../common/dom';
 import { formatDifference, formatValue } from '../common/format';
 import { type Changes, note, Place, step } from '../common/location';
 import { sizeTable } from './table';
@@ -164,7 +164,10 @@ class SizeView {
       nameCell: ({ prefix, label }) => {
         if (prefix.endsWith('.')) return zoomButton(prefix, label, this.zoomTo);
         const owner = packageOf(prefix);
-        return [h('span', { class: 'muted' }, owner), displayName(prefix).slice(owner.length)];
+        return [
+          h('span', { class: 'muted' }, wrappable(owner)),
+          displayName(prefix).slice(owner.length),
+        ];
       },
     });
   }

@@ -1,7 +1,7 @@
 // The list from which benchmarks are chosen.
 
 import { matcher, searchBox } from '../../common/controls';
-import { type Child, fill, h } from '../../common/dom';
+import { type Child, fill, h, wrappable } from '../../common/dom';
 import { go, note } from '../../common/location';
 import type { Context } from '../context';
 import { colorOf } from './model';
@@ -48,7 +48,7 @@ function row(state: ChartState, label: string, names: string[], kind: string): H
       class: subject ? `${kind} chosen` : kind,
       style: subject ? { '--color': `var(${colorOf(state, subject)})` } : {},
     },
-    h('label', {}, box, h('span', {}, label)),
+    h('label', {}, box, h('span', {}, wrappable(label))),
     only,
   );
 }

@@ -5,6 +5,7 @@ import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
 import { emptyNote } from '../../common/controls';
 import { fill, h, onSize } from '../../common/dom';
+import { isSpelledOut } from '../../common/format';
 import { go } from '../../common/location';
 import { themeValue } from '../../common/theme';
 import { loadSteps } from '../api';
@@ -109,7 +110,7 @@ function heading({ state }: Chart, panel: Panel): HTMLElement {
   const { title, unit, traces } = panel;
   const details = [
     usesStatistic(panel) && state.statistic.replace(/^./, (letter) => letter.toUpperCase()),
-    !['ns', 'bytes', 'count'].includes(unit) && unit,
+    isSpelledOut(unit) && unit,
     traces[0]?.series.higher_is_better && 'higher is better',
   ];
   const legend = traces.map(({ color, name }) => h('span', {}, swatch(color), name));

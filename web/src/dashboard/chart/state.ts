@@ -16,6 +16,9 @@ export const STEPS = 'steps';
 /** How many commits of the main line follow a branch's start, before the range is changed. */
 const AFTER_BRANCH = 10;
 
+/** With fewer, there is little to see but the samples. */
+const FEW_COMMITS = 5;
+
 export interface ChartState {
   benchmarks: string[];
   toolchains: string[];
@@ -66,8 +69,8 @@ export function chartStateOf(context: Context): ChartState {
     machine.subjects.filter((s) => s.benchmark === name && toolchains.includes(s.toolchain)),
   );
   const usualMetrics = subjects.flatMap(({ series }) => headlines(series).map((s) => s.metric));
-  const show =
-    place.all('show').length > 0 ? place.all('show') : [...usualMetrics, NONDETERMINISM, STEPS];
+  const usualMarks = [NONDETERMINISM, STEPS, machine.length.main < FEW_COMMITS ? VARIANCE : ''];
+  const show = place.all('show').length > 0 ? place.all('show') : [...usualMetrics, ...usualMarks];
 
   const line = machine.length.releases > 0 ? place.choice('line', ['main', 'releases']) : 'main';
   const branch = machine.branches.find(

@@ -1,6 +1,6 @@
 // Where the time went: the timing tree as a flame graph, and the phases that moved most.
 
-import { numberCell, numberHeader, segmented, table } from '../../common/controls';
+import { DETAIL, numberCell, numberHeader, segmented, table } from '../../common/controls';
 import { type Child, h } from '../../common/dom';
 import { formatDifference, formatGrowth, formatValue, toneOf } from '../../common/format';
 import { go, type Place } from '../../common/location';
@@ -82,13 +82,18 @@ function ranking(root: PhasePair): Child {
       'tr',
       {},
       h('td', { class: 'name' }, h('span', { class: 'muted' }, parents), title),
-      numberCell(time(own.before)),
-      numberCell(time(own.after)),
+      numberCell(time(own.before), DETAIL),
+      numberCell(time(own.after), DETAIL),
       numberCell(formatDifference(own.after - own.before, 'ns'), tone),
       numberCell(formatGrowth(own.before, own.after), tone),
     );
   });
-  const titles = ['Base', 'Commit', 'Difference', 'Change'].map(numberHeader);
+  const titles = [
+    numberHeader('Base', DETAIL),
+    numberHeader('Commit', DETAIL),
+    numberHeader('Difference'),
+    numberHeader('Change'),
+  ];
   return table('Phases', [h('th', {}, 'Phase, without its children'), titles], rows);
 }
 
@@ -105,6 +110,7 @@ export function timingCard(place: Place, after: Phase, before: Phase | undefined
       'div',
       { class: 'section-heading' },
       h('h2', {}, 'Time by phase'),
+      compared && h('p', { class: 'muted key' }, 'Red is slower, green faster, grey within noise'),
       compared &&
         segmented('Width', SIDES, side, (width) => {
           go({ width });

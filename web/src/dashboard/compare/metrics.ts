@@ -1,8 +1,14 @@
 // The table of a result's metrics against those of the base.
 
-import { numberCell, numberHeader, table } from '../../common/controls';
+import { DETAIL, numberCell, numberHeader, table } from '../../common/controls';
 import { type Child, h } from '../../common/dom';
-import { formatChange, formatDifference, formatValue, toneOf } from '../../common/format';
+import {
+  formatChange,
+  formatDifference,
+  formatValue,
+  isSpelledOut,
+  toneOf,
+} from '../../common/format';
 import type { Metric, Result } from '../api';
 import { inMetricOrder, isSection, metricLabel } from '../metrics';
 import { type Change, changeBetween, formatInterval } from '../statistics';
@@ -33,17 +39,42 @@ function intervalBar({ percent, interval, tone }: MetricChange, reach: number): 
   return h('div', { class: `interval ${tone}`, style }, h('i'), h('b'));
 }
 
+/** A unit with a name of its own is given once, beside the metric's. */
+function cellUnit({ unit }: Metric): string {
+  return isSpelledOut(unit) ? 'count' : unit;
+}
+
+function valueCell(metric: Metric | undefined, classes = ''): HTMLElement {
+  return numberCell(metric && formatValue(metric.estimate.value, cellUnit(metric)), classes);
+}
+
 function changeCells(after: Metric, change: MetricChange | undefined, reach: number): Child {
   if (!change) return h('td', { class: 'muted', attributes: { colspan: 4 } }, 'Not in the base');
-  const difference = after.estimate.value - change.before.estimate.value;
+  const { before, percent, interval, tone } = change;
+  const difference = after.estimate.value - before.estimate.value;
+  const doubt = interval ? formatInterval(interval) || 'exact' : 'too few samples';
   return [
-    numberCell(formatDifference(difference, after.unit), change.tone),
-    numberCell(formatChange(change.percent), change.tone),
-    h('td', { class: 'bar' }, intervalBar(change, reach)),
-    numberCell(
-      change.interval ? formatInterval(change.interval) || 'exact' : 'too few samples',
-      'muted',
-    ),
+    numberCell(formatDifference(difference, cellUnit(after)), `${tone} ${DETAIL}`),
+    numberCell(formatChange(percent), tone),
+    h('td', { class: `bar ${DETAIL}` }, intervalBar(change, reach)),
+    numberCell(doubt, `muted ${DETAIL}`),
+  ];
+}
+
+function headers(compared: boolean): Child {
+  const details = (...titles: string[]): Child => titles.map((text) => numberHeader(text, DETAIL));
+  return [
+    h('th', {}, 'Metric'),
+    compared
+      ? [
+          details('Base'),
+          numberHeader('Commit'),
+          details('Difference'),
+          numberHeader('Change'),
+          details('', '95% interval'),
+        ]
+      : numberHeader('Value'),
+    details('Samples'),
   ];
 }
 
@@ -52,21 +83,18 @@ export function metricsTable(result: Result, base: Result | undefined): HTMLElem
   const changes = metrics.map((metric) => metricChange(metric, base));
   const ends = changes.flatMap((change) => (change ? (change.interval ?? change.percent) : []));
   const reach = Math.max(1, ...ends.map(Math.abs).filter(Number.isFinite));
-  const valueCell = (metric: Metric | undefined): HTMLElement =>
-    numberCell(metric && formatValue(metric.estimate.value, metric.unit));
-  const rows = metrics.map((metric, i) =>
-    h(
+  const rows = metrics.map((metric, i) => {
+    const before = changes[i]?.before;
+    const unit = isSpelledOut(metric.unit) && [' ', h('small', { class: 'muted' }, metric.unit)];
+    return h(
       'tr',
       {},
-      h('td', { class: 'label' }, metricLabel(metric.metric)),
-      base && valueCell(changes[i]?.before),
+      h('td', { class: 'name' }, metricLabel(metric.metric), unit),
+      base && valueCell(before, DETAIL),
       valueCell(metric),
       base && changeCells(metric, changes[i], reach),
-      numberCell([changes[i]?.before.count, metric.count].filter(Boolean).join(', '), 'muted'),
-    ),
-  );
-  const titles = base
-    ? ['Base', 'Commit', 'Difference', 'Change', '', '95% interval', 'Samples']
-    : ['Value', 'Samples'];
-  return table('Metrics', [h('th', {}, 'Metric'), titles.map(numberHeader)], rows);
+      numberCell([before?.count, metric.count].filter(Boolean).join(', '), `muted ${DETAIL}`),
+    );
+  });
+  return table('Metrics', headers(base !== undefined), rows);
 }

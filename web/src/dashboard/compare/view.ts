@@ -2,7 +2,7 @@
 
 import './compare.css';
 import { emptyNote } from '../../common/controls';
-import { type Child, h, icon } from '../../common/dom';
+import { type Child, h, icon, wrappable } from '../../common/dom';
 import { formatChange, formatValue } from '../../common/format';
 import { go, type Place } from '../../common/location';
 import { loadAllSlots, loadResults, type Result, type Slot } from '../api';
@@ -88,7 +88,7 @@ function resultList(place: Place, results: Result[], bases: Result[], chosen: Re
       h(
         'a',
         { class: 'result', key: `result:${benchmark}:${toolchain}`, attributes },
-        h('span', {}, nameAmong(results, result)),
+        h('span', {}, wrappable(nameAmong(results, result))),
         status === 'ok'
           ? figures
           : h('small', { class: status === 'unsupported' ? '' : 'worse' }, status),

@@ -1,8 +1,15 @@
 // What needs attention: failures at the latest commit, and recent regressions and improvements.
 
 import { emptyNote } from '../../common/controls';
-import { type Child, h } from '../../common/dom';
-import { formatChange, formatValue, percentChange, plural, toneOf } from '../../common/format';
+import { type Child, h, wrappable } from '../../common/dom';
+import {
+  formatChange,
+  formatValue,
+  isSpelledOut,
+  percentChange,
+  plural,
+  toneOf,
+} from '../../common/format';
 import type { Changes, Overview, Series, Slot, Step, Subject } from '../api';
 import { chartAround } from '../chart/range';
 import { badge, byline, referenceTo, titleOf } from '../commits';
@@ -40,7 +47,11 @@ function findingRow(context: Context, slot: Slot, { step, subject, series }: Fin
     ...chartAround(slot, context.machine.length.main),
   });
   const tone = toneOf(step.after - step.before, series.higher_is_better);
-  const levels = [step.before, step.after].map((value) => formatValue(value, series.unit));
+  const { unit } = series;
+  const levels = [
+    formatValue(step.before, isSpelledOut(unit) ? 'count' : unit),
+    formatValue(step.after, unit),
+  ];
   return h(
     'div',
     { class: 'finding' },
@@ -52,7 +63,11 @@ function findingRow(context: Context, slot: Slot, { step, subject, series }: Fin
     h(
       'span',
       { class: 'what' },
-      h('a', { attributes: { href: chart } }, nameAmong(context.machine.subjects, subject)),
+      h(
+        'a',
+        { attributes: { href: chart } },
+        wrappable(nameAmong(context.machine.subjects, subject)),
+      ),
       `: ${metricLabel(series.metric)} `,
       h('span', { class: 'muted levels' }, levels.join(' → ')),
       step.suspects > 1 && badge(`${step.suspects} suspects`),
@@ -84,6 +99,7 @@ function changeList(context: Context, changes: Changes, tone: 'worse' | 'better'
     return h('article', {}, heading, folded(rows, STEPS_AT_FIRST, 'change'));
   });
   if (commits.length > 0) return folded(commits, COMMITS_AT_FIRST, 'commit');
+  if (changes.window < 2) return emptyNote('None so far: a change takes two measured commits.');
   return emptyNote(`None in the latest ${plural(changes.window, 'commit')}.`);
 }
 

@@ -5,7 +5,7 @@ const HEIGHT = 30;
 /** Of the largest value. Stretching a smaller change to the full height would alarm for nothing. */
 const SMALLEST_SPAN = { exact: 0.02, noisy: 0.15 };
 
-/** Stretches to its box. Gaps are bridged, and the last value gets a dot. */
+/** Stretches to its box. Gaps are bridged; a dotted line leads to the first value. */
 export function sparkline(values: readonly (number | null)[], exact: boolean): SVGElement {
   const known = values.filter((value) => value !== null);
   const [low, high] = [Math.min(...known), Math.max(...known)];
@@ -21,6 +21,7 @@ export function sparkline(values: readonly (number | null)[], exact: boolean): S
     'svg',
     { class: 'sparkline', viewBox, preserveAspectRatio: 'none', 'aria-hidden': true },
     svg('path', { d: `M${points.join('L')}` }),
+    svg('path', { class: 'before', d: `M${points[0] ?? '0 0'}H0` }),
     svg('path', { class: 'last', d: `M${points.at(-1) ?? '0 0'}h0` }),
   );
 }

@@ -2,7 +2,7 @@
 
 import './overview.css';
 import { emptyNote, matcher, searchBox } from '../../common/controls';
-import { type Child, fill, h } from '../../common/dom';
+import { type Child, fill, h, wrappable } from '../../common/dom';
 import { formatValue, plural } from '../../common/format';
 import { note } from '../../common/location';
 import { loadChanges, loadOverview, type Overview, type Subject } from '../api';
@@ -17,6 +17,7 @@ function benchmarkCard(context: Context, overview: Overview, subject: Subject): 
   const trends = inMetricOrder(subject.series).map((series) => {
     const values = overview.sparklines.find((line) => line.series === series.id)?.values;
     if (!values) return undefined;
+    const label = metricLabel(series.metric);
     const last = values.filter((value) => value !== null).at(-1);
     return h(
       'div',
@@ -24,7 +25,7 @@ function benchmarkCard(context: Context, overview: Overview, subject: Subject): 
       h(
         'div',
         {},
-        h('span', { class: 'muted' }, metricLabel(series.metric)),
+        h('span', { class: 'muted', attributes: { title: label } }, label),
         last !== undefined && h('strong', {}, formatValue(last, series.unit)),
       ),
       last === undefined
@@ -36,7 +37,7 @@ function benchmarkCard(context: Context, overview: Overview, subject: Subject): 
   return h(
     'a',
     { class: 'card benchmark', key: `card:${subject.id}`, attributes: { href } },
-    h('h3', {}, nameAmong(context.machine.subjects, subject)),
+    h('h3', {}, wrappable(nameAmong(context.machine.subjects, subject))),
     trends,
   );
 }
