@@ -164,6 +164,10 @@ export async function loadIndex(): Promise<Index> {
   const index = (await download('index')) as Index;
   if (index.revision !== revision) cache.clear();
   revision = index.revision;
+  const names = new Intl.Collator('en', { numeric: true });
+  for (const { subjects } of index.machines) {
+    subjects.sort((a, b) => names.compare(a.benchmark, b.benchmark));
+  }
   return index;
 }
 

@@ -128,7 +128,7 @@ async function details(
     h(
       'h2',
       {},
-      benchmark,
+      wrappable(benchmark),
       badge(toolchain),
       result.nondeterministic && badge('nondeterministic output', 'worse'),
     ),
