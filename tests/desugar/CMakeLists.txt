@@ -11,3 +11,4 @@ add_custom_command(OUTPUT ${classes}.stamp
   COMMENT "Compiling the fixtures of desugar_test"
   VERBATIM)
 target_sources(desugar_test PRIVATE ${classes}.stamp)
+add_dependencies(desugar_test dexlab-d8)

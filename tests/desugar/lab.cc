@@ -9,13 +9,10 @@
 #include "testing/paths.h"
 
 namespace dexlab::desugar {
-namespace {
 
-std::filesystem::path classes() {
+std::filesystem::path fixture_classes() {
   return testing::program_path("any").parent_path() / "../tests/desugar/classes";
 }
-
-}  // namespace
 
 Lab::Lab(const LabSetup& setup) {
   for (const std::string& name : fixture_names()) {
@@ -28,7 +25,7 @@ Lab::Lab(const LabSetup& setup) {
 
 Lines Lab::fixture_names() {
   Lines names;
-  for (const auto& file : std::filesystem::directory_iterator(classes() / "t")) {
+  for (const auto& file : std::filesystem::directory_iterator(fixture_classes() / "t")) {
     names.push_back(file.path().stem());
   }
   std::ranges::sort(names);
@@ -36,7 +33,7 @@ Lines Lab::fixture_names() {
 }
 
 Bytes Lab::load(const std::string& name) {
-  std::ifstream file(classes() / "t" / (name + ".class"), std::ios::binary);
+  std::ifstream file(fixture_classes() / "t" / (name + ".class"), std::ios::binary);
   return as_bytes(
       texts_.emplace_back(std::istreambuf_iterator<char>(file), std::istreambuf_iterator<char>()));
 }

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <deque>
+#include <filesystem>
 #include <set>
 
 #include "desugar/desugarer.h"
@@ -11,6 +12,9 @@
 namespace dexlab::desugar {
 
 using Lines = std::vector<std::string>;
+
+/// Where the build puts the compiled fixtures.
+std::filesystem::path fixture_classes();
 
 struct LabSetup {
   Options options{.min_api = 21, .debug = false};
