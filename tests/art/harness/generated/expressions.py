@@ -123,7 +123,7 @@ class Expressions:
 
     def of(self, kind: str, depth: int = 3) -> str:
         if depth <= 0 or self.chance(0.22):
-            if self.chance(0.2):
+            if self.chance(0.05 if kind == "boolean" else 0.2):  # javac folds constant conditions
                 return self.constant(kind)
             return self.variable(kind) or self._converted(kind)
         depth -= 1

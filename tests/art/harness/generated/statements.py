@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from .expressions import Expressions, Variable
+from .expressions import PRIMITIVES, Expressions, Variable
 
 _CAUGHT = [
     "ArithmeticException",
@@ -70,6 +70,7 @@ class Statements:
             (7, lambda: e.assignment(e.some_type(), self._rng.randint(0, 3)) + ";"),
             (1.5, self._declaration),
             (2, self._rotation),
+            (0.5, self._array_fill),
             (2.5, lambda: f"mix({e.of(e.some_type(), self._rng.choice([0, 0, 2]))});"),
             (1.5, self._call),
             (0.8, lambda: "stop();"),
@@ -84,6 +85,7 @@ class Statements:
                 (2, self._try),
                 (0.6, self._synchronized),
                 (0.4, self._labelled),
+                (0.7, self._flag),
             ]
         return e.pick(options)
 
@@ -112,6 +114,36 @@ class Statements:
         saved = self._name("t")
         moves = " ".join(f"{a} = {b};" for a, b in zip(ring, [*ring[1:], saved]))
         return f"{{ {kind} {saved} = {ring[0]}; {moves} }}"
+
+    def _array_fill(self) -> str:
+        """Like an array initialiser, but the array may be read or escape before it is full."""
+        e = self._e
+        element, name = e.some_type([*PRIMITIVES, "Box"]), self._name("a")
+        size = self._rng.randint(4, 7)
+        lines = [f"{element}[] {name} = new {element}[{size}];"]
+        e.variables.append(Variable(name, f"{element}[]"))
+        for position in range(size + e.chance(e.risk)):
+            index = e.index(0) if e.chance(0.05) else position
+            lines.append(
+                f"{name}[{index}] = {e.of(element, 1) if e.chance(0.15) else e.constant(element)};"
+            )
+            if e.chance(0.1):
+                lines.append(
+                    e.assignment(f"{element}[]", 0) + ";" if e.chance(0.5) else "mayThrow(0);"
+                )
+        return " ".join(lines)
+
+    def _flag(self) -> str:
+        """A branch on a value that each earlier path makes constant invites jump threading."""
+        e = self._e
+        kind, name = e.some_type(["boolean", "int", "long", "float"]), self._name("f")
+        first, second = e.constant(kind), e.constant(kind)
+        condition = e.of("boolean", 1)
+        e.variables.append(Variable(name, kind))
+        with self._scope():
+            setting = f"if ({condition}) {self._block(f'{name} = {second};', most=1)}"
+            test = f"{name} {self._rng.choice(['==', '!='])} {self._rng.choice([first, second])}"
+            return f"{kind} {name} = {first};\n{setting}\nif ({test}) {self._block(most=2)}"
 
     def _call(self) -> str:
         e = self._e
