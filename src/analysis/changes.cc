@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
+
+#include "history/metrics.h"
 
 namespace dexlab::analysis {
 namespace {
@@ -154,6 +157,37 @@ std::vector<Change> find_changes(const history::Store& store, const Selection& s
   std::ranges::stable_sort(changes, {},
                            [](const Change& change) { return change.commit.position; });
   return changes;
+}
+
+bool can_have_changes(const history::Store& store, const history::Series& series) {
+  const auto points = store.points(series.id, {.latest_commits = 2, .baselines_only = true});
+  return !points.empty() && points.front().commit != points.back().commit;
+}
+
+const Change* next_to_bisect(std::span<const Change> changes) {
+  // At one commit, a size is the quickest to follow, and wall time the most telling.
+  const auto urgency = [](const Change& change) {
+    return std::tuple(change.direction == Direction::kRegression, change.commit.position,
+                      change.exact, change.series.metric == history::metric::kWallTime);
+  };
+  const Change* next = nullptr;
+  for (const Change& change : changes) {
+    if (change.suspects.size() < 2 || change.accepted) continue;
+    if (next == nullptr || urgency(change) > urgency(*next)) next = &change;
+  }
+  return next;
+}
+
+bool is_exact(const history::Store& store, const history::Series& series) {
+  const SeriesKind kind = kind_of(series);
+  if (kind != SeriesKind::kUnknown) return kind == SeriesKind::kExact;
+  constexpr size_t kJudgedCommits = 20;
+  std::vector<double> values;
+  for (const Point& point : store.points(series.id, {.latest_commits = kJudgedCommits})) {
+    if (std::ranges::min(point.samples) != std::ranges::max(point.samples)) return false;
+    values.push_back(point.samples.front());
+  }
+  return looks_exact(values);
 }
 
 }  // namespace dexlab::analysis

@@ -51,4 +51,14 @@ class ChangeFinder {
 std::vector<Change> find_changes(const history::Store& store, const Selection& selection,
                                  size_t latest_commits = SIZE_MAX, double floor = kDefaultFloor);
 
+/// Whether a series has the two commits that a change takes.
+bool can_have_changes(const history::Store& store, const history::Series& series);
+
+/// The change that most deserves a bisection, of those that have several suspects and were not
+/// accepted: the latest regression, or else the latest improvement. Null if there is none.
+const Change* next_to_bisect(std::span<const Change> changes);
+
+/// Whether the same input always gives the same value, judging by the name or the latest values.
+bool is_exact(const history::Store& store, const history::Series& series);
+
 }  // namespace dexlab::analysis

@@ -63,8 +63,9 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
   const std::vector<ClassSize> old_classes = store.classes(before.result_id);
   const std::vector<ClassSize> new_classes = store.classes(after_id);
   if (!old_classes.empty() && !new_classes.empty()) {
-    explanation.packages = compare_packages(old_classes, new_classes);
-    explanation.classes = compare_classes(old_classes, new_classes);
+    explanation.packages = compare_groups(old_classes, new_classes, package_of);
+    explanation.classes =
+        compare_groups(old_classes, new_classes, [](std::string_view name) { return name; });
   }
   return explanation;
 }
@@ -78,16 +79,6 @@ double largest_movement(const Explanation& explanation) {
 }
 
 }  // namespace
-
-std::vector<SizeChange> compare_classes(std::span<const ClassSize> before,
-                                        std::span<const ClassSize> after) {
-  return compare_groups(before, after, [](std::string_view name) { return name; });
-}
-
-std::vector<SizeChange> compare_packages(std::span<const ClassSize> before,
-                                         std::span<const ClassSize> after) {
-  return compare_groups(before, after, package_of);
-}
 
 std::vector<Explanation> explain(const history::Store& store, const std::optional<Revision>& before,
                                  const Revision& after, const Selection& selection) {
@@ -120,6 +111,18 @@ std::vector<Explanation> explain(const history::Store& store, const std::optiona
   }
   std::ranges::stable_sort(explanations, std::greater(), largest_movement);
   return explanations;
+}
+
+std::vector<Explanation> explain_regressions(const history::Store& store,
+                                             const std::optional<Revision>& before,
+                                             const GateReport& report, Selection selection) {
+  selection.benchmarks.clear();
+  for (const Finding& finding : report.findings) {
+    if (finding.verdict != Verdict::kRegressed) continue;
+    selection.benchmarks.push_back(finding.comparison.series.benchmark);
+  }
+  if (selection.benchmarks.empty()) return {};
+  return explain(store, before, report.revision, selection);
 }
 
 }  // namespace dexlab::analysis

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "analysis/comparison.h"
+#include "analysis/gate.h"
 #include "analysis/phases.h"
 
 namespace dexlab::analysis {
@@ -20,12 +19,6 @@ struct SizeChange {
   bool operator==(const SizeChange&) const = default;
 };
 
-/// Each lists only what moved, largest movement first.
-std::vector<SizeChange> compare_classes(std::span<const history::ClassSize> before,
-                                        std::span<const history::ClassSize> after);
-std::vector<SizeChange> compare_packages(std::span<const history::ClassSize> before,
-                                         std::span<const history::ClassSize> after);
-
 /// One benchmark, for one toolchain and machine. What either side did not record is empty.
 struct Explanation {
   std::string benchmark;
@@ -35,6 +28,7 @@ struct Explanation {
   std::vector<Comparison> metrics;  ///< The selected ones.
   std::optional<PhaseComparison> timing;
   std::vector<MovedPhase> phases;
+  /// Each lists only what moved, largest movement first.
   std::vector<SizeChange> sections;
   std::vector<SizeChange> packages;
   std::vector<SizeChange> classes;
@@ -44,5 +38,10 @@ struct Explanation {
 /// baseline. Those whose metrics moved most come first.
 std::vector<Explanation> explain(const history::Store& store, const std::optional<Revision>& before,
                                  const Revision& after, const Selection& selection = {});
+
+/// The same, for the benchmarks that regressed in `report`.
+std::vector<Explanation> explain_regressions(const history::Store& store,
+                                             const std::optional<Revision>& before,
+                                             const GateReport& report, Selection selection);
 
 }  // namespace dexlab::analysis

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "support/error.h"
@@ -152,8 +153,24 @@ GateReport judge(const history::Store& store, const Revision& revision,
     }
     report.findings.push_back(std::move(finding));
   }
-  std::ranges::stable_sort(report.findings, {}, &Finding::verdict);
+  std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {
+    const history::Series& series = finding.comparison.series;
+    return std::tie(finding.verdict, series.benchmark, series.toolchain, series.machine, series.id);
+  });
   return report;
+}
+
+std::vector<history::Commit> baselines_of(const history::Store& store, const GateReport& report) {
+  std::set<std::string> hashes;
+  for (const Finding& finding : report.findings) {
+    if (finding.comparison.before) hashes.insert(finding.comparison.before->commit);
+  }
+  std::vector<history::Commit> commits;
+  for (const std::string& hash : hashes) {
+    commits.push_back(store.find_commit(hash).value_or(history::Commit{.hash = hash}));
+  }
+  std::ranges::sort(commits, std::greater(), &history::Commit::position);
+  return commits;
 }
 
 bool is_in_doubt(const Finding& finding, const Policy& policy) {
@@ -161,12 +178,6 @@ bool is_in_doubt(const Finding& finding, const Policy& policy) {
   if (!comparison.before || comparison.exact) return false;
   if (finding.verdict <= Verdict::kAccepted) return finding.verdict == Verdict::kRegressed;
   return exceeds(comparison.series, comparison.ratio, End::kWorse, policy, kResolution);
-}
-
-bool has_recovered(const Comparison& stored, Samples fresh) {
-  const double sign = stored.series.better == history::Better::kLower ? 1 : -1;
-  const auto best = [&](Samples samples) { return sign * percentile(samples, sign > 0 ? 0 : 100); };
-  return best(fresh) <= (best(stored.before.value().samples) + best(stored.after.samples)) / 2;
 }
 
 bool is_settled(const history::Series& series, Samples before, Samples after, const Policy& policy,
@@ -178,18 +189,20 @@ bool is_settled(const history::Series& series, Samples before, Samples after, co
          exceeds(series, paired_ratio_of(before, after, strict), End::kBetter, policy, 0);
 }
 
-size_t accept_regressions(history::Store& store, const GateReport& report, std::string_view note,
+size_t accept_regressions(history::Store& store, GateReport& report, std::string_view note,
                           int64_t time) {
   if (report.revision.dirty) {
     fail("uncommitted changes cannot be accepted: commit them, then run and check again");
   }
   size_t count = 0;
   store.transaction([&] {
-    for (const Finding& finding : report.findings) {
+    for (Finding& finding : report.findings) {
       if (finding.verdict != Verdict::kRegressed && finding.verdict != Verdict::kAccepted) continue;
       const history::Series& series = finding.comparison.series;
       store.accept(
           {report.revision.commit.hash, series.benchmark, series.metric, std::string(note), time});
+      finding.verdict = Verdict::kAccepted;
+      finding.note = note;
       ++count;
     }
   });

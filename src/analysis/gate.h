@@ -69,20 +69,20 @@ GateReport judge(const history::Store& store, const Revision& revision,
                  std::vector<Comparison> comparisons, const Selection& selection,
                  const Policy& policy);
 
+/// The commits that the findings were compared with, the nearest first.
+std::vector<history::Commit> baselines_of(const history::Store& store, const GateReport& report);
+
 /// Whether stored runs cannot settle a noisy series: it regressed, as it would on a machine that
 /// was slow at the time, or its noise could hide a regression.
 bool is_in_doubt(const Finding& finding, const Policy& policy);
-
-/// Whether the best of some fresh samples is nearer the best before a stored change than after it.
-bool has_recovered(const Comparison& stored, Samples fresh);
 
 /// Whether samples taken in turns are enough for a verdict: they show a regression beyond doubt, or
 /// rule one out.
 bool is_settled(const history::Series& series, Samples before, Samples after, const Policy& policy,
                 size_t series_count);
 
-/// Records that the series which regressed in `report` were meant to. Returns how many there are.
-size_t accept_regressions(history::Store& store, const GateReport& report, std::string_view note,
+/// Records, in both, that the series which regressed were meant to. Returns how many there are.
+size_t accept_regressions(history::Store& store, GateReport& report, std::string_view note,
                           int64_t time);
 
 }  // namespace dexlab::analysis

@@ -89,16 +89,4 @@ std::vector<Point> RevisionReader::baselines(const Series& series) {
   return points;
 }
 
-std::optional<Commit> find_baseline(const history::Store& store, const Revision& revision,
-                                    const Selection& selection) {
-  RevisionReader reader(store, revision);
-  Point nearest{.position = -1};
-  for (const Series& series : store.series()) {
-    if (!selection.includes(series) || !reader.point(series)) continue;
-    const std::vector<Point> points = reader.baselines(series);
-    if (!points.empty() && points.back().position > nearest.position) nearest = points.back();
-  }
-  return nearest.position < 0 ? std::nullopt : store.find_commit(nearest.commit);
-}
-
 }  // namespace dexlab::analysis

@@ -24,8 +24,6 @@ class RevisionReader {
  public:
   RevisionReader(const history::Store& store, Revision revision);
 
-  const Revision& revision() const { return revision_; }
-
   /// Oldest first.
   const std::vector<history::Run>& runs() const { return runs_; }
 
@@ -51,9 +49,5 @@ class RevisionReader {
   std::unordered_set<int64_t> ancestors_;
   int64_t ancestors_known_from_;
 };
-
-/// The nearest of the baselines of the selected series that were measured at `revision`.
-std::optional<history::Commit> find_baseline(const history::Store& store, const Revision& revision,
-                                             const Selection& selection = {});
 
 }  // namespace dexlab::analysis

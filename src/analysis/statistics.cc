@@ -4,6 +4,7 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <numeric>
 
 namespace dexlab::analysis {
@@ -39,6 +40,17 @@ void set_from_logarithm(Ratio& ratio, const Estimate& logarithm, double confiden
   ratio.p_value = test.p_value;
 }
 
+/// `estimate` with a further, independent source of error.
+Estimate with_error(const Estimate& estimate, double error, double freedom) {
+  if (estimate.freedom == 0 || freedom == 0) return {.value = estimate.value};
+  const double total = std::hypot(estimate.error, error);
+  if (total == 0) return {estimate.value, 0, estimate.freedom + freedom};
+  // The Welch-Satterthwaite equation.
+  return {estimate.value, total,
+          1 / (std::pow(estimate.error / total, 4) / estimate.freedom +
+               std::pow(error / total, 4) / freedom)};
+}
+
 }  // namespace
 
 double percentile(Samples samples, double percent) {
@@ -62,15 +74,6 @@ double mean(Samples samples) {
   return samples.front() + sum / static_cast<double>(samples.size());
 }
 
-double robust_deviation(Samples samples) {
-  constexpr double kNormalConsistency = 1.4826;
-  const double center = median(samples);
-  std::vector<double> distances;
-  distances.reserve(samples.size());
-  for (const double value : samples) distances.push_back(std::abs(value - center));
-  return kNormalConsistency * median(distances);
-}
-
 Estimate Estimate::exact(double value) { return {value, 0, kInfinity}; }
 
 Estimate trimmed_mean(Samples samples) {
@@ -86,16 +89,6 @@ Estimate trimmed_mean(Samples samples) {
   for (const double value : values) squares += square(value - winsorized_mean);
   const auto count = static_cast<double>(kept.size());
   return {mean(kept), std::sqrt(squares / (count * (count - 1))), count - 1};
-}
-
-Estimate with_error(const Estimate& estimate, double error, double freedom) {
-  if (estimate.freedom == 0 || freedom == 0) return {.value = estimate.value};
-  const double total = std::hypot(estimate.error, error);
-  if (total == 0) return {estimate.value, 0, estimate.freedom + freedom};
-  // The Welch-Satterthwaite equation.
-  return {estimate.value, total,
-          1 / (std::pow(estimate.error / total, 4) / estimate.freedom +
-               std::pow(error / total, 4) / freedom)};
 }
 
 bool Ratio::reaches(double floor) const {
@@ -143,6 +136,14 @@ Ratio paired_ratio_of(Samples before, Samples after, double confidence) {
   Ratio ratio{trimmed_mean(before).value, trimmed_mean(after).value, std::exp(logarithm.value)};
   set_from_logarithm(ratio, logarithm, confidence);
   return ratio;
+}
+
+std::optional<double> margin_of(const Ratio& with_itself) {
+  if (!with_itself.interval) return std::nullopt;
+  const double value = with_itself.after;
+  const double high = with_itself.interval->high;
+  const double of_both = value > 0 ? value * std::log(high) : -value * (high - 1);
+  return std::isfinite(of_both) ? std::optional(of_both / std::numbers::sqrt2) : std::nullopt;
 }
 
 std::vector<double> holm_adjusted(std::span<const double> p_values) {

@@ -16,9 +16,6 @@ double percentile(Samples samples, double percent);
 double median(Samples samples);
 double mean(Samples samples);
 
-/// The median absolute deviation, scaled to equal the standard deviation of normal samples.
-double robust_deviation(Samples samples);
-
 /// A value with its standard error.
 struct Estimate {
   double value = 0;
@@ -32,9 +29,6 @@ struct Estimate {
 /// The 20% trimmed mean with Yuen's standard error (Biometrika 61, 1974): nearly as precise as the
 /// mean, and unmoved by the slow outliers that timings have.
 Estimate trimmed_mean(Samples samples);
-
-/// `estimate` with a further, independent source of error.
-Estimate with_error(const Estimate& estimate, double error, double freedom);
 
 struct Interval {
   double low = 0;
@@ -67,6 +61,10 @@ Ratio ratio_of(Samples before, Samples after, double confidence = kConfidence);
 /// For interleaved runs, where sample i of both sides was taken at one time: drift that both
 /// share cancels. Equals `ratio_of` unless the sides are positive and equally many.
 Ratio paired_ratio_of(Samples before, Samples after, double confidence = kConfidence);
+
+/// Half the width of one value's interval, given its ratio with itself. The squares of two margins,
+/// each relative to its value, add up to that of their ratio's margin on a logarithmic scale.
+std::optional<double> margin_of(const Ratio& with_itself);
 
 /// Holm's adjusted p-values, in the order given. Rejecting those under a level keeps the chance of
 /// any false rejection under that level, however the tests depend on each other.

@@ -59,22 +59,19 @@ Target target_in_range(const Arguments& arguments, bench::Lab& lab, history::Sto
           new_end};
 }
 
-/// The latest change that the history cannot pin on one commit; regressions come first.
 Target target_in_history(const Arguments& arguments, const bench::Lab& lab,
                          const history::Store& store) {
   std::vector<analysis::Change> changes =
       analysis::find_changes(store, series_wanted(arguments), SIZE_MAX, floor_of(arguments));
   std::erase_if(changes, [&](const analysis::Change& change) {
-    return change.suspects.size() < 2 || change.accepted || !job_of(lab.suite(), change.series) ||
+    return !job_of(lab.suite(), change.series) ||
            change.series.toolchain == bench::kYardstickToolchain;
   });
-  if (changes.empty()) {
+  const analysis::Change* next = next_to_bisect(changes);
+  if (next == nullptr) {
     fail("no change in this machine's history needs narrowing; name a range, as OLD..NEW");
   }
-  const analysis::Change change = std::ranges::max(changes, {}, [](const analysis::Change& one) {
-    return std::tuple(one.direction == analysis::Direction::kRegression, one.commit.position,
-                      one.exact, one.series.metric == "wall_time");
-  });
+  const analysis::Change& change = *next;
   const bench::Repository& repository = lab.repository();
   const bool previous_is_suspect = std::ranges::count(change.suspects, change.previous.hash) > 0;
   return {

@@ -1,9 +1,7 @@
-#include <algorithm>
 #include <ctime>
-#include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 
+#include "analysis/doubts.h"
 #include "analysis/json.h"
 #include "bench/remeasure.h"
 #include "cli/check_report.h"
@@ -17,8 +15,8 @@ namespace dexlab::cli {
 namespace {
 
 using analysis::Comparison;
+using analysis::GateReport;
 using analysis::Revision;
-using analysis::Verdict;
 
 analysis::Policy policy_of(const Arguments& arguments) {
   analysis::Policy policy{.floor = floor_of(arguments)};
@@ -57,16 +55,8 @@ class Check {
                       : current_revision(store_)) {}
 
   CheckReport run() {
-    std::vector<Comparison> comparisons =
-        arguments_.has("--measure") ? measure_all() : compare_stored();
-    const auto judge = [&] {
-      return analysis::judge(store_, revision_, comparisons, selection_, policy_);
-    };
-    if (!arguments_.has("--measure") && !arguments_.has("--no-measure")) {
-      settle_doubts(judge(), comparisons);
-    }
-    CheckReport report{.gate = judge()};
-    if (comparisons.empty() && report.gate.failures.empty()) {
+    CheckReport report{.gate = judge(comparisons())};
+    if (report.gate.findings.empty() && report.gate.failures.empty()) {
       fail("{} has no results for the selected series", history::short_hash(revision_.commit.hash));
     }
     if (arguments_.has("--accept")) {
@@ -74,13 +64,27 @@ class Check {
       if (accept_regressions(store_, report.gate, note, std::time(nullptr)) == 0) {
         print_note("Nothing regressed, so there is nothing to accept.");
       }
-      report.gate = judge();
     }
-    describe(report);
+    report.baselines = baselines_of(store_, report.gate);
+    if (baseline_ && !report.baselines.empty()) report.baselines = {baseline_->commit};
+    if (report.baselines.empty() && !report.gate.findings.empty()) {
+      report.advice = baseline_ ? "That commit lacks these series for this toolchain and machine."
+                                : advice_without_baseline(store_, revision_);
+    }
+    report.explanations = explain_regressions(store_, baseline_, report.gate, selection_);
     return report;
   }
 
  private:
+  GateReport judge(std::vector<Comparison> comparisons) const {
+    return analysis::judge(store_, revision_, std::move(comparisons), selection_, policy_);
+  }
+
+  std::vector<Comparison> comparisons() {
+    if (arguments_.has("--measure")) return measure_all();
+    return arguments_.has("--no-measure") ? compare_stored() : settle_doubts(compare_stored());
+  }
+
   std::vector<Comparison> compare_stored() {
     if (!baseline_ && arguments_.has("--baseline")) {
       baseline_ = measured_revision_named(store_, arguments_.text("--baseline"));
@@ -99,11 +103,13 @@ class Check {
     return {bench::read_suite(arguments_.text("--suite")), {}, nullptr};
   }
 
-  void remeasure(const bench::Lab& lab, std::span<Comparison* const> chosen, size_t count) const {
+  void remeasure(const bench::Lab& lab, std::span<Comparison> comparisons, size_t count) const {
     bench::RemeasureOptions options = {
         .policy = policy_, .series_count = count, .most_rounds = most_rounds_};
     if (baseline_) options.baseline = baseline_->commit;
     if (!arguments_.has("--rounds")) options.patience = std::chrono::minutes(2);
+    std::vector<Comparison*> chosen;
+    for (Comparison& comparison : comparisons) chosen.push_back(&comparison);
     bench::remeasure(lab, revision_, chosen, options, progress_listener());
   }
 
@@ -115,74 +121,28 @@ class Check {
       baseline_ = {store_.find_commit(commit.hash).value_or(commit)};
     }
     std::vector<Comparison> comparisons = compare_stored();
-    std::vector<Comparison*> all;
-    for (Comparison& comparison : comparisons) all.push_back(&comparison);
-    remeasure(lab, all, all.size());
+    remeasure(lab, comparisons, comparisons.size());
     return comparisons;
   }
 
   /// Measures the series that the stored runs leave in doubt, if they came from this machine and
   /// the suite is at hand.
-  void settle_doubts(const analysis::GateReport& stored, std::span<Comparison> comparisons) const {
-    if (!arguments_.has("--suite") && !std::filesystem::exists(arguments_.text("--suite"))) return;
-    const std::string machine = bench::this_machine().name;
-    std::map<int64_t, const analysis::Finding*> doubtful;
-    bool fails_anyway = !stored.failures.empty();
-    for (const analysis::Finding& finding : stored.findings) {
-      const history::Series& series = finding.comparison.series;
-      if (is_in_doubt(finding, policy_) && series.machine == machine) {
-        doubtful[series.id] = &finding;
-      } else {
-        fails_anyway |= fails(finding.verdict);
-      }
-    }
-    if (doubtful.empty() || (fails_anyway && !arguments_.has("--accept"))) return;
+  std::vector<Comparison> settle_doubts(std::vector<Comparison> stored) const {
+    const std::string& suite = arguments_.text("--suite");
+    if (!arguments_.has("--suite") && !std::filesystem::exists(suite)) return stored;
+    const GateReport report = judge(stored);
+    auto [doubtful, fails_anyway] = doubts_in(report, policy_, bench::this_machine().name);
+    if (doubtful.empty() || (fails_anyway && !arguments_.has("--accept"))) return stored;
 
-    std::vector<Comparison*> chosen;
-    for (Comparison& one : comparisons) {
-      if (doubtful.contains(one.series.id)) chosen.push_back(&one);
-    }
     print_note(fmt::format("Measuring {} series in turns, to be sure; --no-measure skips this.",
-                           chosen.size()));
+                           doubtful.size()));
     try {
       const bench::Lab lab = make_lab();
-      remeasure(lab, chosen, comparisons.size());
-      if (!lab.suite().build.empty()) return;
-      // Without a build, both commits may have run one program from outside the checkout. Their
-      // being alike then clears a regression only if the old speed was seen again.
-      for (Comparison* one : chosen) {
-        const analysis::Finding& finding = *doubtful.at(one->series.id);
-        if (fails(finding.verdict) && !has_recovered(finding.comparison, one->after.samples)) {
-          *one = finding.comparison;
-        }
-      }
+      remeasure(lab, doubtful, stored.size());
+      return with_fresh(report, doubtful, !lab.suite().build.empty());
     } catch (const Error& error) {
       print_warning(fmt::format("judging the stored runs instead: {}", error.what()));
-    }
-  }
-
-  /// Adds what the text says around the verdicts.
-  void describe(CheckReport& report) const {
-    std::set<std::string> hashes;
-    analysis::Selection regressed = selection_;
-    regressed.benchmarks.clear();
-    for (const analysis::Finding& finding : report.gate.findings) {
-      const Comparison& comparison = finding.comparison;
-      if (comparison.before) hashes.insert(comparison.before->commit);
-      if (finding.verdict == Verdict::kRegressed) {
-        regressed.benchmarks.push_back(comparison.series.benchmark);
-      }
-    }
-    for (const std::string& hash : hashes) {
-      report.baselines.push_back(baseline_ ? baseline_->commit : store_.find_commit(hash).value());
-    }
-    std::ranges::sort(report.baselines, std::greater(), &history::Commit::position);
-    if (hashes.empty() && !report.gate.findings.empty()) {
-      report.advice = baseline_ ? "That commit lacks these series for this toolchain and machine."
-                                : advice_without_baseline(store_, revision_);
-    }
-    if (!regressed.benchmarks.empty()) {
-      report.explanations = analysis::explain(store_, baseline_, revision_, regressed);
+      return stored;
     }
   }
 

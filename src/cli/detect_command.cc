@@ -181,8 +181,7 @@ void detect_in_history(const Arguments& arguments) {
   for (const history::Series& series : all) {
     if (!selection.includes(series)) continue;
     names.add(series);
-    const auto points = store.points(series.id, {.latest_commits = 2, .baselines_only = true});
-    searched += points.size() > 1 && points.front().commit != points.back().commit ? 1 : 0;
+    searched += analysis::can_have_changes(store, series) ? 1 : 0;
   }
   if (searched == 0) {
     return print(

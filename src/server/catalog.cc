@@ -2,24 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/metrics.h"
+#include "analysis/changes.h"
 
 namespace dexlab::server {
-namespace {
-
-bool is_exact(const history::Store& store, const history::Series& series) {
-  const analysis::SeriesKind kind = analysis::kind_of(series);
-  if (kind != analysis::SeriesKind::kUnknown) return kind == analysis::SeriesKind::kExact;
-  constexpr size_t kJudgedCommits = 20;
-  std::vector<double> values;
-  for (const history::Point& point : store.points(series.id, {.latest_commits = kJudgedCommits})) {
-    if (std::ranges::min(point.samples) != std::ranges::max(point.samples)) return false;
-    values.push_back(point.samples.front());
-  }
-  return analysis::looks_exact(values);
-}
-
-}  // namespace
 
 std::span<const history::Slot> Line::page(size_t number) const {
   const auto start_of = [&](size_t page) {
@@ -47,7 +32,7 @@ Catalog read_catalog(const history::Store& store) {
         machine.subjects.emplace_back();
       }
       machine.subjects.back().series.push_back(series);
-      if (is_exact(store, series)) catalog.exact_series.insert(series.id);
+      if (analysis::is_exact(store, series)) catalog.exact_series.insert(series.id);
     }
   }
   return catalog;

@@ -2,10 +2,6 @@
 //
 // A static site cannot hold a file for each pair of commits. So each value goes out with its own
 // margin, found by comparing it with itself, and the page adds the squares of two margins.
-#include <algorithm>
-#include <cmath>
-#include <numbers>
-
 #include "analysis/comparison.h"
 #include "analysis/phases.h"
 #include "history/breakdowns.h"
@@ -15,12 +11,8 @@ namespace dexlab::server {
 namespace {
 
 Json estimate_json(const analysis::Ratio& with_itself) {
-  const double value = with_itself.after;
-  Json json = {{"value", value}};
-  if (!with_itself.interval) return json;
-  const double high = with_itself.interval->high;
-  const double both_margins = value > 0 ? value * std::log(high) : -value * (high - 1);
-  if (std::isfinite(both_margins)) json["margin"] = both_margins / std::numbers::sqrt2;
+  Json json = {{"value", with_itself.after}};
+  if (const std::optional<double> margin = margin_of(with_itself)) json["margin"] = *margin;
   return json;
 }
 

@@ -39,7 +39,7 @@ class Gate : public ::testing::Test, public HistoryBuilder {
   }
 
   std::string baseline(const std::string& hash, bool dirty = false) const {
-    return find_baseline(store, at(hash, dirty)).value_or(history::Commit()).hash;
+    return baselines_of(store, check(hash, {}, dirty)).at(0).hash;
   }
 };
 
@@ -83,7 +83,7 @@ TEST_F(Gate, JudgesADirtyTreeAgainstItsOwnCommit) {
   measure(size_of(1100), {.dirty = true});
   EXPECT_EQ(baseline("b", true), "b");
   EXPECT_TRUE(check("b").passed());
-  const GateReport report = check("b", {}, true);
+  GateReport report = check("b", {}, true);
   EXPECT_FALSE(report.passed());
   EXPECT_THROW(accept_regressions(store, report, "No", 1), Error);
 }
@@ -156,7 +156,9 @@ TEST_F(Gate, AnAcceptedChangeBecomesTheBaseline) {
   sized("pr3", 1200, {.line = Line::kBranch});
   EXPECT_EQ(verdict("pr2"), "regressed");
 
-  EXPECT_EQ(accept_regressions(store, check("pr1"), "Records", 1), 1);
+  GateReport report = check("pr1");
+  EXPECT_EQ(accept_regressions(store, report, "Records", 1), 1);
+  EXPECT_TRUE(report.passed());
   EXPECT_EQ(verdict("pr1"), "accepted");
   EXPECT_EQ(check("pr1").findings[0].note, "Records");
   EXPECT_TRUE(check("pr1").passed());

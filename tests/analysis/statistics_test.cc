@@ -26,10 +26,6 @@ TEST(Percentile, SortsAsNumbersAndInterpolates) {
   EXPECT_TRUE(std::isnan(percentile({}, 50)));
 }
 
-TEST(RobustDeviation, IgnoresAnOutlier) {
-  EXPECT_DOUBLE_EQ(robust_deviation(Values{1, 2, 3, 4, 1e9}), 1.4826);
-}
-
 TEST(TrimmedMean, FollowsYuen) {
   // Winsorized: 2 2 3 4 4, whose squared distances from their mean sum to 4.
   const Estimate estimate = trimmed_mean(Values{4, 1, 100, 3, 2});
