@@ -107,7 +107,9 @@ class Translator {
       case Jvm::kGetstatic... Jvm::kPutfield: return access_field(in);
       case Jvm::kInvokevirtual... Jvm::kInvokeinterface: return calls_.invoke(in);
       case Jvm::kInvokedynamic: return calls_.invoke_dynamic(*in.dynamic);
-      case Jvm::kNew: return push(Opcode::kNewInstance, kReference, {}, raw(in.type), in.type);
+      case Jvm::kNew:
+        function_.has.new_string_builders |= in.type == function_.library.string_builder;
+        return push(Opcode::kNewInstance, kReference, {}, raw(in.type), in.type);
       case Jvm::kNewArray: return new_array(in.type);
       case Jvm::kMultianewarray:
         return in.slot == 1 ? new_array(in.type) : calls_.new_multi_array(in.type, in.slot);
@@ -120,6 +122,7 @@ class Translator {
         builder_.emit({.op = Op::kExit, .opcode = Opcode::kThrow}, {builder_.pop(kReference)});
         return;
       case Jvm::kMonitorenter... Jvm::kMonitorexit:
+        function_.has.monitors = true;
         builder_.emit({.opcode = Opcode::kMonitorEnter + (op - Jvm::kMonitorenter)},
                       {builder_.pop(kReference)});
         return;
@@ -131,7 +134,10 @@ class Translator {
     switch (in.op) {
       case Jvm::kConstInt:
       case Jvm::kConstFloat:
-        return builder_.push(builder_.constant(kSingle, static_cast<int32_t>(in.number)));
+        return builder_.push(builder_.append({.op = Op::kConstant,
+                                              .kind = kSingle,
+                                              .is_float = in.op == Jvm::kConstFloat,
+                                              .literal = static_cast<int32_t>(in.number)}));
       case Jvm::kConstLong:
       case Jvm::kConstDouble: return builder_.push(builder_.constant(kWide, in.number));
       case Jvm::kConstString:
@@ -234,6 +240,12 @@ class Translator {
         {length});
     builder_.push(array);
     if (function_[length].op != Op::kConstant) return;
+    function_.has.new_arrays = true;
+    // fill_new_arrays does better with these.
+    if (!function_.options.debug && block_->catches.empty() && symbols_[type] == "[I" &&
+        function_[length].literal <= kMostListedRegisters) {
+      return;
+    }
     const std::span<const classfile::Instruction> rest =
         code_.subspan(position_ + 1, block_->end - position_ - 1);
     const ArrayInitializer initializer = match_array_initializer(

@@ -39,7 +39,7 @@ std::string_view box_of(char primitive) {
 
 }  // namespace
 
-void CallTranslator::call(Instruction call, dex::ProtoId proto, bool has_receiver) {
+ValueId CallTranslator::call(Instruction call, dex::ProtoId proto, bool has_receiver) {
   const std::string_view shorty = symbols_.shorty(proto);
   const size_t receivers = has_receiver ? 1 : 0;
   call.op = Op::kInvoke;
@@ -55,6 +55,7 @@ void CallTranslator::call(Instruction call, dex::ProtoId proto, bool has_receive
   }
   const ValueId result = builder_.emit(call);
   if (call.kind != Kind::kVoid) builder_.push(result);
+  return result;
 }
 
 bool CallTranslator::is_own_private(dex::MethodId method) {
@@ -106,7 +107,14 @@ void CallTranslator::invoke(const classfile::Instruction& instruction) {
       result.symbol.id = raw(symbols_.method({symbols_.common().object, ref.name, ref.proto}));
     }
   }
-  call(result, ref.proto, instruction.op != Jvm::kInvokestatic);
+  const Instruction& made =
+      function_[call(result, ref.proto, instruction.op != Jvm::kInvokestatic)];
+  // The operand is in a register already, which saves the move-result.
+  if (function_.library.returns_first_operand(ref, symbols_) && made.kind == Kind::kReference &&
+      !made.operands.empty() && function_[made.operands[0]].kind == Kind::kReference) {
+    builder_.drop(1);
+    builder_.push(made.operands[0]);
+  }
 }
 
 void CallTranslator::invoke_dynamic(const classfile::Dynamic& dynamic) {

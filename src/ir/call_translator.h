@@ -19,7 +19,7 @@ class CallTranslator {
   void new_multi_array(dex::TypeId type, uint32_t dimensions);
 
  private:
-  void call(Instruction call, dex::ProtoId proto, bool has_receiver);
+  ValueId call(Instruction call, dex::ProtoId proto, bool has_receiver);
   bool is_own_private(dex::MethodId method);
   dex::MethodId polymorphic_target(const dex::MethodRef& ref) const;
 

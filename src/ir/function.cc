@@ -12,6 +12,7 @@ void Function::reset(const classfile::Class& holder, const classfile::Method& de
   blocks.clear();
   order = {};
   lost_edges = false;
+  has = {};
   scopes = {};
 }
 
@@ -50,6 +51,18 @@ void Function::remove_edge(BlockId from, BlockId to) {
     operands = operands.first(operands.size() - 1);
   }
   lost_edges = true;
+}
+
+void Function::make_goto(BlockId block, size_t way) {
+  std::span<BlockId>& successors = blocks[block].successors;
+  for (const BlockId successor : successors) {
+    if (successor != successors[way]) remove_edge(block, successor);
+  }
+  successors = successors.subspan(way, 1);
+  Instruction& terminator = values[blocks[block].code.back()];
+  terminator.op = Op::kGoto;
+  terminator.opcode = dex::Opcode::kNop;
+  terminator.operands = {};
 }
 
 std::string to_text(const Function& function) {

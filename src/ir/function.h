@@ -10,6 +10,7 @@
 
 #include "classfile/class.h"
 #include "dex/opcodes.h"
+#include "ir/library.h"
 #include "ir/options.h"
 
 namespace dexlab::ir {
@@ -17,6 +18,9 @@ namespace dexlab::ir {
 using ValueId = uint32_t;
 using BlockId = uint32_t;
 constexpr uint32_t kNone = ~0U;
+
+/// A call with more argument words than this needs them in consecutive registers.
+constexpr uint32_t kMostListedRegisters = 5;
 
 /// What a register holds. DEX moves and returns tell no more apart.
 enum class Kind : uint8_t { kVoid, kSingle, kWide, kReference };
@@ -75,6 +79,8 @@ struct Instruction {
   Op op = Op::kPlain;
   dex::Opcode opcode = dex::Opcode::kNop;
   Kind kind = Kind::kVoid;
+  /// For a constant. ART's verifier lets any constant be a float, but not a computed int.
+  bool is_float = false;
   /// One more than the position of the JVM instruction that it came from.
   uint32_t origin = 0;
   BlockId block = kNone;
@@ -128,7 +134,8 @@ struct Scope {
 };
 
 struct Function {
-  Function(dex::Symbols& symbols, const Options& options) : symbols(symbols), options(options) {}
+  Function(dex::Symbols& symbols, const Options& options)
+      : symbols(symbols), library(symbols), options(options) {}
 
   /// Empties everything, for the next method.
   void reset(const classfile::Class& holder, const classfile::Method& definition);
@@ -163,6 +170,13 @@ struct Function {
   /// Takes `from` out of the predecessors and phis of `to`, if it is there.
   void remove_edge(BlockId from, BlockId to);
   uint32_t predecessor_index(BlockId from, BlockId to) const;
+  /// For a predecessor `from` of `to`.
+  bool is_exception_edge(BlockId from, BlockId to) const {
+    const Block& block = blocks[from];
+    return !block.catches.empty() && (block.successors.empty() || block.successors[0] != to);
+  }
+  /// Turns a block's if or switch into a jump to its successor number `way`.
+  void make_goto(BlockId block, size_t way);
 
   /// Calls `use(successor)` for normal and exception edges.
   template <typename Use>
@@ -177,13 +191,13 @@ struct Function {
     for (const ValueId operand : invoke.operands) words += width(values[operand].kind);
     return words;
   }
-  /// A call with more than five argument words needs them in consecutive registers.
   bool is_range_call(const Instruction& instruction) const {
     return instruction.op == Op::kInvoke && instruction.operands.size() > 2 &&
-           argument_words(instruction) > 5;
+           argument_words(instruction) > kMostListedRegisters;
   }
 
   dex::Symbols& symbols;
+  const Library library;
   const Options options;
   Arena arena;
 
@@ -196,6 +210,13 @@ struct Function {
   ArenaVector<BlockId> order;
   /// Whether a block may have become unreachable since `order` was made.
   bool lost_edges = false;
+
+  /// What the code has, so that passes which would find nothing are skipped.
+  struct Contents {
+    bool monitors = false;
+    bool new_arrays = false;
+    bool new_string_builders = false;
+  } has;
 
   /// The registers of the arguments, the receiver included.
   uint32_t ins = 0;

@@ -44,9 +44,7 @@ class RangeFinder {
       const Block& block = function_.blocks[id];
       if (block.phis.empty()) continue;
       for (uint32_t i = 0; i < block.predecessors.size(); ++i) {
-        const Block& from = function_.blocks[block.predecessors[i]];
-        const bool throws_here =
-            !from.catches.empty() && (from.successors.empty() || from.successors[0] != id);
+        const bool throws_here = function_.is_exception_edge(block.predecessors[i], id);
         PhiUses& uses = phi_uses_[block.predecessors[i]];
         for (const ValueId phi : block.phis)
           (throws_here ? uses.exceptional : uses.normal)
@@ -203,6 +201,13 @@ LiveRange* join(LiveRange* a, LiveRange* b) {
     a = a->next;
   }
   last->next = nullptr;
+  return first;
+}
+
+LiveRange* copy(const LiveRange* list, Arena& arena) {
+  LiveRange* first = nullptr;
+  for (LiveRange** end = &first; list != nullptr; list = list->next, end = &(*end)->next)
+    *end = arena.make(*list);
   return first;
 }
 

@@ -17,6 +17,8 @@ bool overlap(const LiveRange* a, const LiveRange* b);
 /// The union of two lists, made of their nodes.
 LiveRange* join(LiveRange* a, LiveRange* b);
 
+LiveRange* copy(const LiveRange* list, Arena& arena);
+
 struct LiveRanges {
   /// By value; null for an instruction without a result.
   std::span<LiveRange*> ranges;

@@ -10,9 +10,18 @@ struct MethodCompiler::State {
   State(dex::Symbols& symbols, const Options& options, Arena& arena)
       : function(symbols, options), arena(arena), call_sites{arena} {}
 
+  /// What a debugger would notice.
+  void shorten() {
+    if (function.has.new_arrays) fill_new_arrays(function);
+    if (function.has.new_string_builders) shorten_string_builders(function);
+    if (function.order.size() > 1) simplify_conditions(function);
+    remove_redundancy(function);
+  }
+
   void optimize() {
     remove_dead_code(function);
     simplify(function);
+    if (!function.options.debug) shorten();
     if (function.lost_edges) {
       remove_dead_code(function);
       simplify(function);

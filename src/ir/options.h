@@ -8,6 +8,7 @@ struct Options {
   int min_api = 1;
   bool debug = true;
 
+  bool has_filled_strings() const { return min_api >= 19; }
   bool has_invoke_polymorphic() const { return min_api >= 26; }
   bool has_method_handle_constants() const { return min_api >= 28; }
 

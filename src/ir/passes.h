@@ -32,8 +32,10 @@ void simplify(Function& function);
 /// Reuses what a field read, a string load or a calculation gave before.
 void remove_redundancy(Function& function);
 
-/// Shortens the ways in which javac and kotlinc build arrays and strings.
-void rewrite_idioms(Function& function);
+/// Shorten the ways in which javac and kotlinc make booleans, arrays and strings.
+void simplify_conditions(Function& function);
+void fill_new_arrays(Function& function);
+void shorten_string_builders(Function& function);
 
 /// Loads each constant once for several uses, keeping at most `registers` of them for long.
 /// Returns whether it changed anything.

@@ -85,10 +85,6 @@ void pad_leading_multiplies(Function& function, MachineCode& code) {
       continue;
     const MachineInstruction multiply =
         *std::ranges::find_if_not(code.blocks[id].code, &MachineInstruction::is_line_marker);
-    // Under a lock, ART's verifier demands a handler for any call, and none is at hand here.
-    if (std::ranges::any_of(function.values,
-                            [](const Instruction& item) { return item.is(Opcode::kMonitorEnter); }))
-      return;
 
     // The call goes into a block of its own, which the original's handlers do not cover.
     const MachineInstruction call{
@@ -113,7 +109,9 @@ void avoid_runtime_bugs(Function& function, MachineCode& code) {
   if (options.avoids_move_before_instance_of()) separate_moves_from_instance_of(function, code);
   if (code.order.size() == 1) return;
   if (options.avoids_handler_at_loop_header()) separate_handlers_from_loops(function, code);
-  if (options.avoids_leading_long_multiply()) pad_leading_multiplies(function, code);
+  // Under a lock, ART's verifier demands a handler for any call, and none is at hand here.
+  if (options.avoids_leading_long_multiply() && !function.has.monitors)
+    pad_leading_multiplies(function, code);
 }
 
 void give_forwarding_constructor_a_local(Function& function) {

@@ -142,7 +142,7 @@ class Simplifier {
     const std::optional<int64_t> right =
         branch.operands.size() == 1 ? 0 : constant(branch.operands[1]);
     if (ways[0] == ways[1] || (left && right)) {
-      make_goto(branch, left && right && holds(test, *left, *right) ? 0 : 1);
+      function_.make_goto(branch.block, left && right && holds(test, *left, *right) ? 0 : 1);
     } else if (branch.operands.size() == 2 && (left == 0 || right == 0)) {
       if (left == 0) test = with_operands_swapped(test);
       branch.opcode = Opcode::kIfEqz + test;
@@ -150,23 +150,12 @@ class Simplifier {
     }
   }
 
-  void simplify_switch(Instruction& dispatch) {
+  void simplify_switch(const Instruction& dispatch) {
     const std::optional<int64_t> key = constant(dispatch.operands[0]);
     if (!key) return;
     const std::span keys(dispatch.keys, function_.blocks[dispatch.block].successors.size() - 1);
     const auto found = std::ranges::find(keys, *key);
-    make_goto(dispatch, found == keys.end() ? 0 : 1 + (found - keys.begin()));
-  }
-
-  void make_goto(Instruction& terminator, size_t way) {
-    std::span<BlockId>& successors = function_.blocks[terminator.block].successors;
-    for (const BlockId successor : successors) {
-      if (successor != successors[way]) function_.remove_edge(terminator.block, successor);
-    }
-    successors = successors.subspan(way, 1);
-    terminator.op = Op::kGoto;
-    terminator.opcode = Opcode::kNop;
-    terminator.operands = {};
+    function_.make_goto(dispatch.block, found == keys.end() ? 0 : 1 + (found - keys.begin()));
   }
 
   /// Only casts that need no class hierarchy to be seen as needless.

@@ -245,6 +245,8 @@ bool SsaBuilder::may_change(ValueId value) const {
          graph_.store_counts[function_[value].variable / 4] != 0;
 }
 
+/// Every use on the stack takes the copy: ART wants a monitor entered and left through one
+/// register.
 ValueId SsaBuilder::copy_on_stack(ValueId value) {
   const ValueId copy = emit({.op = Op::kMove, .kind = function_[value].kind}, {value});
   std::ranges::replace(stack_, value, copy);
@@ -263,11 +265,10 @@ void SsaBuilder::store(uint32_t slot, ValueId value) {
   if (const uint32_t variable = variable_of(slot, function_[value].kind)) {
     release_variable(slot, function_[value].kind);
     if (value != last_value_ || function_[value].variable != 0) {
-      value = emit({.op = Op::kMove, .kind = function_[value].kind}, {value});
+      value = copy_on_stack(value);
     }
     function_[value].variable = variable;
   } else if (may_change(value)) {
-    // Other uses take the copy too: ART wants a monitor entered and left through one register.
     value = copy_on_stack(value);
   }
   locals_[slot] = value;

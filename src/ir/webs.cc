@@ -24,6 +24,7 @@ class Coalescer {
     if (!function_.method->is(dex::kAccStatic) && function_.options.avoids_reusing_receiver()) {
       extend(function_.blocks[0].code[0], 0, live_.end);
     }
+    if (!function_.options.debug && !function_.has.monitors) cast_objects_in_place();
     for (const BlockId block : function_.order) {
       for (const ValueId phi : function_.blocks[block].phis) {
         for (const ValueId operand : function_[phi].operands) try_to_unite(phi, operand);
@@ -62,6 +63,21 @@ class Coalescer {
     a = root(a);
     b = root(b);
     if (a != b && !overlap(ranges_[a], ranges_[b])) unite(a, b);
+  }
+
+  /// Whatever a cast makes of an Object is still one, so the two can share a register; two live
+  /// casts cannot. Old verifiers forget a lock when its register is cast.
+  void cast_objects_in_place() {
+    std::span<LiveRange*> casts;
+    for_each_instruction([&](ValueId id) {
+      if (function_[id].op != Op::kMove || function_[id].type == dex::TypeId::kNone) return;
+      const ValueId original = function_[id].operands[0];
+      if (function_[original].type != function_.symbols.common().object) return;
+      if (casts.empty()) casts = arena_.array<LiveRange*>(function_.values.size(), nullptr);
+      if (overlap(casts[original], ranges_[id])) return;
+      casts[original] = join(casts[original], copy(ranges_[id], arena_));
+      unite(root(original), id);
+    });
   }
 
   void extend(ValueId value, uint32_t from, uint32_t to) {
