@@ -108,6 +108,7 @@ class Translator {
       case Jvm::kInvokevirtual... Jvm::kInvokeinterface: return calls_.invoke(in);
       case Jvm::kInvokedynamic: return calls_.invoke_dynamic(*in.dynamic);
       case Jvm::kNew:
+        function_.has.new_strings |= in.type == symbols_.common().string;
         function_.has.new_string_builders |= in.type == function_.library.string_builder;
         return push(Opcode::kNewInstance, kReference, {}, raw(in.type), in.type);
       case Jvm::kNewArray: return new_array(in.type);
@@ -117,6 +118,7 @@ class Translator {
         return push(Opcode::kArrayLength, kSingle, {builder_.pop(kReference)});
       case Jvm::kCheckcast: return builder_.push(builder_.cast(builder_.pop(kReference), in.type));
       case Jvm::kInstanceof:
+        function_.has.instance_tests = true;
         return push(Opcode::kInstanceOf, kSingle, {builder_.pop(kReference)}, raw(in.type));
       case Jvm::kAthrow:
         builder_.emit({.op = Op::kExit, .opcode = Opcode::kThrow}, {builder_.pop(kReference)});
@@ -206,10 +208,12 @@ class Translator {
   }
 
   void load_element(char type) {
+    function_.has.byte_elements |= type == 'B';
     binary(Opcode::kAget + access_variant(type), kind_of(type), kReference, kSingle);
   }
 
   void store_element(char type) {
+    function_.has.byte_elements |= type == 'B';
     const ValueId value = builder_.pop(kind_of(type));
     const ValueId index = builder_.pop(kSingle);
     builder_.emit({.opcode = Opcode::kAput + access_variant(type)},

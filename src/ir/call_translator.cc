@@ -107,13 +107,13 @@ void CallTranslator::invoke(const classfile::Instruction& instruction) {
       result.symbol.id = raw(symbols_.method({symbols_.common().object, ref.name, ref.proto}));
     }
   }
-  const Instruction& made =
-      function_[call(result, ref.proto, instruction.op != Jvm::kInvokestatic)];
+  Instruction& made = function_[call(result, ref.proto, instruction.op != Jvm::kInvokestatic)];
   // The operand is in a register already, which saves the move-result.
   if (function_.library.returns_first_operand(ref, symbols_) && made.kind == Kind::kReference &&
       !made.operands.empty() && function_[made.operands[0]].kind == Kind::kReference) {
     builder_.drop(1);
     builder_.push(made.operands[0]);
+    made.kind = Kind::kVoid;
   }
 }
 

@@ -50,57 +50,98 @@ void remove_trivial_phis(Function& function) {
   }
 }
 
-bool has_effect(const Function& function, const Instruction& instruction) {
-  if (instruction.variable != 0 && instruction.op != Op::kPhi) return instruction.op != Op::kAlias;
-  switch (instruction.op) {
-    case Op::kAlias:
-    case Op::kPhi:
-    case Op::kConstant:
-    case Op::kMove:
-    case Op::kCaught: return false;
-    case Op::kPlain:
-      if (instruction.is(dex::Opcode::kConstString))
-        return !function.blocks[instruction.block].catches.empty();
-      return instruction.can_throw();
-    default: return true;
-  }
+/// Aliases, phis, constants, copies and caught exceptions have none. Nor has loading a string, but
+/// one in a try range is what leads to the handlers.
+bool has_effect(const Instruction& instruction, bool in_try_range) {
+  constexpr uint32_t kWithout = 1 << dex::raw(Op::kAlias) | 1 << dex::raw(Op::kConstant) |
+                                1 << dex::raw(Op::kMove) | 1 << dex::raw(Op::kCaught) |
+                                1 << dex::raw(Op::kPlain);
+  // Without branches, which could not be predicted.
+  const bool by_op = (kWithout >> dex::raw(instruction.op) & 1) == 0;
+  const bool throws =
+      instruction.can_throw() & (in_try_range | !instruction.is(dex::Opcode::kConstString));
+  return by_op | throws | ((instruction.variable != 0) & (instruction.op != Op::kAlias));
 }
 
-void remove_unused_values(Function& function) {
-  enum Use : uint8_t { kUnneeded, kNeeded, kRead };
-  const std::span<Use> uses = function.arena.array<Use>(function.values.size());
-  const std::span<ValueId> work = function.arena.allocate<ValueId>(function.values.size());
-  size_t pending = 0;
-  for (const BlockId block : function.order) {
-    for (const ValueId id : function.blocks[block].code) {
-      if (!has_effect(function, function[id])) continue;
-      uses[id] = kNeeded;
-      work[pending++] = id;
+/// Walks backwards, so that a value is nearly always known to be needed when it is reached.
+class UseFinder {
+ public:
+  static constexpr uint32_t kRead = 1;
+  static constexpr uint32_t kSkipped = 2;
+
+  explicit UseFinder(Function& function)
+      : function_(function),
+        values_(function.values),
+        states_(function.arena.array<uint32_t>(values_.size())) {}
+
+  /// Returns the states, by value.
+  std::span<const uint32_t> run() {
+    for (size_t b = function_.order.size(); b-- != 0;) {
+      const Block& block = function_.blocks[function_.order[b]];
+      const bool in_try_range = !block.catches.empty();
+      for (size_t i = block.code.size(); i-- != 0;)
+        visit(block.code[i], has_effect(values_[block.code[i]], in_try_range));
+      for (const ValueId id : block.phis) visit(id, false);
     }
+    while (!revived_.empty()) {
+      const ValueId id = revived_.back();
+      revived_.pop_back();
+      read_operands(id);
+    }
+    return states_;
   }
-  while (pending != 0) {
-    for (ValueId& operand : function[work[--pending]].operands) {
-      operand = function.resolve(operand);
-      if (std::exchange(uses[operand], kRead) == kUnneeded) work[pending++] = operand;
+
+  uint32_t skipped() const { return skipped_; }
+
+ private:
+  void visit(ValueId id, bool is_needed) {
+    if (is_needed | (states_[id] == kRead)) return read_operands(id);
+    states_[id] = kSkipped;
+    ++skipped_;
+  }
+
+  void read_operands(ValueId id) {
+    for (ValueId& operand : values_[id].operands) {
+      operand = function_.resolve(operand);
+      if (std::exchange(states_[operand], kRead) != kSkipped) continue;
+      revived_.push_back(function_.arena, operand);
+      --skipped_;
     }
   }
 
+  Function& function_;
+  const std::span<Instruction> values_;
+  const std::span<uint32_t> states_;
+  ArenaVector<ValueId> revived_;
+  uint32_t skipped_ = 0;
+};
+
+void remove_unused_values(Function& function) {
+  UseFinder finder(function);
+  const std::span<const uint32_t> states = finder.run();
+  for (ValueId id = 0; id < states.size(); ++id) {
+    Instruction& call = function[id];
+    const bool is_unread =
+        (call.op == Op::kInvoke) & (states[id] != UseFinder::kRead) & (call.variable == 0);
+    call.kind = is_unread ? Kind::kVoid : call.kind;
+  }
+  if (finder.skipped() == 0) return;
+  const auto is_unused = [&](ValueId id) { return states[id] == UseFinder::kSkipped; };
   for (const BlockId block : function.order) {
-    function.blocks[block].phis.erase_if([&](ValueId id) { return uses[id] == kUnneeded; });
-    function.blocks[block].code.erase_if([&](ValueId id) {
-      Instruction& instruction = function[id];
-      if (instruction.op == Op::kInvoke && uses[id] != kRead && instruction.variable == 0)
-        instruction.kind = Kind::kVoid;
-      return uses[id] == kUnneeded;
-    });
+    function.blocks[block].phis.erase_if(is_unused);
+    function.blocks[block].code.erase_if(is_unused);
   }
 }
 
 }  // namespace
 
-void remove_dead_code(Function& function) {
+void tidy_control_flow(Function& function) {
   if (function.lost_edges) remove_unreachable_blocks(function);
   if (function.order.size() > 1) remove_trivial_phis(function);
+}
+
+void remove_dead_code(Function& function) {
+  if (function.lost_edges) tidy_control_flow(function);
   remove_unused_values(function);
 }
 

@@ -192,7 +192,7 @@ struct Function {
     return words;
   }
   bool is_range_call(const Instruction& instruction) const {
-    return instruction.op == Op::kInvoke && instruction.operands.size() > 2 &&
+    return instruction.operands.size() > 2 && instruction.op == Op::kInvoke &&
            argument_words(instruction) > kMostListedRegisters;
   }
 
@@ -213,8 +213,12 @@ struct Function {
 
   /// What the code has, so that passes which would find nothing are skipped.
   struct Contents {
+    bool byte_elements = false;
+    bool instance_tests = false;
+    bool casts = false;
     bool monitors = false;
     bool new_arrays = false;
+    bool new_strings = false;
     bool new_string_builders = false;
   } has;
 

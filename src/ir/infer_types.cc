@@ -56,7 +56,10 @@ class SourceFinder {
 
 }  // namespace
 
-void infer_types(Function& function) {
+bool infer_types(Function& function) {
+  if (!function.has.byte_elements && !function.has.instance_tests && !function.has.new_strings)
+    return false;
+  bool folded = false;
   SourceFinder finder(function);
   for (const BlockId block : function.order) {
     for (const ValueId id : function.blocks[block].code) {
@@ -74,8 +77,9 @@ void infer_types(Function& function) {
         case Opcode::kInstanceOf:
           // After testing a known null, ART's verifier gives its register the tested type, even
           // where the register goes on to serve as another type's null, or as zero.
-          if (finder.any_source(instruction.operands[0]).value == kNone)
-            function.make_constant(id, 0);
+          if (finder.any_source(instruction.operands[0]).value != kNone) break;
+          function.make_constant(id, 0);
+          folded = true;
           break;
         case Opcode::kInvokeDirect:
           // ART before API 29 loses a new String on its way through phis. Only irreducible loops
@@ -88,14 +92,17 @@ void infer_types(Function& function) {
               break;
             const ValueId source = finder.any_source(instruction.operands[0]).value;
             if (source != kNone && function[source].is(Opcode::kNewInstance) &&
-                function[source].variable == 0)
+                function[source].variable == 0) {
               instruction.operands[0] = source;
+              folded = true;
+            }
           }
           break;
         default: break;
       }
     }
   }
+  return folded;
 }
 
 }  // namespace dexlab::ir

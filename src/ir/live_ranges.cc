@@ -53,42 +53,56 @@ class RangeFinder {
     }
   }
 
-  /// Calls `use(value)` for what a block reads but does not define.
-  template <typename Use>
-  void for_each_outside_use(BlockId block, Use use) const {
-    const auto visit = [&](std::span<const ValueId> values) {
-      for (const ValueId value : values) {
-        if (function_[value].block != block) use(value);
-      }
-    };
-    for (const ValueId id : function_.blocks[block].code) visit(function_[id].operands);
-    visit(phi_uses_[block].normal.span());
-    visit(phi_uses_[block].exceptional.span());
+  struct OutsideUse {
+    BlockId block;
+    ValueId value;
+  };
+
+  /// What each block reads but does not define.
+  ArenaVector<OutsideUse> find_outside_uses() const {
+    ArenaVector<OutsideUse> uses;
+    uses.reserve(arena_, function_.values.size());
+    for (const BlockId block : function_.order) {
+      const auto visit = [&](std::span<const ValueId> values) {
+        for (const ValueId value : values) {
+          if (function_[value].block != block) uses.push_back(arena_, {block, value});
+        }
+      };
+      for (const ValueId id : function_.blocks[block].code) visit(function_[id].operands);
+      visit(phi_uses_[block].normal.span());
+      visit(phi_uses_[block].exceptional.span());
+    }
+    return uses;
   }
 
   /// Only values that cross blocks get a bit.
   void find_live_in() {
-    for (const BlockId block : function_.order) {
-      for_each_outside_use(block, [&](ValueId value) {
-        if (bit_of_[value] != kNone) return;
-        bit_of_[value] = crossing_.size();
-        crossing_.push_back(arena_, value);
-      });
+    const ArenaVector<OutsideUse> uses = find_outside_uses();
+    crossing_.reserve(arena_, uses.size());
+    for (const OutsideUse& use : uses) {
+      if (bit_of_[use.value] != kNone) continue;
+      bit_of_[use.value] = crossing_.size();
+      crossing_.push_back(arena_, use.value);
     }
     live_in_ = BitRows(function_.blocks.size() + 2, crossing_.size(), arena_);
     open_ = live_in_[function_.blocks.size()];
     live_out_ = live_in_[function_.blocks.size() + 1];
     const BitRows defined(function_.blocks.size(), crossing_.size(), arena_);
     for (const ValueId value : crossing_) set_bit(defined[function_[value].block], bit_of_[value]);
-    for (const BlockId block : function_.order) {
-      for_each_outside_use(block, [&](ValueId value) { set_bit(live_in_[block], bit_of_[value]); });
-    }
-    for (bool grew = true; grew;) {
+    for (const OutsideUse& use : uses) set_bit(live_in_[use.block], bit_of_[use.value]);
+
+    // One round is enough if all edges lead forwards.
+    const auto start_of = [&](BlockId block) {
+      return result_.positions[function_.blocks[block].code.front()];
+    };
+    bool leads_back = false;
+    for (bool grew = true; grew; grew &= leads_back) {
       grew = false;
       for (size_t i = function_.order.size(); i-- != 0;) {
         const BlockId block = function_.order[i];
         function_.for_each_successor(block, [&](BlockId next) {
           grew |= add_bits(live_in_[block], live_in_[next], defined[block]);
+          leads_back |= start_of(next) <= start_of(block);
         });
       }
     }
@@ -138,13 +152,6 @@ class RangeFinder {
     for (const ValueId value : phi_uses_[block].exceptional) open(value, until);
   }
 
-  bool result_must_avoid_first_operand(const Instruction& instruction) const {
-    return (instruction.is(dex::Opcode::kLongToInt) &&
-            function_.options.avoids_long_to_int_in_place()) ||
-           (instruction.is(dex::Opcode::kAgetWide) &&
-            function_.options.avoids_aget_wide_in_place());
-  }
-
   void walk_back(BlockId id) {
     const Block& block = function_.blocks[id];
     const uint32_t start = result_.positions[block.code.front()] - 2;
@@ -154,7 +161,8 @@ class RangeFinder {
       const uint32_t written = result_.positions[block.code[i]] + 1;
       if (instruction.kind != Kind::kVoid)
         close(block.code[i], instruction.op == Op::kParameter ? start : written);
-      if (result_must_avoid_first_operand(instruction)) open(instruction.operands[0], written + 1);
+      if (result_avoids_first_operand(function_, instruction))
+        open(instruction.operands[0], written + 1);
       for (const ValueId operand : instruction.operands) open(operand, written);
       if (!block.catches.empty() && instruction.can_throw()) open_for_handlers(id, written);
     }

@@ -28,6 +28,12 @@ struct LiveRanges {
   uint32_t end = 0;
 };
 
+inline bool result_avoids_first_operand(const Function& function, const Instruction& instruction) {
+  return (instruction.is(dex::Opcode::kLongToInt) &&
+          function.options.avoids_long_to_int_in_place()) ||
+         (instruction.is(dex::Opcode::kAgetWide) && function.options.avoids_aget_wide_in_place());
+}
+
 LiveRanges find_live_ranges(Function& function);
 
 }  // namespace dexlab::ir

@@ -19,19 +19,18 @@ struct MethodCompiler::State {
   }
 
   void optimize() {
-    remove_dead_code(function);
+    tidy_control_flow(function);
     simplify(function);
     if (!function.options.debug) shorten();
     if (function.lost_edges) {
-      remove_dead_code(function);
+      tidy_control_flow(function);
       simplify(function);
     }
     remove_dead_code(function);
-    infer_types(function);
-    if (function.lost_edges) remove_dead_code(function);
+    if (infer_types(function)) remove_dead_code(function);
     const uint32_t busy = function.method->body->max_locals + 2;
-    share_constants(function, busy < kNarrowRegisters ? kNarrowRegisters - busy : 1);
-    remove_dead_code(function);
+    if (share_constants(function, busy < kNarrowRegisters ? kNarrowRegisters - busy : 1))
+      remove_dead_code(function);
     if (function.options.avoids_bare_forwarding_constructor())
       give_forwarding_constructor_a_local(function);
   }

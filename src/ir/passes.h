@@ -20,11 +20,15 @@ uint32_t prepare_body(const classfile::Class& cls, const classfile::Method& meth
 /// Throws an Error, without the method's name, for code that the JVM's verifier would reject.
 void build_ssa(Function& function, uint32_t lock_slot, CallSites& call_sites);
 
-/// Removes unreachable blocks, phis that merge nothing, aliases, and unused values.
+/// Removes unreachable blocks, and phis that merge nothing.
+void tidy_control_flow(Function& function);
+
+/// Removes aliases and unused values, and what lost edges have left behind.
 void remove_dead_code(Function& function);
 
-/// Chooses the instructions that depend on types which JVM code leaves unsaid.
-void infer_types(Function& function);
+/// Chooses the instructions that depend on types which JVM code leaves unsaid. Returns whether it
+/// left dead code.
+bool infer_types(Function& function);
 
 /// Folds constants and constant branches, and chooses the forms that take a literal.
 void simplify(Function& function);

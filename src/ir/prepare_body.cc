@@ -52,8 +52,8 @@ void guard_self_calls(const classfile::Method& method, Arena& arena) {
   int calls = 0;
   uint32_t last_call = 0;
   for (uint32_t i = 0; i < body.code.size(); ++i) {
-    if (in_range(body.code[i].op, Jvm::kInvokevirtual, Jvm::kInvokeinterface) &&
-        body.code[i].method == method.id) {
+    if (body.code[i].method == method.id &&
+        in_range(body.code[i].op, Jvm::kInvokevirtual, Jvm::kInvokeinterface)) {
       ++calls;
       last_call = i;
     }

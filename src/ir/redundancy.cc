@@ -30,7 +30,14 @@ struct State {
   const Available* computed = nullptr;
   /// Loads and stores since the last instruction that could write, or order, any memory.
   const Available* memory = nullptr;
+  /// The newest store among those. Where paths meet, one that only some have made hides the rest.
+  ValueId last_store = kNone;
   bool is_known = false;
+
+  void merge(const State& other) {
+    computed = common_tail(computed, other.computed);
+    memory = last_store == other.last_store ? common_tail(memory, other.memory) : nullptr;
+  }
 };
 
 bool is_field_load(Opcode opcode) {
@@ -63,9 +70,8 @@ class RedundancyRemover {
       const State& exit = exits_[from];
       // A loop may change anything, and a handler does not get the result of what threw.
       if (!exit.is_known || function_.is_exception_edge(from, block)) return {.is_known = true};
-      state = !state.is_known ? exit
-                              : State{common_tail(state.computed, exit.computed),
-                                      common_tail(state.memory, exit.memory), true};
+      if (!state.is_known) state = exit;
+      state.merge(exit);
     }
     state.is_known = true;
     return state;
@@ -73,13 +79,11 @@ class RedundancyRemover {
 
   void visit(ValueId id) {
     const Instruction& instruction = function_[id];
+    state_.memory = instruction.op == Op::kInvoke ? nullptr : state_.memory;
+    if (instruction.op != Op::kPlain) return;
     for (ValueId& operand : instruction.operands) operand = function_.resolve(operand);
     const Opcode opcode = instruction.opcode;
-    if (instruction.op == Op::kInvoke) {
-      state_.memory = nullptr;
-    } else if (instruction.op != Op::kPlain) {
-      return;
-    } else if (in_range(opcode, Opcode::kIget, Opcode::kSputShort)) {
+    if (in_range(opcode, Opcode::kIget, Opcode::kSputShort)) {
       visit_field_access(id);
     } else if (opcode == Opcode::kCheckCast) {
       visit_cast(id);
@@ -122,6 +126,7 @@ class RedundancyRemover {
   void visit_cast(ValueId id) {
     const ValueId copy = function_[id].operands[0];
     const Instruction& wanted = function_[copy];
+    wanted.operands[0] = function_.resolve(wanted.operands[0]);
     const ValueId found = find(state_.computed, [&](const Instruction& other) {
       return other.op == Op::kMove && other.type == wanted.type &&
              other.operands[0] == wanted.operands[0];
@@ -144,7 +149,8 @@ class RedundancyRemover {
       state_.memory = nullptr;
       return;
     }
-    const ValueId earlier = is_field_store(access.opcode) ? kNone : known_value(access);
+    if (is_field_store(access.opcode)) state_.last_store = id;
+    const ValueId earlier = state_.last_store == id ? kNone : known_value(access);
     if (earlier == kNone) return remember(id, state_.memory);
     function_.replace(id, earlier);
   }

@@ -237,6 +237,7 @@ class Assignment {
 }  // namespace
 
 Allocation allocate_registers(Function& function) {
+  if (const std::optional<Allocation> simple = allocate_straight_line(function)) return *simple;
   const LiveRanges live = find_live_ranges(function);
   const Webs webs = coalesce(function, live);
   Assignment free(function, live, webs);

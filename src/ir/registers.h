@@ -2,6 +2,8 @@
 // register, instruction selection copies it through a few scratch registers at the frame's bottom.
 #pragma once
 
+#include <optional>
+
 #include "ir/function.h"
 
 namespace dexlab::ir {
@@ -22,5 +24,8 @@ struct Allocation {
 };
 
 Allocation allocate_registers(Function& function);
+
+/// A short cut that allocate_registers() tries first. Empty if the method is not simple enough.
+std::optional<Allocation> allocate_straight_line(Function& function);
 
 }  // namespace dexlab::ir

@@ -106,7 +106,8 @@ void pad_leading_multiplies(Function& function, MachineCode& code) {
 
 void avoid_runtime_bugs(Function& function, MachineCode& code) {
   const Options& options = function.options;
-  if (options.avoids_move_before_instance_of()) separate_moves_from_instance_of(function, code);
+  if (function.has.instance_tests && options.avoids_move_before_instance_of())
+    separate_moves_from_instance_of(function, code);
   if (code.order.size() == 1) return;
   if (options.avoids_handler_at_loop_header()) separate_handlers_from_loops(function, code);
   // Under a lock, ART's verifier demands a handler for any call, and none is at hand here.

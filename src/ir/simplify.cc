@@ -58,6 +58,16 @@ bool holds(int test, int64_t a, int64_t b) {
 
 int with_operands_swapped(int test) { return test < 2 ? test : 2 + (test % 4); }
 
+constexpr std::array<bool, 256> kCanBeSimplified = [] {
+  std::array<bool, 256> table{};
+  for (size_t i = 0; i < table.size(); ++i) {
+    const auto opcode = static_cast<Opcode>(i);
+    table[i] = in_range(opcode, Opcode::kCmpLong, Opcode::kIfLez) ||
+               in_range(opcode, Opcode::kNegInt, Opcode::kUshrLong) || opcode == Opcode::kCheckCast;
+  }
+  return table;
+}();
+
 class Simplifier {
  public:
   explicit Simplifier(Function& function) : function_(function) {}
@@ -66,6 +76,8 @@ class Simplifier {
     for (const BlockId block : function_.order) {
       for (const ValueId id : function_.blocks[block].code) {
         Instruction& instruction = function_[id];
+        if (!kCanBeSimplified[dex::raw(instruction.opcode)] & (instruction.op != Op::kSwitch))
+          continue;
         for (ValueId& operand : instruction.operands) operand = function_.resolve(operand);
         if (instruction.op == Op::kIf) {
           simplify_branch(instruction);
@@ -162,7 +174,7 @@ class Simplifier {
   void simplify_cast(ValueId id) {
     const ValueId copy = function_[id].operands[0];
     if (function_.options.debug || function_[copy].op != Op::kMove) return;
-    const ValueId original = function_[copy].operands[0];
+    const ValueId original = function_.resolve(function_[copy].operands[0]);
     const dex::TypeId type = function_[copy].type;
     if (function_[original].type != type && type != function_.symbols.common().object &&
         !constant(original))

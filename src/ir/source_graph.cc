@@ -8,15 +8,42 @@ namespace {
 using Jvm = classfile::Op;
 
 /// Whether the DEX code for it can throw, in the eyes of ART's verifier.
-bool can_throw(Jvm op) {
+constexpr bool can_throw(Jvm op) {
   return in_range(op, Jvm::kGetstatic, Jvm::kMultianewarray) ||
          in_range(op, Jvm::kIaload, Jvm::kSaload) || in_range(op, Jvm::kIastore, Jvm::kSastore) ||
          in_range(op, Jvm::kConstString, Jvm::kConstDynamic) || op == Jvm::kIdiv ||
          op == Jvm::kLdiv || op == Jvm::kIrem || op == Jvm::kLrem;
 }
 
-bool is_store(Jvm op) { return in_range(op, Jvm::kIstore, Jvm::kAstore) || op == Jvm::kIinc; }
-bool is_load(Jvm op) { return in_range(op, Jvm::kIload, Jvm::kAload) || op == Jvm::kIinc; }
+/// Looked up in a table, since a chain of tests would be mispredicted at most instructions.
+enum Trait : uint8_t {
+  kThrows = 1,
+  kLoads = 2,
+  kStores = 4,
+  kReturns = 8,
+  kHasTargets = 16,
+  kEndsBlock = 32,
+  kIsLabel = 64,
+};
+
+constexpr std::array<uint8_t, 256> kTraits = [] {
+  std::array<uint8_t, 256> traits{};
+  for (size_t i = 0; i < traits.size(); ++i) {
+    const auto op = static_cast<Jvm>(i);
+    if (can_throw(op)) traits[i] |= kThrows;
+    if (in_range(op, Jvm::kIload, Jvm::kAload) || op == Jvm::kIinc) traits[i] |= kLoads;
+    if (in_range(op, Jvm::kIstore, Jvm::kAstore) || op == Jvm::kIinc) traits[i] |= kStores;
+    if (is_return(op)) traits[i] |= kReturns;
+    if (is_conditional(op) || op == Jvm::kGoto || op == Jvm::kSwitch) traits[i] |= kHasTargets;
+    if (is_conditional(op) || !falls_through(op)) traits[i] |= kEndsBlock;
+    if (op == Jvm::kLabel) traits[i] |= kIsLabel;
+  }
+  return traits;
+}();
+
+bool has(const classfile::Instruction& instruction, unsigned any_of_traits) {
+  return (kTraits[dex::raw(instruction.op)] & any_of_traits) != 0;
+}
 
 class GraphBuilder {
  public:
@@ -55,20 +82,22 @@ class GraphBuilder {
       graph_.label_blocks[label] = kIsTarget;
       has_flow = true;
     };
-    uint32_t line = function_.lines.front() = function_.lines.back() = kNone;
-    for (uint32_t i = 0; i < body_.code.size(); ++i) {
-      const classfile::Instruction& instruction = body_.code[i];
-      if (instruction.op == Jvm::kLine) {
-        line = instruction.number;
-      } else if (instruction.op == Jvm::kLabel) {
+    const std::span<uint32_t> lines = function_.lines;
+    const std::span<const classfile::Instruction> code = body_.code.span();
+    uint32_t line = lines.front() = lines.back() = kNone;
+    for (uint32_t i = 0; i < code.size(); ++i) {
+      const classfile::Instruction& instruction = code[i];
+      const uint32_t number = instruction.number;
+      lines[i + 1] = line = instruction.op == Jvm::kLine ? number : line;
+      if (!has(instruction, kIsLabel | kStores | kHasTargets)) continue;
+      if (instruction.op == Jvm::kLabel) {
         graph_.label_positions[instruction.label] = i;
-      } else if (is_store(instruction.op)) {
+      } else if (has(instruction, kStores)) {
         uint8_t& count = graph_.store_counts[instruction.slot];
         count = std::min(count + 1, 2);
       } else {
         for_each_target(instruction, mark);
       }
-      function_.lines[i + 1] = line;
     }
     for (const classfile::ExceptionRange& range : body_.exception_ranges) {
       for (const classfile::Label label : {range.start, range.end, range.handler}) mark(label);
@@ -93,7 +122,7 @@ class GraphBuilder {
       const classfile::Instruction& instruction = body_.code[i];
       if (instruction.op != Jvm::kLabel) {
         has_code = true;
-        if (!falls_through(instruction.op) || is_conditional(instruction.op)) begin_block(i + 1);
+        if (has(instruction, kEndsBlock)) begin_block(i + 1);
       } else if (graph_.label_blocks[instruction.label] == kIsTarget) {
         if (has_code) begin_block(i);
         graph_.label_blocks[instruction.label] = blocks_.size() - 1;
@@ -120,7 +149,7 @@ class GraphBuilder {
     for (uint32_t i = 0; i < code_blocks; ++i) {
       wants_handler[i] =
           std::any_of(body_.code.begin() + blocks_[i].first, body_.code.begin() + blocks_[i].end,
-                      [](const classfile::Instruction& item) { return can_throw(item.op); });
+                      [](const classfile::Instruction& item) { return has(item, kThrows); });
     }
     for (const classfile::ExceptionRange& range : body_.exception_ranges) {
       const dex::TypeId type =
@@ -192,16 +221,23 @@ class GraphBuilder {
   }
 
   void find_live_locals() {
-    const BitRows live = graph_.live_in = BitRows(blocks_.size(), body_.max_locals, arena_);
-    const BitRows written(blocks_.size(), body_.max_locals, arena_);
+    const uint32_t slots = std::max(body_.max_locals, 1U);
+    const BitRows live = graph_.live_in = BitRows(blocks_.size(), slots, arena_);
+    const BitRows written(blocks_.size(), slots, arena_);
     for (const uint32_t index : graph_.reverse_postorder) {
-      for (uint32_t i = blocks_[index].first; i < blocks_[index].end; ++i) {
+      const BitRow reads = live[index];
+      const BitRow writes = written[index];
+      for (uint32_t i = blocks_[index].first, end = blocks_[index].end; i < end; ++i) {
         const classfile::Instruction& instruction = body_.code[i];
-        const uint32_t read = is_load(instruction.op)     ? instruction.slot
-                              : is_return(instruction.op) ? lock_slot_
-                                                          : kNone;
-        if (read != kNone && !has_bit(written[index], read)) set_bit(live[index], read);
-        if (is_store(instruction.op)) set_bit(written[index], instruction.slot);
+        const uint32_t slot = has(instruction, kLoads | kStores) ? instruction.slot : 0;
+        const size_t word = slot / 64;
+        reads[word] |= uint64_t{has(instruction, kLoads)} << (slot % 64) & ~writes[word];
+        writes[word] |= uint64_t{has(instruction, kStores)} << (slot % 64);
+      }
+
+      if (lock_slot_ != kNone && blocks_[index].first != blocks_[index].end &&
+          has(body_.code[blocks_[index].end - 1], kReturns) && !has_bit(writes, lock_slot_)) {
+        set_bit(reads, lock_slot_);
       }
     }
     for (bool grew = true; grew; grew &= has_loop_) {

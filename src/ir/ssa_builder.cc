@@ -207,6 +207,7 @@ void SsaBuilder::finish() {
 }
 
 ValueId SsaBuilder::cast(ValueId value, dex::TypeId type) {
+  function_.has.casts = true;
   // check-cast changes what the verifier knows of a register, so it gets one of its own. The
   // allocator drops the copy unless the original lives on.
   const ValueId copy = emit({.op = Op::kMove, .kind = Kind::kReference, .type = type}, {value});

@@ -24,7 +24,8 @@ class Coalescer {
     if (!function_.method->is(dex::kAccStatic) && function_.options.avoids_reusing_receiver()) {
       extend(function_.blocks[0].code[0], 0, live_.end);
     }
-    if (!function_.options.debug && !function_.has.monitors) cast_objects_in_place();
+    if (function_.has.casts && !function_.options.debug && !function_.has.monitors)
+      cast_objects_in_place();
     for (const BlockId block : function_.order) {
       for (const ValueId phi : function_.blocks[block].phis) {
         for (const ValueId operand : function_[phi].operands) try_to_unite(phi, operand);
