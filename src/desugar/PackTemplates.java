@@ -91,7 +91,11 @@ public final class PackTemplates {
         .getElementValuesWithDefaults(annotation)
         .forEach((key, value) -> values.put(key.getSimpleName().toString(), value.getValue()));
     boolean instance = (Boolean) values.get("instance");
-    String owner = descriptor((TypeMirror) values.get("owner"));
+    String ownerName = (String) values.get("ownerName");
+    String owner =
+        ownerName.isEmpty()
+            ? descriptor((TypeMirror) values.get("owner"))
+            : "L" + ownerName.replace('.', '/') + ";";
     if (instance && !descriptor(method.getParameters().get(0).asType()).equals(owner)) {
       throw new IllegalArgumentException(method + " must take its owner first");
     }

@@ -32,9 +32,7 @@ void check_receiver(Context& context, Body& body) {
   const std::span<const Instruction> original = body.code.span();
   body.code = {};
   Emitter code(context, body, body.max_locals);
-  code.load('L', 0);
-  code.invoke(Op::kInvokevirtual, "Ljava/lang/Object;", "getClass", "()Ljava/lang/Class;");
-  code.add(Op::kPop);
+  code.require_non_null(0);
   for (const Instruction& instruction : original) code.add(instruction);
 }
 
@@ -55,9 +53,8 @@ void add_initialiser(Context& context, Class& companion) {
   dex::Symbols& symbols = context.symbols;
   Class& cls = context.cls;
   if (cls.fields.empty()) {
-    classfile::Field& field = cls.fields.push_back(context.arena, {});
-    field.id = symbols.field(symbols[cls.type], "-initialised", "I");
-    field.access = dex::kAccPublic | dex::kAccStatic | dex::kAccFinal | dex::kAccSynthetic;
+    add_field(context, cls, "-initialised", symbols.type("I"),
+              dex::kAccPublic | dex::kAccStatic | dex::kAccFinal | dex::kAccSynthetic);
   }
   const FieldId trigger = cls.fields.front().id;
   Emitter code =

@@ -32,7 +32,7 @@ void rewrite_references(Context& context, Body& body, Place place) {
     const Op op = site.op();
     if (is_invoke(op) && enabled) {
       in_turn<redirect_nest_access, rewrite_own_call, outline_array_clone, replace_match_exception,
-              widen_buffer_call, redirect_resource_call, apply_backport, redirect_interface_call>(
+              widen_buffer_call, redirect_resource_call, replace_with_initial, apply_backport, redirect_interface_call>(
           context, site);
     } else if (is_invoke(op)) {
       in_turn<rewrite_own_call, outline_array_clone>(context, site);

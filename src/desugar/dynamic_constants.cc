@@ -150,22 +150,15 @@ TypeId call_bootstrap(Context& context, Emitter& code, const Dynamic& constant) 
   return symbols[call.type].return_type;
 }
 
-FieldId add_static_field(Context& context, Class& cls, std::string_view name, TypeId type,
-                         uint32_t access) {
-  classfile::Field& field = cls.fields.push_back(context.arena, {});
-  field.access = access | dex::kAccPrivate | dex::kAccStatic;
-  field.id = context.symbols.field({cls.type, context.symbols.string(name), type});
-  return field.id;
-}
-
 /// As on the JVM, no lock is held while the bootstrap method runs, and the first result wins.
 void fill_cache(Context& context, Class& cache, MethodId maker, MethodId getter) {
   dex::Symbols& symbols = context.symbols;
   const ProtoId proto = symbols[getter].proto;
   const TypeId type = symbols[proto].return_type;
-  const FieldId value = add_static_field(context, cache, "value", type, 0);
+  constexpr uint32_t kFlags = dex::kAccPrivate | dex::kAccStatic;
+  const FieldId value = add_field(context, cache, "value", type, kFlags);
   const FieldId is_set =
-      add_static_field(context, cache, "isSet", symbols.type("Z"), dex::kAccVolatile);
+      add_field(context, cache, "isSet", symbols.type("Z"), kFlags | dex::kAccVolatile);
   const auto unless_set = [&](Emitter& code, auto emit) {
     const Label end = code.body().new_label();
     code.add(Op::kGetstatic, is_set);
@@ -177,7 +170,7 @@ void fill_cache(Context& context, Class& cache, MethodId maker, MethodId getter)
   const MethodId setter = symbols.method(
       {cache.type, symbols.string("set"), symbols.proto(symbols.type("V"), std::span(&type, 1))});
   Emitter set = add_method(context, cache, setter,
-                           dex::kAccPrivate | dex::kAccStatic | dex::kAccSynchronized);
+                           kFlags | dex::kAccSynchronized);
   unless_set(set, [&] {
     set.load({type, 0});
     set.add(Op::kPutstatic, value);

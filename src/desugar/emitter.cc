@@ -68,6 +68,20 @@ void Emitter::allocate(TypeId type) {
   add(Op::kDup);
 }
 
+void Emitter::construct(MethodId constructor) {
+  const MethodRef& method = context_.symbols[constructor];
+  const std::span<const Local> arguments = spill(context_.symbols.parameters(method.proto));
+  allocate(method.holder);
+  for (const Local& argument : arguments) load(argument);
+  invoke(Op::kInvokespecial, constructor);
+}
+
+void Emitter::require_non_null(uint32_t slot) {
+  load('L', slot);
+  invoke(Op::kInvokevirtual, "Ljava/lang/Object;", "getClass", "()Ljava/lang/Class;");
+  add(Op::kPop);
+}
+
 void Emitter::throw_new(std::string_view exception) {
   allocate(context_.symbols.type(exception));
   invoke(Op::kInvokespecial, exception, "<init>", "()V");
@@ -161,6 +175,14 @@ void Emitter::widen(char from, char to) {
 std::string_view box_of(char letter) {
   const Primitive* primitive = find_primitive(&Primitive::letter, letter);
   return primitive == nullptr ? "" : primitive->box;
+}
+
+FieldId add_field(Context& context, Class& holder, std::string_view name, TypeId type,
+                  uint32_t access) {
+  classfile::Field& field = holder.fields.push_back(context.arena, {});
+  field.id = context.symbols.field({holder.type, context.symbols.string(name), type});
+  field.access = access;
+  return field.id;
 }
 
 Emitter add_method(Context& context, Class& holder, MethodId id, uint32_t access) {

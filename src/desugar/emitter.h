@@ -31,6 +31,9 @@ class Emitter : public classfile::CodeBuilder {
 
   /// Pushes a new object twice, ready for its constructor.
   void allocate(TypeId type);
+  /// Makes an object from the constructor's arguments, which are on the stack.
+  void construct(MethodId constructor);
+  void require_non_null(uint32_t slot);
   void throw_new(std::string_view exception);
   void pop(TypeId type);
   void return_from(ProtoId proto) { return_value(context_.symbols.shorty(proto)[0]); }
@@ -53,6 +56,9 @@ class Emitter : public classfile::CodeBuilder {
 
 /// "Ljava/lang/Integer;" for 'I'; empty unless the letter is that of a primitive type.
 std::string_view box_of(char letter);
+
+FieldId add_field(Context& context, Class& holder, std::string_view name, TypeId type,
+                  uint32_t access);
 
 /// Adds a method to `holder`, and returns the emitter of its code.
 Emitter add_method(Context& context, Class& holder, MethodId id, uint32_t access);

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 namespace dexlab::desugar {
 namespace {
 
+constexpr std::string_view kSharedPackage = "dexlab/";
 constexpr std::string_view kSharedPrefix = "-$";
 constexpr std::string_view kDigits =
     "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -28,6 +31,19 @@ Class& add_owned_class(Context& context) {
   const std::string suffix = fmt::format("$-{}", context.made.owned_class_count++);
   return add_class(context, with_suffix(context.symbols, context.cls.type, suffix),
                    Ownership::kOwned);
+}
+
+/// A class that is shared in `package`, if there is one and the build is final.
+TypeId keyed_class(Context& context, std::string_view key, std::optional<std::string_view> package,
+                   FunctionRef<void(Class&)> fill) {
+  const uint64_t hash = hash_key(context, key);
+  if (const TypeId* made = context.made.classes.find(hash)) return *made;
+  Class& helper = package && !context.options.intermediate
+                      ? add_shared_class(context, *package, hash)
+                      : add_owned_class(context);
+  context.made.classes.insert(context.arena, hash, helper.type);
+  fill(helper);
+  return helper.type;
 }
 
 }  // namespace
@@ -59,16 +75,16 @@ TypeId with_suffix(dex::Symbols& symbols, TypeId type, std::string_view suffix) 
 
 TypeId satellite_class(Context& context, std::string_view key, bool is_sharable,
                        FunctionRef<void(Class&)> fill) {
-  const uint64_t hash = hash_key(context, key);
-  if (const TypeId* made = context.made.classes.find(hash)) return *made;
-  const std::string_view package = dex::package_of(context.symbols[context.cls.type]);
-  Class& helper = is_sharable && !context.options.intermediate
-                      ? add_shared_class(context, package, hash)
-                      : add_owned_class(context);
-  context.made.classes.insert(context.arena, hash, helper.type);
-  context.satellites.push_back(context.arena, &helper);
-  fill(helper);
-  return helper.type;
+  std::optional<std::string_view> package;
+  if (is_sharable) package = dex::package_of(context.symbols[context.cls.type]);
+  return keyed_class(context, key, package, [&](Class& helper) {
+    context.satellites.push_back(context.arena, &helper);
+    fill(helper);
+  });
+}
+
+TypeId library_class(Context& context, std::string_view key, FunctionRef<void(Class&)> fill) {
+  return keyed_class(context, key, kSharedPackage, fill);
 }
 
 MethodId static_helper(Context& context, std::string_view key, StringId name, ProtoId proto,
@@ -79,7 +95,7 @@ MethodId static_helper(Context& context, std::string_view key, StringId name, Pr
 
   Class* holder = context.made.static_helper_class;
   if (!context.options.intermediate) {
-    holder = &add_shared_class(context, "dexlab/", hash);
+    holder = &add_shared_class(context, kSharedPackage, hash);
   } else if (holder == nullptr) {
     holder = context.made.static_helper_class = &add_owned_class(context);
   }

@@ -20,6 +20,9 @@ TypeId with_suffix(dex::Symbols& symbols, TypeId type, std::string_view suffix);
 TypeId satellite_class(Context& context, std::string_view key, bool is_sharable,
                        FunctionRef<void(Class&)> fill);
 
+/// The same for a class that needs no access rights. Its code is not desugared further.
+TypeId library_class(Context& context, std::string_view key, FunctionRef<void(Class&)> fill);
+
 /// A static method that needs no access rights, with the code that `fill` emits unless there is one
 /// for `key` already. The code is not desugared further.
 MethodId static_helper(Context& context, std::string_view key, StringId name, ProtoId proto,

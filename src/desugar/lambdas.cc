@@ -177,13 +177,11 @@ void add_captures(Context& context, Class& cls, const Lambda& lambda) {
   code.invoke(Op::kInvokespecial, "Ljava/lang/Object;", "<init>", "()V");
   uint32_t slot = 1;
   for (const TypeId type : lambda.captures) {
-    const StringId name = symbols.string(fmt::format("f${}", cls.fields.size()));
-    classfile::Field& field = cls.fields.push_back(context.arena, {});
-    field.id = symbols.field({cls.type, name, type});
-    field.access = dex::kAccPrivate | dex::kAccFinal;
+    const FieldId field = add_field(context, cls, fmt::format("f${}", cls.fields.size()), type,
+                                    dex::kAccPrivate | dex::kAccFinal);
     code.load('L', 0);
     code.load({type, slot});
-    code.add(Op::kPutfield, field.id);
+    code.add(Op::kPutfield, field);
     slot += dex::is_wide(code.letter(type)) ? 2 : 1;
   }
   code.add(Op::kReturn);
@@ -253,11 +251,7 @@ void expand_lambda(Context& context, Site& site) {
         }
       });
 
-  Emitter code = site.replace();
-  const std::span<const Local> captured = code.spill(lambda.captures);
-  code.allocate(type);
-  for (const Local& local : captured) code.load(local);
-  code.invoke(Op::kInvokespecial, constructor_of(symbols, type, lambda));
+  site.replace().construct(constructor_of(symbols, type, lambda));
 }
 
 }  // namespace dexlab::desugar

@@ -63,6 +63,9 @@ void apply_field_backport(Context& context, Site& site);
 MethodId runtime_method(Context& context, std::string_view holder, std::string_view name,
                         std::string_view descriptor);
 
+// thread_locals.cc
+void replace_with_initial(Context& context, Site& site);
+
 // resources.cc
 void redirect_resource_call(Context& context, Site& site);
 void complete_auto_closeable(Context& context);

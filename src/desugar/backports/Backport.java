@@ -18,7 +18,10 @@ import java.lang.annotation.Target;
 @Target(ElementType.METHOD)
 public @interface Backport {
   /** The library class that declares the method. */
-  Class<?> owner();
+  Class<?> owner() default void.class;
+
+  /** In place of the owner, the name of a class that is newer than JDK 17, which builds this. */
+  String ownerName() default "";
 
   /** The first API level that needs no backport. */
   int api();

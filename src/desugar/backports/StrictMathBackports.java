@@ -216,4 +216,39 @@ public final class StrictMathBackports {
   public static float clamp(float value, float min, float max) {
     return MathBackports.clamp(value, min, max);
   }
+
+  @Backport(owner = StrictMath.class, api = 37)
+  public static int unsignedMultiplyExact(int a, int b) {
+    return MathBackports.unsignedMultiplyExact(a, b);
+  }
+
+  @Backport(owner = StrictMath.class, api = 37)
+  public static long unsignedMultiplyExact(long a, int b) {
+    return MathBackports.unsignedMultiplyExact(a, b);
+  }
+
+  @Backport(owner = StrictMath.class, api = 37)
+  public static long unsignedMultiplyExact(long a, long b) {
+    return MathBackports.unsignedMultiplyExact(a, b);
+  }
+
+  @Backport(owner = StrictMath.class, api = 37)
+  public static int powExact(int base, int exponent) {
+    return MathBackports.powExact(base, exponent);
+  }
+
+  @Backport(owner = StrictMath.class, api = 37)
+  public static int unsignedPowExact(int base, int exponent) {
+    return MathBackports.unsignedPowExact(base, exponent);
+  }
+
+  @Backport(owner = StrictMath.class, api = 37)
+  public static long powExact(long base, int exponent) {
+    return MathBackports.powExact(base, exponent);
+  }
+
+  @Backport(owner = StrictMath.class, api = 37)
+  public static long unsignedPowExact(long base, int exponent) {
+    return MathBackports.unsignedPowExact(base, exponent);
+  }
 }

@@ -1,5 +1,6 @@
 package dexlab.tools;
 
+import java.io.*;
 import java.math.*;
 import java.time.*;
 import java.util.*;
@@ -29,6 +30,8 @@ final class Edge {
   }
 
   static void result(Duration duration) { result(duration.getSeconds() * 31 + duration.getNano()); }
+
+  static void result(Reader reader) { result(new BufferedReader(reader).lines()); }
 
   static void result(Stream stream) { result(Arrays.asList(stream.toArray())); }
 
@@ -99,6 +102,24 @@ final class Edge {
   static int[] beginValues() { return new int[] {-1, 0, 1}; }
 
   static int[] endValues() { return new int[] {0, 2, 10, 20}; }
+
+  static int[] boundValues() { return new int[] {-1, 0, 1, 3}; }
+
+  static boolean[][] booleanArrayValues() { return new boolean[][] {null, {true, true}, {false, true, true}}; }
+
+  static byte[][] byteArrayValues() { return new byte[][] {null, {1, 1}, {0, 1, 1}}; }
+
+  static short[][] shortArrayValues() { return new short[][] {null, {1, 1}, {0, 1, 1}}; }
+
+  static char[][] charArrayValues() { return new char[][] {null, {1, 1}, {0, 1, 1}}; }
+
+  static int[][] intArrayValues() { return new int[][] {null, {1, 1}, {0, 1, 1}}; }
+
+  static long[][] longArrayValues() { return new long[][] {null, {1, 1}, {0, 1, 1}}; }
+
+  static float[][] floatArrayValues() { return new float[][] {null, {-0f, 1}, {0, Float.NaN, 1}}; }
+
+  static double[][] doubleArrayValues() { return new double[][] {null, {-0.0, 1}, {0, Double.NaN, 1}}; }
 
   static int[] codePointValues() { return new int[] {-1, 0, 'a', 0xd800, 0xffff, 0x10000, 0x10ffff, 0x110000}; }
 

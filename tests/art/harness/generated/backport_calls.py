@@ -23,6 +23,8 @@ _MOST_LOOPS = 4
 
 
 def _values(kind: str, name: str) -> str:
+    if name.endswith(("From", "To")):
+        return "Edge.boundValues()"
     own = name in _OWN_VALUES and kind in ("int", "short")
     word = name if own else kind.replace("[]", "Array").replace(".", "")
     return f"Edge.{word[0].lower()}{word[1:]}Values()"
@@ -30,7 +32,8 @@ def _values(kind: str, name: str) -> str:
 
 def _method(index: int, backport: Backport, direct: bool) -> str:
     parameters = backport.parameters
-    looped = parameters if len(parameters) <= _MOST_LOOPS else parameters[-2:]
+    has_texts_first = len(parameters) > _MOST_LOOPS and parameters[0][0] == "Object"
+    looped = parameters[-2:] if has_texts_first else parameters
     loops = "".join(f"    for ({kind} {name} : {_values(kind, name)})\n" for kind, name in looped)
     arguments = [name if (kind, name) in looped else f'"{name}"' for kind, name in parameters]
     if direct:

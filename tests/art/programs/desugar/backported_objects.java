@@ -1,4 +1,5 @@
 // Backports whose arguments are objects with a state, and backports as method references.
+// no dex if api<26 batch: ThreadLocal;\.withInitial
 package backported_objects;
 
 import java.util.*;
@@ -53,5 +54,16 @@ class Main {
     }
     System.out.println(Main.class.getDeclaredMethod("refuses", Runnable.class).getParameterCount()
         + " " + Main.class.getDeclaredConstructor().getParameterCount());
+
+    Function<Supplier<Object>, ThreadLocal<Object>> withInitial = ThreadLocal::withInitial;
+    ThreadLocal<Integer> counter = ThreadLocal.withInitial(new AtomicInteger()::incrementAndGet);
+    System.out.println(counter.get() + " " + counter.get() + withInitial.apply(() -> "s").get());
+    counter.remove();
+    System.out.println(counter.get());
+    try {
+      ThreadLocal.withInitial(null);
+    } catch (NullPointerException e) {
+      System.out.println("no supplier");
+    }
   }
 }

@@ -42,5 +42,10 @@ class Main {
     }
     System.out.println(Objects.toIdentityString(plain).equals(
         Early.class.getName() + "@" + Integer.toHexString(plain.hashCode())));
+
+    System.setIn(new java.io.ByteArrayInputStream("one\r\n\nlast".getBytes()));
+    IO.println(IO.readln("prompt> ") + IO.readln() + IO.readln() + IO.readln());
+    IO.print(new char[0].length);
+    IO.println();
   }
 }
