@@ -81,24 +81,11 @@ void emit_close(Context& context, Emitter& code, const LateCloseable& late) {
   if (!late.descriptor.ends_with('V')) code.add(Op::kPop);
 }
 
-/// `named` is the kind of object that the caller is known to have, or null.
-MethodId dispatcher(Context& context, const LateCloseable* named) {
+/// It knows Android's classes whatever the library is: a program may be compiled against a JDK.
+MethodId dispatcher(Context& context) {
   dex::Symbols& symbols = context.symbols;
-  const classfile::ClassPath& class_path = context.environment.class_path;
-  ArenaVector<const LateCloseable*> kinds;
-  std::string key = "close";
-  for (const LateCloseable& late : kLateCloseables) {
-    // A program whose library is not Android's never meets Android's classes.
-    if (context.lacks(late.api) &&
-        (&late == &kExecutor || &late == named || !class_path.has_library() ||
-         class_path.find(symbols.type(late.type), Detail::kHeader))) {
-      kinds.push_back(context.arena, &late);
-      key += late.type;
-    }
-  }
-
   const ProtoId proto = symbols.proto("(Ljava/lang/Object;)V");
-  return static_helper(context, key, symbols.string("close"), proto, [&](Emitter& code) {
+  return static_helper(context, "close", symbols.string("close"), proto, [&](Emitter& code) {
     const auto branch_on_type = [&](std::string_view type, Op op, Label target) {
       code.load('L', 0);
       code.add(Op::kInstanceof, symbols.type(type));
@@ -124,8 +111,8 @@ MethodId dispatcher(Context& context, const LateCloseable* named) {
     }
     const Label ordinary = code.body().new_label();
     branch_on_type(kAutoCloseable, Op::kIfne, ordinary);
-    for (const LateCloseable* late : kinds) {
-      close_if(late->type, [&] { emit_close(context, code, *late); });
+    for (const LateCloseable& late : kLateCloseables) {
+      if (context.lacks(late.api)) close_if(late.type, [&] { emit_close(context, code, late); });
     }
     code.place(ordinary);
     load_as(kAutoCloseable);
@@ -138,12 +125,12 @@ void redirect_close(Context& context, Site& site) {
   const TypeId holder = site.callee().holder;
   const bool is_super_call = site.op() == Op::kInvokespecial;
   if (context.symbols[holder] == kAutoCloseable) {
-    if (!is_super_call) site.call_static(dispatcher(context, nullptr));
+    if (!is_super_call) site.call_static(dispatcher(context));
     return;
   }
   const LateCloseable* late = late_supertype(context, holder);
   if (late == nullptr || has_own_close(context, holder)) return;
-  if (!is_super_call) return site.call_static(dispatcher(context, late));
+  if (!is_super_call) return site.call_static(dispatcher(context));
   Emitter code = site.replace();
   emit_close(context, code, *late);
 }

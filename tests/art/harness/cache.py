@@ -38,6 +38,12 @@ def publish(made: Path, destination: Path) -> None:
             raise
 
 
+def store(destination: Path, text: str) -> None:
+    with staging() as folder:
+        (folder / "text").write_text(text)
+        publish(folder / "text", destination)
+
+
 def tool_source(name: str) -> str:
     return (machine.TESTS / "tools" / f"{name}.java").read_text()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from . import art, debugger, jars, layouts, machine, merging, programs, reference
 from .compilers import Compiler, WarmD8
-from .generated import backport_calls, large, random_programs
+from .generated import backport_calls, hierarchies, large, random_programs
 from .matrix import Configuration, Matrix
 from .process import Failure, Unavailable
 from .programs import Program
@@ -43,6 +43,11 @@ def _random_programs(options: argparse.Namespace) -> list[Program]:
 
 def _random(session: Session, options: argparse.Namespace) -> None:
     Matrix(session, _configurations(options)).run(_random_programs(options))
+
+
+def _hierarchies(session: Session, options: argparse.Namespace) -> None:
+    chosen = [hierarchies.program(options.seed + n) for n in range(options.count)]
+    Matrix(session, _configurations(options)).run(chosen)
 
 
 def _debugger(session: Session, options: argparse.Namespace) -> None:
@@ -94,6 +99,9 @@ def _parser() -> argparse.ArgumentParser:
     random = command("random", _random, "run random programs on ART and on the JVM")
     add_seeds(random, 250)
     add_matrix(random, [21, 30], ["batch"])
+    types = command("hierarchies", _hierarchies, "the same for random classes and interfaces")
+    add_seeds(types, 40)
+    add_matrix(types, [21, 24], ["batch", "separate"])
     add_seeds(command("debugger", _debugger, "compare lines, locals and their values"), 40)
     command("backports", _backports, "compare the backports with the JDK, on the JVM alone")
     real = command("jars", jars.command, "compile and verify real jars, and watch their size")

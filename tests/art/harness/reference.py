@@ -92,14 +92,12 @@ def _run(group: Sequence[Program]) -> None:
     packages = [program.package for program in group]
     outputs = split_outputs(run(*java, "-cp", ":".join(map(str, class_path)), LAUNCHER, *packages))
     broken = []
-    with cache.staging() as folder:
-        for program in group:
-            text = outputs[program.package]
-            if not text or "uncaught: " in text:
-                reason = excerpt(text.partition("uncaught: ")[2] or "it prints nothing", 3)
-                broken.append(f"{program.name} fails on the JVM itself: {reason}")
-            else:
-                (folder / "output").write_text(text)
-                cache.publish(folder / "output", _output_file(program))
+    for program in group:
+        text = outputs[program.package]
+        if not text or "uncaught: " in text:
+            reason = excerpt(text.partition("uncaught: ")[2] or "it prints nothing", 3)
+            broken.append(f"{program.name} fails on the JVM itself: {reason}")
+        else:
+            cache.store(_output_file(program), text)
     if broken:
         raise Failure("\n".join(broken))

@@ -1,12 +1,17 @@
 """Seeded random programs: a few methods that mix all they compute into a printed hash."""
 
+import functools
 import random
+import sys
 import textwrap
+from pathlib import Path
 
+from .. import cache
 from ..programs import Program, parse
 from .expressions import PRIMITIVES, TYPES, Expressions, Method, Variable, field_name
 from .statements import Statements
 
+_GENERATOR = ("expressions", "statements", "random_programs")
 _PRELUDE = """\
 interface Shape { long area(long scale, int a, double b); }
 
@@ -97,7 +102,7 @@ def _driver(values: Expressions, method: Method) -> str:
 """
 
 
-def source(seed: int) -> str:
+def _source(seed: int) -> str:
     rng = random.Random(seed)
     values = Expressions(rng, [], [])
     methods: list[Method] = []
@@ -116,5 +121,15 @@ def source(seed: int) -> str:
     return f"// javac: -XDstringConcat=inline\npackage random{seed};\n\n{_PRELUDE}{body}\n}}\n"
 
 
+@functools.cache
+def _generator() -> Path:
+    """Stands for the text of the generator, and for the Python whose random numbers it draws."""
+    files = [Path(__file__).with_stem(name) for name in _GENERATOR]
+    return cache.entry([file.read_text() for file in files], sys.version_info[:2])
+
+
 def program(seed: int) -> Program:
-    return parse(f"random{seed}", {"Main.java": source(seed)})[0]
+    cached = cache.entry(_generator().name, seed)
+    if not cached.exists():
+        cache.store(cached, _source(seed))
+    return parse(f"random{seed}", {"Main.java": cached.read_text()})[0]

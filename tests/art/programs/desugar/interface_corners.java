@@ -36,6 +36,16 @@ class Main {
   interface Task extends TakesRecord, Serializable { String run(); }
   record Empty() {}
 
+  /** The default serialVersionUID is a SHA-1, which the ART at hand cannot compute. */
+  static Object withFixedVersion(Object value) throws ReflectiveOperationException {
+    if (System.getProperty("java.vm.name").equals("Dalvik")) {
+      var version = ObjectStreamClass.class.getDeclaredField("suid");
+      version.setAccessible(true);
+      version.set(ObjectStreamClass.lookup(value.getClass()), 1L);
+    }
+    return value;
+  }
+
   public static void main(String[] args) throws Exception {
     Corners corners = new Corners() { @Override public String who() { return "own"; } };
     Corners.Mate mate = new Corners.Mate();
@@ -52,7 +62,7 @@ class Main {
     String captured = "captured" + args.length;
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-      out.writeObject((Task) () -> captured);
+      out.writeObject(withFixedVersion((Task) () -> captured));
     }
     Task task = (Task) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
     System.out.println(task.run() + task.take(new Record[] {new Empty()}));
