@@ -31,18 +31,21 @@ void rewrite_references(Context& context, Body& body, Place place) {
   Site::each(context, body, place, [&](Site& site) {
     const Op op = site.op();
     if (is_invoke(op) && enabled) {
-      in_turn<redirect_nest_access, rewrite_own_call, outline_array_clone, replace_match_exception,
+      in_turn<redirect_nest_access, rewrite_own_call, stub_polymorphic_call, outline_array_clone, replace_match_exception,
               widen_buffer_call, redirect_resource_call, replace_with_initial, apply_backport, redirect_interface_call>(
           context, site);
     } else if (is_invoke(op)) {
-      in_turn<rewrite_own_call, outline_array_clone>(context, site);
+      in_turn<rewrite_own_call, stub_polymorphic_call, outline_array_clone>(context, site);
     } else if (is_field_access(op)) {
       if (context.nest != nullptr) redirect_nest_access(context, site);
       if (site.op() == Op::kGetstatic) apply_field_backport(context, site);
     } else if (op == Op::kNew && enabled) {
       replace_match_exception(context, site);
     } else if (op == Op::kInvokedynamic || op == Op::kConstMethodHandle) {
-      redirect_method_handles(context, site, rewrite_references);
+      stub_linkage(context, site);
+      if (!site.is_replaced()) redirect_method_handles(context, site, rewrite_references);
+    } else if (op == Op::kConstMethodType) {
+      stub_linkage(context, site);
     }
   });
 }

@@ -82,9 +82,10 @@ void Emitter::require_non_null(uint32_t slot) {
   add(Op::kPop);
 }
 
-void Emitter::throw_new(std::string_view exception) {
+void Emitter::throw_new(std::string_view exception, std::string_view message) {
   allocate(context_.symbols.type(exception));
-  invoke(Op::kInvokespecial, exception, "<init>", "()V");
+  if (!message.empty()) constant(context_.symbols.string(message));
+  invoke(Op::kInvokespecial, exception, "<init>", message.empty() ? "()V" : "(Ljava/lang/String;)V");
   add(Op::kAthrow);
 }
 

@@ -34,7 +34,7 @@ class Emitter : public classfile::CodeBuilder {
   /// Makes an object from the constructor's arguments, which are on the stack.
   void construct(MethodId constructor);
   void require_non_null(uint32_t slot);
-  void throw_new(std::string_view exception);
+  void throw_new(std::string_view exception, std::string_view message = {});
   void pop(TypeId type);
   void return_from(ProtoId proto) { return_value(context_.symbols.shorty(proto)[0]); }
 

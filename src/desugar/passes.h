@@ -76,6 +76,11 @@ void widen_buffer_call(Context& context, Site& site);
 // array_clone.cc
 void outline_array_clone(Context& context, Site& site);
 
+// inexpressible.cc
+void stub_polymorphic_call(Context& context, Site& site);
+/// For a call site, or a constant that is a method handle or a method type.
+void stub_linkage(Context& context, Site& site);
+
 // method_handles.cc
 /// `rewrite` does to a body what was done to the class's code.
 void redirect_method_handles(Context& context, Site& site, void (*rewrite)(Context&, Body&, Place));

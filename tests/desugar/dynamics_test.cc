@@ -71,6 +71,29 @@ TEST(CallSites, OfUnknownBootstrapMethodsStay) {
             bootstrap.value.bits);
 }
 
+TEST(CallSites, OfUnknownBootstrapMethodsThrowBelowApi26) {
+  Lab lab({.options = {.min_api = 25}});
+  Class& cls = lab.read("Joins");
+  editable_call_site(lab, cls, "join").bootstrap =
+      static_handle(lab, lab.symbols.method("Lt/Own;", "link", "()V"));
+  EXPECT_THAT(lab.desugar(cls).warnings,
+              ElementsAre("Joins.class: t.Joins.join(int): invokedynamic of 'makeConcatWithConstants' "
+                          "needs --min-api 26, and throws RuntimeException if it runs"));
+  EXPECT_THAT(lab.references(cls, "join"), Contains(StartsWith("Ljava/lang/RuntimeException;")));
+}
+
+TEST(MethodTypeConstants, ThrowBelowApi28) {
+  for (const int api : {27, 28}) {
+    Lab lab({.options = {.min_api = api}});
+    Class& cls = lab.read("Concrete");
+    Instruction& constant = lab.first(lab.method(cls, "who"), Op::kConstString);
+    constant.op = Op::kConstMethodType;
+    constant.proto = lab.symbols.proto("()V");
+    EXPECT_EQ(lab.desugar(cls).warnings.size(), api < 28 ? 1U : 0U);
+    EXPECT_EQ(lab.references(cls, "who").size(), api < 28 ? 1U : 0U);
+  }
+}
+
 TEST(CallSites, WithTooFewArgumentsAreRefusedByClassAndMethod) {
   for (const auto& [name, method] :
        {std::pair{"Joins", "join"}, {"Lambdas", "capturing"}, {"Point", "equals"}}) {

@@ -4,17 +4,18 @@ Programs are compiled, verified and run many at a time. A group that fails is ha
 culprits are found.
 """
 
+import hashlib
 import operator
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import art, cache, layouts, machine, old_runtimes, reference
 from .compilers import Compiler, WarmD8
 from .process import Argument, Failure, Unavailable
-from .programs import Program
+from .programs import DumpCheck, Program
 from .session import Session
 
 _GROUP_SIZE = 250
@@ -31,7 +32,15 @@ class Configuration:
     def flags(self) -> list[Argument]:
         return [f"--{self.mode}", "--min-api", self.api]
 
-    def meets(self, condition: str, program: Program) -> bool:
+    def dump_checks(self, group: Sequence[Program]) -> tuple[DumpCheck, ...]:
+        return tuple(
+            check
+            for program in group
+            for check in program.dump_checks
+            if all(self._meets(condition, program) for condition in check.conditions)
+        )
+
+    def _meets(self, condition: str, program: Program) -> bool:
         if match := re.fullmatch(r"api(<|>=)(\d+)", condition):
             compare = operator.lt if match[1] == "<" else operator.ge
             return bool(compare(self.api, int(match[2])))
@@ -44,6 +53,7 @@ class Matrix:
         self._configurations = configurations
         self._d8: Compiler | None = None
         self._libraries: dict[tuple[Path, str, int], list[Path]] = {}
+        self._passed: set[Hashable] = set()
         self._libraries_lock = threading.Lock()
         if any(layouts.needs_d8(configuration.layout) for configuration in configurations):
             self._d8 = WarmD8(machine.r8_jar())
@@ -114,6 +124,18 @@ class Matrix:
         layouts.LAYOUTS[configuration.layout](build)
 
         files = art.dex_files(build.output)
+        # Layouts often end in the same bytes, which ART need not judge again.
+        digest = hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
+        trial = (digest, first.name, *configuration.flags, configuration.dump_checks(group))
+        if trial not in self._passed:
+            self._run_on_art(group, configuration, files, folder)
+            self._passed.add(trial)
+
+    def _run_on_art(
+        self, group: Sequence[Program], configuration: Configuration, files: list[Path], folder: Path
+    ) -> None:
+        first = group[0]
+        alone = len(group) == 1
         libraries = [f for jar in first.libraries for f in self._library(jar, configuration)]
         art.verify_strictly(files, libraries)
         main = [f"{first.package}.Main"] if alone else [reference.LAUNCHER]
@@ -131,8 +153,8 @@ class Matrix:
         dump = art.dump(files)
         if not layouts.needs_d8(configuration.layout):
             old_runtimes.check(dump, configuration.mode, configuration.api)
-        for program in group:
-            _check_dump(program, configuration, dump)
+        for check in configuration.dump_checks(group):
+            _check_dump(check, dump)
 
     def _library(self, jar: Path, configuration: Configuration) -> list[Path]:
         key = (jar, configuration.mode, configuration.api)
@@ -146,11 +168,9 @@ class Matrix:
             return self._libraries[key]
 
 
-def _check_dump(program: Program, configuration: Configuration, dump: str) -> None:
-    for check in program.dump_checks:
-        if all(configuration.meets(condition, program) for condition in check.conditions):
-            match = re.search(check.pattern, dump)
-            if match and not check.present:
-                raise Failure(f"dexdump -d -a shows what must be gone: {match[0][:200]}")
-            if check.present and not match:
-                raise Failure(f"dexdump -d -a shows nothing like: {check.pattern}")
+def _check_dump(check: DumpCheck, dump: str) -> None:
+    match = re.search(check.pattern, dump)
+    if match and not check.present:
+        raise Failure(f"dexdump -d -a shows what must be gone: {match[0][:200]}")
+    if check.present and not match:
+        raise Failure(f"dexdump -d -a shows nothing like: {check.pattern}")

@@ -1,5 +1,5 @@
 // Backports whose arguments are objects with a state, and backports as method references.
-// no dex if api<26 batch: ThreadLocal;\.withInitial
+// no dex if api<26: ThreadLocal;\.withInitial
 package backported_objects;
 
 import java.util.*;

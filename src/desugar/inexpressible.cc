@@ -1,0 +1,55 @@
+// Old DEX versions have no instructions for java.lang.invoke. Libraries use it behind a test of the
+// platform, so, as with D8, such an instruction is a warning, and throws if it is ever reached.
+#include <fmt/core.h>
+
+#include "desugar/passes.h"
+#include "dex/mutf8.h"
+
+namespace dexlab::desugar {
+namespace {
+
+constexpr int kHandleConstantsApi = 28;
+
+/// JVMS 2.9.3.
+bool is_signature_polymorphic(const dex::Symbols& symbols, const MethodRef& method) {
+  const std::string_view holder = symbols[method.holder];
+  const bool is_variable = holder == "Ljava/lang/invoke/VarHandle;";
+  if (!is_variable && holder != "Ljava/lang/invoke/MethodHandle;") return false;
+  const std::string_view name = symbols[method.name];
+  if (!is_variable) return name == "invoke" || name == "invokeExact";
+  return (name.starts_with("get") && name != "getClass") || name.starts_with("set") ||
+         name.starts_with("compareAnd") || name.starts_with("weakCompareAnd");
+}
+
+void replace_with_throw(Context& context, Site& site, std::string_view what, int api) {
+  const std::string message = fmt::format("{} needs --min-api {}", what, api);
+  context.warn(dex::mutf8_to_utf8(message) + ", and throws RuntimeException if it runs");
+  site.replace().throw_new("Ljava/lang/RuntimeException;", message);
+}
+
+}  // namespace
+
+void stub_polymorphic_call(Context& context, Site& site) {
+  const dex::Symbols& symbols = context.symbols;
+  if (context.options.min_api >= kMethodHandlesApi || site.op() != Op::kInvokevirtual ||
+      !is_signature_polymorphic(symbols, site.callee())) {
+    return;
+  }
+  const std::string what = fmt::format("a call of {}.{}", symbols.describe(site.callee().holder),
+                                       symbols[site.callee().name]);
+  replace_with_throw(context, site, what, kMethodHandlesApi);
+}
+
+void stub_linkage(Context& context, Site& site) {
+  if (site.op() != Op::kInvokedynamic) {
+    if (context.options.min_api >= kHandleConstantsApi) return;
+    replace_with_throw(context, site, "a method handle or method type constant",
+                       kHandleConstantsApi);
+  } else if (context.lacks(kMethodHandlesApi)) {
+    // Under --no-desugaring it stays an error, as it is most likely a lambda.
+    const std::string_view name = context.symbols[site.instruction().dynamic->name];
+    replace_with_throw(context, site, fmt::format("invokedynamic of '{}'", name), kMethodHandlesApi);
+  }
+}
+
+}  // namespace dexlab::desugar
