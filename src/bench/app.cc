@@ -17,9 +17,14 @@ std::string existing(const std::string& written, const Place& place) {
   } catch (const Error& unset_variable) {
     throw MissingInput(fmt::format("{}: {}", written, unset_variable.what()));
   }
-  if (!fs::exists(path))
-    throw MissingInput(fmt::format("{}: there is no such file", path.string()));
-  return path;
+  if (fs::exists(path)) return path;
+  if (fs::exists(place.in(place.expand("${DEXLAB_SUITE_DIR:-.}")).path(written))) {
+    throw MissingInput(
+        fmt::format("{0}: is neither in this commit nor made by its build; for the one in your "
+                    "checkout, write ${{DEXLAB_SUITE_DIR}}/{0}",
+                    written));
+  }
+  throw MissingInput(fmt::format("{}: there is no such file", path.string()));
 }
 
 Words existing(const Words& written, const Place& place) {

@@ -1,6 +1,7 @@
 #include "bench/git.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <sstream>
 
 #include "support/text.h"
@@ -44,6 +45,8 @@ Repository::Repository(fs::path root)
 
 std::optional<Repository> Repository::find(const fs::path& folder) {
   if (!find_program("git")) return std::nullopt;
+  // Inside a git hook these would point a worktree's git commands at the user's own checkout.
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}) unsetenv(name);
   Repository repository(fs::absolute(folder));
   const std::optional<std::string> root = repository.try_git({"rev-parse", "--show-toplevel"});
   if (!root) {

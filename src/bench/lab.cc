@@ -71,6 +71,7 @@ Lab::Lab(Suite suite, LabOptions options, history::Store* store, Listener listen
       repository_(find_repository(options_.repository, suite_)),
       trials_(plan_trials(suite_, options_.selection, options_.overrides)) {
   if (!options_.machine.empty()) machine_.name = options_.machine;
+  ScratchFolder::remove_abandoned();
   drop_absent_toolchains();
 }
 

@@ -35,7 +35,7 @@ void Progress::end_step() {
 
 void Progress::begin(Pace& pace, const std::string& text) {
   end_step();
-  if (show_) show_({text, commit_, commit_count_, seconds_left()});
+  if (show_) show_({text, commit_, commit_count_, seconds_left(), &pace == &build_});
   current_ = &pace;
   step_start_ = Clock::now();
 }

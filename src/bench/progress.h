@@ -14,6 +14,7 @@ struct Activity {
   size_t commit = 0;  ///< From 1.
   size_t commit_count = 0;
   std::optional<double> seconds_left;
+  bool is_build = false;
 };
 
 /// Estimates the time left from the steps so far. A job that has not run yet is taken to be as slow

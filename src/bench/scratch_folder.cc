@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include <cerrno>
 #include <cstdlib>
+#include <ctime>
 
 #include "support/error.h"
 
@@ -40,6 +42,21 @@ bool ScratchFolder::is_abandoned(const fs::path& path) {
   const FileDescriptor folder(open_folder(path));
   if (!folder.is_open()) return errno == ENOENT;
   return flock(folder.number(), LOCK_EX | LOCK_NB) == 0;
+}
+
+void ScratchFolder::remove_abandoned() {
+  // A folder is unlocked for a moment after it is made.
+  constexpr std::time_t kSecondsOfGrace = 60;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(fs::temp_directory_path(), ignored)) {
+    const fs::path& path = entry.path();
+    struct stat status {};
+    if (path.filename().native().starts_with(kPrefix) && lstat(path.c_str(), &status) == 0 &&
+        status.st_uid == getuid() && status.st_mtime < std::time(nullptr) - kSecondsOfGrace &&
+        is_abandoned(path)) {
+      fs::remove_all(path, ignored);
+    }
+  }
 }
 
 fs::path empty_folder(const fs::path& folder) {

@@ -19,6 +19,9 @@ class ScratchFolder {
   /// Whether `path` is, or was, the scratch folder of a process that no longer runs.
   static bool is_abandoned(const std::filesystem::path& path);
 
+  /// Removes those that this user's killed processes left behind.
+  static void remove_abandoned();
+
  private:
   std::filesystem::path path_;
   FileDescriptor lock_;

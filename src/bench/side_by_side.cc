@@ -31,7 +31,7 @@ Checkout::Checkout(const Lab& lab, const analysis::Revision& revision, const Lis
 
   const Suite& suite = lab.suite();
   if (suite.build.empty()) return;
-  if (listener.on_activity) listener.on_activity({.text = "building " + name_});
+  if (listener.on_activity) listener.on_activity({.text = "building " + name_, .is_build = true});
   Launcher().run(place_->in(root).process(suite.build, suite.build_timeout),
                  "the build of " + name_);
 }

@@ -10,7 +10,6 @@ namespace dexlab::bench {
 
 namespace {
 
-constexpr int kMostIterations = 1'000'000;
 constexpr int kMostShards = 1000;
 constexpr int kHighestApi = 10'000;
 

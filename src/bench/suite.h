@@ -12,6 +12,8 @@
 namespace dexlab::bench {
 
 inline constexpr std::string_view kDefaultSuite = "dexlab.toml";
+inline constexpr int kMostIterations = 1'000'000;
+
 /// In seconds: 30 days.
 inline constexpr double kLongestTimeout = 30 * 24 * 3600;
 

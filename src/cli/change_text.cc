@@ -41,11 +41,6 @@ std::string format_commit(const history::Commit& commit) {
                    commit.title);
 }
 
-std::string format_quantity(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", format_count(static_cast<int64_t>(count)), noun,
-                     count == 1 ? "" : "s");
-}
-
 Style style_of(analysis::Direction direction) {
   return direction == analysis::Direction::kRegression ? Style::kRed : Style::kGreen;
 }

@@ -6,6 +6,7 @@
 
 #include "analysis/explanation.h"
 #include "cli/terminal.h"
+#include "cli/units.h"
 
 namespace dexlab::cli {
 
@@ -21,9 +22,6 @@ std::string format_precision(const analysis::Ratio& ratio, bool exact, std::stri
 std::string format_phase(const analysis::MovedPhase& phase);
 /// "a1b2c3d4e5 Its title"
 std::string format_commit(const history::Commit& commit);
-/// "1 commit", "3 commits"
-std::string format_quantity(size_t count, std::string_view noun);
-
 Style style_of(analysis::Direction direction);
 
 /// Names benchmarks with their toolchain and machine, where a report has more than one of those.

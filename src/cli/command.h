@@ -84,7 +84,7 @@ struct Example {
 struct Command {
   std::string name;
   std::string summary;  ///< One short line, without a full stop.
-  std::string details;  ///< Paragraphs for `dexlab NAME --help`, wrapped at 80 columns.
+  std::string details;  ///< For `dexlab NAME --help`, which fills its paragraphs.
   std::vector<Option> options;
   std::vector<Example> examples;
   Exit (*run)(const Arguments&) = nullptr;

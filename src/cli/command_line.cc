@@ -6,6 +6,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
+#include "bench/spelling.h"
 #include "support/error.h"
 
 namespace dexlab::cli {
@@ -24,6 +25,16 @@ void declare(CLI::App& parser, const Option& option) {
   if (!option.name.starts_with('-')) declared->expected(1, -1)->allow_extra_args();
 }
 
+void refuse_unknown_option(const Command& command, const std::string& word) {
+  if (!word.starts_with('-') || word == "--") return;
+  std::vector<std::string> names;
+  for (const Option& option : command.options) {
+    if (option.name.starts_with('-')) names.push_back(option.name);
+  }
+  const std::string name = word.substr(0, word.find('='));
+  fail("{} has no option '{}'; {}", command.name, name, bench::suggest(name, names));
+}
+
 void check_choice(const Option& option, const std::string& value) {
   if (option.choices.empty() || std::ranges::count(option.choices, value) > 0) return;
   fail("{}: '{}' is not one of {}", option.name, value, CLI::detail::join(option.choices, ", "));
@@ -40,6 +51,7 @@ std::optional<Arguments> parse_arguments(const Command& command,
   } catch (const CLI::CallForHelp&) {
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
+    for (const std::string& word : parser.remaining()) refuse_unknown_option(command, word);
     fail("{}; see 'dexlab {} --help'", error.what(), command.name);
   }
 

@@ -8,6 +8,7 @@
 #include "cli/lab_options.h"
 #include "cli/revisions.h"
 #include "cli/selection_options.h"
+#include "cli/subject.h"
 #include "cli/table.h"
 #include "cli/units.h"
 #include "history/metrics.h"
@@ -89,8 +90,7 @@ void report(const Side& before, const Side& after, const std::vector<Comparison>
 }
 
 Side side_of(const analysis::Revision& revision) {
-  return {history::short_hash(revision.commit.hash),
-          format_commit(revision.commit) + (revision.dirty ? " (with uncommitted changes)" : ""),
+  return {history::short_hash(revision.commit.hash), format_revision(revision),
           analysis::json_of(revision.commit)};
 }
 
@@ -178,10 +178,8 @@ Command compare_command() {
       .summary = "Set two commits or two toolchains side by side",
       .details =
           "Commits are read from the history. Toolchains are run now, taking turns so that a "
-          "machine\n"
-          "whose speed drifts treats both alike, and nothing is stored. A change is called better "
-          "or\n"
-          "worse only if its confidence interval excludes 1.",
+          "machine whose speed drifts treats both alike, and nothing is stored. A change is called "
+          "better or worse only if its confidence interval excludes 1.",
       .options = with_selection_options(options),
       .examples = {{"dexlab compare v1.0 HEAD", "Two stored commits"},
                    {"dexlab compare d8 dexlab --iterations 20", "Two toolchains of dexlab.toml"}},

@@ -82,12 +82,10 @@ Command diff_command() {
       .options = with_breakdown_options(
           {argument("OLD", "A DEX file, APK, bundle, zip or folder"),
            argument("NEW", "The build to compare with it"),
-           level_option("Show only this level; may be repeated").repeated(),
+           level_option("Show only this level").repeated(),
            option("--old-mapping", "FILE", "The R8 or ProGuard mapping of OLD"),
            option("--new-mapping", "FILE", "The mapping of NEW"),
-           option("--budget", "[PACKAGE=]LIMIT",
-                  "Growth to allow, such as 20KiB or 1%; may be repeated")
-               .repeated(),
+           option("--budget", "[PACKAGE=]LIMIT", "Growth to allow, such as 20KiB or 1%").repeated(),
            flag("--markdown", "Print a comment for a pull request"),
            option("--top", "N", "Rows a level, or 0 for all; CSV and JSON have all unless given")
                .by_default("10")}),

@@ -1,6 +1,7 @@
-#include "cli/change_text.h"
 #include "cli/command.h"
+#include "cli/selection_options.h"
 #include "cli/terminal.h"
+#include "cli/units.h"
 #include "history/export.h"
 #include "server/site.h"
 #include "support/error.h"
@@ -10,10 +11,8 @@ namespace dexlab::cli {
 
 namespace {
 
-history::ExportFilter filter_of(const Arguments& arguments) {
-  const analysis::Selection selection = {.benchmarks = arguments.list("--benchmark"),
-                                         .toolchains = arguments.list("--toolchain"),
-                                         .machines = arguments.list("--machine")};
+history::ExportFilter filter_of(const Arguments& arguments, const history::Store& store) {
+  const analysis::Selection selection = result_selection_of(arguments, store.series());
   return [selection](const history::Run& run, const history::Result& result) {
     return selection.includes(run, result);
   };
@@ -27,11 +26,13 @@ Exit export_history(const Arguments& arguments) {
     fail("{}: is the history itself", output);
   }
   if (format == "csv") {
-    const std::string table = export_csv(store, filter_of(arguments), arguments.has("--warmups"));
+    const std::string table =
+        export_csv(store, filter_of(arguments, store), arguments.has("--warmups"));
     if (output.empty() || output == "-") {
       print(table);
     } else {
       write_file(output, table);
+      print_note("Wrote " + output);
     }
     return Exit::kSuccess;
   }
@@ -41,7 +42,7 @@ Exit export_history(const Arguments& arguments) {
     if (format == "site" && arguments.has(option)) fail("{} does not apply to a site", option);
   }
   const size_t files = format == "site" ? server::write_site(store, output)
-                                        : export_r8(store, filter_of(arguments), output);
+                                        : export_r8(store, filter_of(arguments, store), output);
   print_note(fmt::format("Wrote {} in {}", format_quantity(files, "file"), output));
   return Exit::kSuccess;
 }

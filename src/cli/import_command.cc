@@ -1,47 +1,19 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/json.h"
-#include "cli/change_text.h"
+#include "bench/import_commits.h"
 #include "cli/lab_options.h"
 #include "cli/terminal.h"
+#include "cli/units.h"
 #include "history/import.h"
-#include "history/unversioned.h"
 
 namespace dexlab::cli {
 
 namespace {
 
-using Repository = std::optional<bench::Repository>;
-
-/// The commit of results that name none: --commit, or else the checkout's.
-history::Run default_run(const Arguments& arguments, const Repository& repository,
-                         history::Store& store) {
-  const bool is_given = arguments.has("--commit");
-  const std::string name = is_given ? arguments.text("--commit") : "HEAD";
-  const std::optional<std::string> hash = repository ? repository->resolve(name) : std::nullopt;
-  if (!hash) {
-    if (!is_given) return {};
-    if (const std::optional<history::Commit> known = store.find_commit(name))
-      return {.commit = known->hash};
-    if (repository)
-      print_warning(fmt::format("git knows no commit '{}'; it is stored as named", name));
-    store.add_commits(std::vector{history::named_commit(&store, name)});
-    return {.commit = name};
-  }
-  repository->record_ancestry(*hash, store);
-  const bench::Standing standing = repository->standing(*hash, "");
-  return {.commit = *hash,
-          .line = standing.line,
-          .branch = standing.branch,
-          .dirty = !is_given && repository->is_dirty()};
-}
-
-history::ImportOptions options_of(const Arguments& arguments, const Repository& repository,
-                                  history::Store& store) {
-  history::ImportOptions options = {
-      .toolchain = arguments.text("--toolchain"),
-      .machine = arguments.text("--machine"),
-      .default_run = [&] { return default_run(arguments, repository, store); }};
+history::ImportOptions options_of(const Arguments& arguments) {
+  history::ImportOptions options = {.toolchain = arguments.text("--toolchain"),
+                                    .machine = arguments.text("--machine")};
   if (const std::optional<bench::Standing> standing = standing_of(arguments)) {
     options.line = standing->line;
     options.branch = standing->branch;
@@ -49,12 +21,6 @@ history::ImportOptions options_of(const Arguments& arguments, const Repository& 
   if (arguments.has("--better")) {
     options.better = history::from_name<history::Better>(arguments.text("--better"));
   }
-  options.describe_commit = [&](const std::string& name) -> std::optional<history::Commit> {
-    const std::optional<std::string> hash = repository ? repository->resolve(name) : std::nullopt;
-    if (!hash) return std::nullopt;
-    repository->record_ancestry(*hash, store);
-    return store.find_commit(*hash);
-  };
   return options;
 }
 
@@ -65,13 +31,18 @@ std::string describe(const std::string& path, const history::ImportSummary& summ
                       format_quantity(summary.new_samples, "sample"));
   if (summary.known_results > 0)
     return text + fmt::format("; {} known already\n", summary.known_results);
+  if (const std::optional<history::Run>& run = summary.default_run) {
+    return text + fmt::format(" on {}{}\n", printable(history::short_hash(run->commit)),
+                              run->dirty ? " (with uncommitted changes)" : "");
+  }
   return text + fmt::format(" on {}\n", format_quantity(summary.commits, "commit"));
 }
 
 Exit import_files(const Arguments& arguments) {
   history::Store store = history::Store::open(arguments.text("--db"));
-  const Repository repository = bench::Repository::find(".");
-  const history::ImportOptions options = options_of(arguments, repository, store);
+  const std::optional<bench::Repository> repository = bench::Repository::find(".");
+  history::ImportOptions options = options_of(arguments);
+  bench::consult_git(options, repository, arguments.text("--commit"), store, print_warning);
 
   std::string text;
   analysis::Json json = analysis::Json::array();
@@ -80,6 +51,9 @@ Exit import_files(const Arguments& arguments) {
       show_status("reading " + path);
       const history::ImportSummary summary = import_results(store, path, options);
       for (const std::string& note : summary.notes) print_warning(note);
+      if (arguments.has("--commit") && !summary.default_run) {
+        print_warning(path + ": names its own commits, so --commit does not apply");
+      }
       text += describe(path, summary);
       json.push_back({{"file", path},
                       {"format", summary.format},
@@ -103,18 +77,16 @@ Command import_command() {
        option("--commit", "REVISION", "The commit of results that name none (default: HEAD)"),
        option("--toolchain", "NAME", "Store them under this toolchain"),
        option("--machine", "NAME", "Store them under this machine"),
-       option("--better", "WAY", "If the unit does not tell").one_of({"lower", "higher"})});
+       option("--better", "WAY", "Which way is better, whatever the units suggest")
+           .one_of({"lower", "higher"})});
   options.insert(options.end(), {db_option(), json_flag()});
   return {.name = "import",
           .summary = "Add other tools' results, or another history",
           .details =
               "The format is told from the content: R8's result.json, archive and "
-              "*_benchmark_data.json;\n"
-              "the JSON of Google Benchmark, hyperfine, JMH and androidx benchmark; the data.js "
-              "and custom\n"
-              "JSON of github-action-benchmark; CSV; a dexlab history. Importing twice adds "
-              "nothing. If\n"
-              "any file is bad, nothing is added.",
+              "*_benchmark_data.json; the JSON of Google Benchmark, hyperfine, JMH and androidx "
+              "benchmark; the data.js and custom JSON of github-action-benchmark; CSV; a dexlab "
+              "history. Importing twice adds nothing. If any file is bad, nothing is added.",
           .options = options,
           .examples = {{"dexlab import shard-*.db", "Gather what CI workers measured"},
                        {"dexlab import jmh.json --commit v1.0 --machine ci",

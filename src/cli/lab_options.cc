@@ -12,8 +12,6 @@ namespace dexlab::cli {
 
 namespace {
 
-constexpr int kMostIterations = 1'000'000;
-
 void add(std::vector<Option>& options, const std::vector<Option>& more) {
   options.insert(options.end(), more.begin(), more.end());
 }
@@ -65,7 +63,7 @@ std::vector<Option> iteration_options() {
 bench::Settings settings_of(const Arguments& arguments) {
   auto count = [&](std::string_view name, int min) -> std::optional<int> {
     if (!arguments.has(name)) return std::nullopt;
-    return static_cast<int>(arguments.integer(name, min, kMostIterations));
+    return static_cast<int>(arguments.integer(name, min, bench::kMostIterations));
   };
   bench::Settings settings = {.processes = count("--processes", 1),
                               .warmups = count("--warmups", 0),
@@ -123,7 +121,13 @@ bench::LabOptions lab_options_of(const Arguments& arguments) {
 
 bench::Listener progress_listener() {
   bench::Listener listener = {.on_result = report_result, .on_warning = print_warning};
-  if (!can_show_status()) return listener;
+  if (!can_show_status()) {
+    // A build can take long, and has no result to print a line for.
+    listener.on_activity = [](const bench::Activity& activity) {
+      if (activity.is_build) print_note(status_line(activity));
+    };
+    return listener;
+  }
   // Drawing wakes the terminal, which then competes with what is measured.
   using Clock = std::chrono::steady_clock;
   listener.on_activity = [shown_at = Clock::time_point(),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bench/interrupt.h"
+#include "bench/spelling.h"
 #include "cli/command_line.h"
 #include "cli/help.h"
 #include "cli/terminal.h"
@@ -17,8 +18,10 @@ namespace {
 
 const Command& find_command(const std::vector<Command>& commands, const std::string& name) {
   auto found = std::ranges::find(commands, name, &Command::name);
-  if (found == commands.end()) fail("there is no command '{}'; see 'dexlab --help'", name);
-  return *found;
+  if (found != commands.end()) return *found;
+  std::vector<std::string> names;
+  for (const Command& command : commands) names.push_back(command.name);
+  fail("there is no command '{}'; {}", name, bench::suggest(name, names));
 }
 
 Exit dispatch(std::span<const std::string> words) {

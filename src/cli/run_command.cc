@@ -1,7 +1,7 @@
-#include "cli/change_text.h"
 #include "cli/lab_options.h"
 #include "cli/run_report.h"
 #include "cli/terminal.h"
+#include "cli/units.h"
 
 namespace dexlab::cli {
 
@@ -37,6 +37,10 @@ Exit run_suite(const Arguments& arguments) {
                            format_quantity(outcome.skipped, "result")));
   } else if (outcome.results.empty()) {
     print_note("There was nothing to measure.");
+  } else if (can_show_status()) {
+    const std::string db = arguments.has("--db") ? " --db " + arguments.text("--db") : "";
+    print_note(
+        fmt::format("\nStored in {}; 'dexlab serve{}' charts it.", store.path().string(), db));
   }
   return outcome.has_failures() || !outcome.build_failure.empty() ? Exit::kFailure : Exit::kSuccess;
 }

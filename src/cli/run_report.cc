@@ -81,7 +81,13 @@ std::string relative_time(const Outcome& outcome, const Result& result) {
 
 Cell remark(const Result& result) {
   if (result.status == Status::kOk) {
-    return {result.is_nondeterministic() ? "nondeterministic output" : "", Style::kYellow};
+    if (result.is_nondeterministic()) return {"nondeterministic output", Style::kYellow};
+    const Measurement* slowest = result.find(metric::kClassTimeMax);
+    if (slowest == nullptr) return "";
+    return {
+        fmt::format("per class; median {}, slowest {}",
+                    summary(result.find(metric::kClassTimeP50), false), summary(slowest, false)),
+        Style::kDim};
   }
   if (result.status == Status::kUnsupported) return {"unsupported: " + result.message, Style::kDim};
   return {std::string(name_of(result.status)), Style::kRed};

@@ -46,11 +46,18 @@ std::vector<Option> with_selection_options(std::vector<Option> own) {
   return own;
 }
 
+analysis::Selection result_selection_of(const Arguments& arguments,
+                                        std::span<const Series> series) {
+  return {.benchmarks =
+              patterns_of(arguments, "--benchmark", series, {&Series::benchmark, &Series::parent}),
+          .toolchains = patterns_of(arguments, "--toolchain", series, {&Series::toolchain}),
+          .machines = patterns_of(arguments, "--machine", series, {&Series::machine})};
+}
+
 analysis::Selection selection_of(const Arguments& arguments, std::span<const Series> series) {
-  return {patterns_of(arguments, "--benchmark", series, {&Series::benchmark, &Series::parent}),
-          patterns_of(arguments, "--metric", series, {&Series::metric}),
-          patterns_of(arguments, "--toolchain", series, {&Series::toolchain}),
-          patterns_of(arguments, "--machine", series, {&Series::machine})};
+  analysis::Selection selection = result_selection_of(arguments, series);
+  selection.metrics = patterns_of(arguments, "--metric", series, {&Series::metric});
+  return selection;
 }
 
 Option floor_option() {

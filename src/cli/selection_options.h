@@ -15,6 +15,10 @@ std::vector<Option> with_selection_options(std::vector<Option> own);
 analysis::Selection selection_of(const Arguments& arguments,
                                  std::span<const history::Series> series);
 
+/// The same for a command without --metric.
+analysis::Selection result_selection_of(const Arguments& arguments,
+                                        std::span<const history::Series> series);
+
 Option floor_option();
 /// As a fraction.
 double floor_of(const Arguments& arguments);

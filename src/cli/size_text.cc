@@ -21,10 +21,6 @@ double ratio(int64_t part, int64_t whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
 }
 
-std::string counted(int64_t count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", format_count(count), count == 1 ? one : many);
-}
-
 Cell references(int64_t count) {
   const double used = ratio(count, size::kReferenceLimit);
   return {fmt::format("{} {:3}%", format_count(count), static_cast<int>(100 * used)),
@@ -152,8 +148,8 @@ std::string size_text(std::string_view name, const size::Profile& profile, size:
   for (const DexSummary& file : profile.files) classes += file.classes;
   std::string text = fmt::format("{}: {} of DEX in {}, {}\n", paint(printable(name), Style::kBold),
                                  format_bytes(static_cast<double>(profile.total)),
-                                 counted(profile.content(Content::kCode).files, "file", "files"),
-                                 counted(classes, "class", "classes"));
+                                 format_quantity(profile.content(Content::kCode).files, "file"),
+                                 format_quantity(classes, "class"));
   if (!profile.mapping.empty()) text += "Names are from " + printable(profile.mapping) + "\n";
 
   const bool has_modules = profile.modules.size() > 1;

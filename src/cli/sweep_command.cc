@@ -64,6 +64,9 @@ Exit sweep(const Arguments& arguments) {
     }
   }
   if (json) print(outcomes_json(outcomes));
+  if (has_failures || unbuilt > 0) {
+    print_note("Failures are stored too, and later sweeps skip them unless given --retry-failed.");
+  }
   if (unbuilt < commits.size())
     print_note("'dexlab detect' finds the changes; 'dexlab serve' charts them.");
   const bool nothing_built = known == 0 && unbuilt == commits.size();

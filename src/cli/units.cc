@@ -44,6 +44,12 @@ std::string format_signed_count(int64_t count) {
   return (count > 0 ? "+" : "") + format_count(count);
 }
 
+std::string format_quantity(size_t count, std::string_view noun) {
+  const std::string_view plural = noun.ends_with('s') ? "es" : "s";
+  return fmt::format("{} {}{}", format_count(static_cast<int64_t>(count)), noun,
+                     count == 1 ? "" : plural);
+}
+
 std::string format_bytes(double bytes) {
   constexpr std::array<std::string_view, 5> kUnits = {"B", "KiB", "MiB", "GiB", "TiB"};
   return scaled(bytes, 1024, kUnits);

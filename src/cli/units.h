@@ -11,6 +11,9 @@ namespace dexlab::cli {
 std::string format_count(int64_t count);
 /// "+1,024", "-12", "0"
 std::string format_signed_count(int64_t count);
+/// "1 commit", "3 commits", "2 classes"
+std::string format_quantity(size_t count, std::string_view noun);
+
 /// "512 B", "2.00 MiB"
 std::string format_bytes(double bytes);
 /// "990 ns", "1.10 µs", "79.3 ms", "5.95 s", "2m 05s"

@@ -7,6 +7,7 @@
 
 #include "history/encoding.h"
 #include "history/formats/readers.h"
+#include "history/sql.h"
 #include "history/unversioned.h"
 #include "support/error.h"
 #include "support/hash.h"
@@ -40,7 +41,18 @@ void count(const Result& result, bool is_new, ImportSummary& summary) {
   }
 }
 
+/// Damage met halfway through would be reported as that of the history being written.
+void require_intact(const Store& source) {
+  try {
+    Query check(source.database(), "PRAGMA quick_check(1)");
+    if (check.next() && check.text(0) == "ok") return;
+  } catch (const SQLite::Exception&) {
+  }
+  fail("{}: the history is damaged or cut short", source.path().string());
+}
+
 ImportSummary import_history(Store& store, const Store& source, const ImportOptions& options) {
+  require_intact(source);
   ImportSummary summary = {.format = "a dexlab history"};
   // Runs are read first: their commits are then in the later read, even while the file grows.
   std::vector<Run> runs = source.runs();
@@ -138,8 +150,8 @@ Run default_run(Store& store, const Imported& imported, const fs::path& path,
   return {.commit = commit.hash};
 }
 
-void fill_in_commit(Store& store, Imported& imported, const fs::path& path,
-                    const ImportOptions& options) {
+std::optional<Run> fill_in_commit(Store& store, Imported& imported, const fs::path& path,
+                                  const ImportOptions& options) {
   std::optional<Run> standard;
   for (ImportedRun& part : imported.runs) {
     if (!part.run.commit.empty()) continue;
@@ -149,6 +161,7 @@ void fill_in_commit(Store& store, Imported& imported, const fs::path& path,
     part.run.branch = standard->branch;
     part.run.dirty = standard->dirty;
   }
+  return standard;
 }
 
 /// Replaces abbreviated hashes by whole ones, and stores git's account of a commit before the
@@ -195,23 +208,42 @@ void add_run(Store& store, ImportedRun& part, KnownResults& known, ImportSummary
     count(result, store.add_result(run_id, result), summary);
 }
 
+/// Also of the series that exist, so that importing again can correct a wrong guess.
+void set_direction(Store& store, ImportedRun& part, Better better) {
+  Query update(store.database(),
+               "UPDATE series SET better = ? WHERE benchmark = ? AND toolchain = ? AND machine = ? "
+               "AND metric = ? AND unit = ?");
+  const Run& run = part.run;
+  for (Result& result : part.results) {
+    for (Measurement& m : result.measurements) {
+      m.better = better;
+      update.with(name_of(better), result.benchmark, run.toolchain, run.machine, m.metric, m.unit)
+          .execute();
+    }
+  }
+}
+
 ImportSummary import_other(Store& store, const fs::path& path, const ImportOptions& options) {
   Imported imported = read_results(path);
   std::erase_if(imported.runs, [](const ImportedRun& part) { return part.results.empty(); });
   if (imported.runs.empty())
     fail("{}: is {}, but holds no results", path.string(), imported.format);
   add_commits(store, imported, options);
-  fill_in_commit(store, imported, path, options);
 
-  ImportSummary summary = {.format = imported.format, .notes = imported.notes};
+  ImportSummary summary = {.format = imported.format,
+                           .notes = imported.notes,
+                           .default_run = fill_in_commit(store, imported, path, options)};
+  if (!options.better && !imported.unit_without_direction.empty()) {
+    summary.notes.push_back(fmt::format(
+        "{}: values in '{}' are taken as better when lower; if not, pass --better higher",
+        path.string(), imported.unit_without_direction));
+  }
   KnownResults known(store);
   std::set<std::string> commits;
   for (ImportedRun& part : imported.runs) {
     apply_options(options, part.run);
     if (part.run.source.empty()) part.run.source = imported.format;
-    for (Result& result : part.results) {
-      for (Measurement& m : result.measurements) m.better = options.better.value_or(m.better);
-    }
+    if (options.better) set_direction(store, part, *options.better);
     commits.insert(part.run.commit);
     add_run(store, part, known, summary);
   }

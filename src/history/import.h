@@ -27,6 +27,7 @@ struct ImportSummary {
   size_t new_samples = 0;
   size_t known_results = 0;
   std::vector<std::string> notes;  ///< What was left out or assumed.
+  std::optional<Run> default_run;  ///< What its results were given, if they name no commit.
 };
 
 /// Reads a file, or a folder of R8's, by its content, all or nothing. A result is known, and not

@@ -1,7 +1,9 @@
 // Opening a history, transactions and acceptances.
 #include "history/store.h"
 
+#include <SQLiteCpp/Backup.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <thread>
@@ -34,6 +36,36 @@ void switch_to_write_ahead_log(SQLite::Database& database) {
   }
 }
 
+bool can_write(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
+
+/// SQLite would say only "unable to open", or nothing until the first result is ready to be stored.
+void require_writable(const fs::path& path) {
+  if (!can_write(fs::absolute(path).parent_path()))
+    fail_with_errno(path.string(), "write its folder");
+  if (fs::exists(path) && !can_write(path)) fail_with_errno(path.string(), "write");
+}
+
+/// Even a reader makes the write-ahead log's files. Where it cannot, and no writer has, it must
+/// tell SQLite that the file does not change.
+std::string uri_of(const fs::path& path) {
+  const fs::path absolute = fs::absolute(path);
+  std::string uri = "file://";
+  for (const char c : absolute.native()) {
+    const bool is_special = c == '%' || c == '?' || c == '#';
+    uri += is_special ? fmt::format("%{:X}", int{c}) : std::string(1, c);
+  }
+  const bool is_frozen =
+      !can_write(absolute.parent_path()) && !fs::exists(absolute.native() + "-wal");
+  return is_frozen ? uri + "?immutable=1" : uri;
+}
+
+/// "disk I/O error" alone hides a full disk or a quota.
+std::string cause_of(const SQLite::Exception& error, const SQLite::Database* database) {
+  const bool has_errno = database != nullptr && error.getErrorCode() == SQLITE_IOERR;
+  const int number = has_errno ? sqlite3_system_errno(database->getHandle()) : 0;
+  return number == 0 ? error.what() : std::generic_category().message(number);
+}
+
 void require_file(const fs::path& path) {
   if (fs::exists(path)) return;
   fail("{}: there is no history here; make one with 'dexlab run' or 'dexlab import', or pass --db",
@@ -43,24 +75,24 @@ void require_file(const fs::path& path) {
 }  // namespace
 
 Store::Store(fs::path path, bool writable) : path_(std::move(path)) {
+  if (fs::is_directory(path_)) fail("{}: is a folder; a history is a file", path_.string());
+  if (writable) require_writable(path_);
   int version = 0;
   try {
-    // An absolute path cannot be mistaken for ":memory:" or a URI.
-    database_ = std::make_unique<SQLite::Database>(
-        fs::absolute(path_).string(),
-        writable ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY,
-        static_cast<int>(kLockPatience.count()));
+    const int mode = writable ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
+    database_ = std::make_unique<SQLite::Database>(uri_of(path_), mode | SQLITE_OPEN_URI,
+                                                   static_cast<int>(kLockPatience.count()));
     version = read_schema_version(*database_);
     if (writable) switch_to_write_ahead_log(*database_);
     database_->exec("PRAGMA foreign_keys = ON");
     if (!writable && version < current_schema_version()) {
       // Migrate a private copy, which SQLite deletes on closing.
       auto copy = std::make_unique<SQLite::Database>("", SQLITE_OPEN_READWRITE);
-      copy->backup(fs::absolute(path_).c_str(), SQLite::Database::Load);
+      SQLite::Backup(*copy, *database_).executeStep();
       database_ = std::move(copy);
     }
   } catch (const SQLite::Exception& error) {
-    fail("{}: cannot open the history: {}", path_.string(), error.what());
+    fail("{}: cannot open the history: {}", path_.string(), cause_of(error, database_.get()));
   } catch (const Error& error) {
     fail("{}: {}", path_.string(), error.what());
   }
@@ -108,8 +140,9 @@ void Store::transaction(const std::function<void()>& work) {
     database_->exec("COMMIT");
     in_transaction_ = false;
   } catch (const SQLite::Exception& error) {
+    const std::string cause = cause_of(error, database_.get());
     roll_back();
-    fail("{}: cannot write the history: {}", path_.string(), error.what());
+    fail("{}: cannot write the history: {}", path_.string(), cause);
   } catch (...) {
     roll_back();
     throw;

@@ -1,2 +1,5 @@
-dexlab_tests(cli dexlab::cli)
-add_dependencies(cli_test dexlab)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+dexlab_tests(cli dexlab::cli nlohmann_json::nlohmann_json PkgConfig::httplib)
+add_dependencies(cli_test dexlab dexlab-d8)

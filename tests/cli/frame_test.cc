@@ -5,6 +5,7 @@
 #include "cli/table.h"
 #include "cli/units.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace dexlab::cli {
 namespace {
@@ -38,7 +39,11 @@ TEST(CommandLine, ReadsOptionsAmongArguments) {
 
 TEST(CommandLine, NamesWhatIsWrong) {
   EXPECT_THAT([] { parse({}); }, ThrowsMessage<Error>(HasSubstr("FILE")));
-  EXPECT_THAT([] { parse({"a", "--jsn"}); }, ThrowsMessage<Error>(HasSubstr("--jsn")));
+  EXPECT_THAT(
+      [] {
+        parse({"a", "--jsn"});
+      },
+      ThrowsMessage<Error>(HasSubstr("no option '--jsn'; did you mean '--json'?")));
   EXPECT_THAT([] { parse({"a", "--by", "x"}); }, ThrowsMessage<Error>(HasSubstr("class, method")));
   EXPECT_THAT(
       [] {
@@ -50,6 +55,14 @@ TEST(CommandLine, NamesWhatIsWrong) {
 TEST(CommandLine, HelpNeedsNoRequiredArguments) {
   EXPECT_FALSE(parse_arguments(sample_command(), std::vector<std::string>{"--help"}));
   EXPECT_THAT(help(sample_command()), HasSubstr("dexlab sample [OPTIONS] FILE..."));
+}
+
+TEST(CommandLine, HelpFitsEightyColumns) {
+  for (Command command : all_commands()) {
+    command.examples.clear();  // They must stay whole, to be pasted.
+    const std::string text = help(command);
+    for (const std::string_view line : split_lines(text)) EXPECT_LE(line.size(), 80) << line;
+  }
 }
 
 TEST(CommandLine, EveryCommandHasAnExample) {

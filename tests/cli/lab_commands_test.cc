@@ -151,6 +151,26 @@ TEST_F(LabCommandsTest, ASweepThatIsKilledResumesAndStoresEachResultOnce) {
   EXPECT_THAT(stored(), SizeIs(10));
 }
 
+TEST_F(LabCommandsTest, ASweepFromAGitHookLeavesTheIndexAlone) {
+  commit("Second", "2");
+  const std::string index = read_file(repository / ".git/index");
+  testing::RunOptions in_hook = options();
+  in_hook.environment.push_back("GIT_INDEX_FILE=" + (repository / ".git/index").string());
+  testing::output_of(command({"sweep", first}), in_hook);
+  EXPECT_EQ(read_file(repository / ".git/index"), index);
+}
+
+TEST_F(LabCommandsTest, TheStarterSuiteRunsAndASweepSaysHowToReachItsUntrackedInput) {
+  const fs::path jar = "/usr/share/java/commons-lang3.jar";
+  if (!fs::exists(jar)) GTEST_SKIP() << jar << " is absent";
+  fs::copy_file(jar, repository / "my app.jar");
+  EXPECT_THAT(dexlab({"init", "my app.jar"}, 2).err, HasSubstr("pass --force"));
+  dexlab({"init", "my app.jar", "--force"});
+  EXPECT_THAT(dexlab({"sweep", "HEAD"}, 1).err, HasSubstr("write ${DEXLAB_SUITE_DIR}/my app.jar"));
+  EXPECT_THAT(dexlab({"run", "--iterations", "1", "--phases"}).out, HasSubstr("Write codes"));
+  EXPECT_THAT(stored(), ElementsAre("First MyApp failed", "First MyApp ok"));
+}
+
 TEST_F(LabCommandsTest, ASweepCanBeThinnedOut) {
   for (const char* title : {"2", "3", "4", "5", "6"}) commit(title, title);
   dexlab({"sweep", "main", "--every", "2", "--last", "2", "--benchmark", "A"});
@@ -264,6 +284,8 @@ TEST_F(LabCommandsTest, ShardsAreGatheredAndExported) {
   EXPECT_THAT(stored(), ElementsAre("First A ok", "First B ok"));
   EXPECT_THAT(dexlab({"export", "--format", "csv"}).out,
               HasSubstr(first + ",A,output_size,4,bytes,"));
+  EXPECT_THAT(dexlab({"export", "--format", "csv", "--benchmark", "C"}, 2).err,
+              HasSubstr("which has A, B"));
   dexlab({"export", "--format", "site", "--output", "site"});
   EXPECT_TRUE(fs::exists(repository / "site/index.html"));
   dexlab({"export", "--format", "csv", "--output", ".dexlab/history.db"}, 2);
@@ -277,7 +299,8 @@ TEST_F(LabCommandsTest, ImportTakesCommitsFromGitAndIsAllOrNothing) {
   dir.write("table.csv", fmt::format("commit,T (ms)\n{},1\n", first.substr(0, 8)));
   dexlab({"import", "../values.json", "dexlab.toml"}, 2);
   EXPECT_THAT(stored(), SizeIs(0));
-  dexlab({"import", "../values.json", "../table.csv"});
+  EXPECT_THAT(dexlab({"import", "../values.json", "../table.csv"}).out,
+              HasSubstr("1 sample on " + history::short_hash(second)));
   EXPECT_THAT(stored(), ElementsAre("First T ok", "Second V ok"));
 }
 

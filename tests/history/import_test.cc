@@ -72,7 +72,8 @@ TEST_F(ImportTest, RealHarnessFilesHaveTheirValuesUnitsAndDirections) {
 TEST_F(ImportTest, NanosecondsThenMicrosecondsAreOneSeries) {
   import_text(R"([{"name": "B", "value": 990, "unit": "ns"}])");
   import_text(R"([{"name": "B", "value": "1.1", "unit": "us"}])");
-  EXPECT_THAT(series("B").samples, ElementsAre(990, 1100));
+  import_text(R"([{"name": "B", "value": 1200, "unit": "ns/op\t 24 B/op"}])");
+  EXPECT_THAT(series("B").samples, ElementsAre(990, 1100, 1200));
 }
 
 TEST_F(ImportTest, TheSameNumbersAtAnotherCommitAreNew) {
@@ -82,6 +83,14 @@ TEST_F(ImportTest, TheSameNumbersAtAnotherCommitAreNew) {
         {.better = Better::kHigher, .default_run = [&] { return history::Run{.commit = commit}; }});
   }
   EXPECT_EQ(series("B", "value"), (Measurement{"value", "score", Better::kHigher, {5, 5}}));
+}
+
+TEST_F(ImportTest, AGuessedDirectionIsPointedOutAndCanBeCorrected) {
+  const std::string text = R"([{"name": "B", "value": 5, "unit": "points"}])";
+  EXPECT_THAT(import_text(text).notes, ElementsAre(HasSubstr("'points'")));
+  EXPECT_THAT(import_text(text, {.better = Better::kHigher}).notes, IsEmpty());
+  import_text(text);
+  EXPECT_EQ(series("B", "value"), (Measurement{"value", "points", Better::kHigher, {5}}));
 }
 
 TEST_F(ImportTest, AGrowingHistoryAddsOnlyItsNewRunsEvenWithEqualValues) {

@@ -7,9 +7,15 @@ namespace dexlab::history {
 
 namespace {
 
+/// For Go the action leaves a line's other figures in the unit: "ns/op\t 24 B/op".
+Unit unit_of(const Json& row) {
+  const std::string text = text_at(row, "unit");
+  return parse_unit(text.substr(0, text.find('\t')));
+}
+
 void add_values(const Json& values, const std::string& tool, ImportedRun& run) {
   for (const Json& row : values) {
-    Unit unit = parse_unit(text_at(row, "unit"));
+    Unit unit = unit_of(row);
     if (tool == "customBiggerIsBetter") unit.better = Better::kHigher;
     if (tool == "customSmallerIsBetter") unit.better = Better::kLower;
     run.add(text_at(row, "name"), metric_for(unit), unit, number_of(row.at("value")));
@@ -29,6 +35,13 @@ Commit commit_of(const Json& json) {
 
 void read_action_values(const Json& json, Imported& into) {
   add_values(json, "", into.runs.emplace_back());
+  // The action is told the direction in the workflow, not in this file.
+  for (const Json& row : json) {
+    const Unit unit = unit_of(row);
+    if (metric_for(unit) == "value" && unit.better == Better::kLower) {
+      into.unit_without_direction = unit.name;
+    }
+  }
 }
 
 void read_action_history(const Json& json, Imported& into) {

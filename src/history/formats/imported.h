@@ -28,6 +28,8 @@ struct Imported {
   std::vector<Commit> commits;  ///< Oldest first, as far as that is known.
   std::vector<ImportedRun> runs;
   std::vector<std::string> notes;
+  /// A unit, such as "points", of which neither the file nor dexlab knows which way is better.
+  std::string unit_without_direction;
 
   /// Adds a commit that the file lists after those before it, unless it was added already. The
   /// newest one on the main line is guessed to be its parent.
