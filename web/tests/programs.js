@@ -10,7 +10,7 @@ import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 
-const root = fileURLToPath(new URL('../..', import.meta.url));
+export const root = fileURLToPath(new URL('../..', import.meta.url));
 const build = process.env.DEXLAB_BUILD_DIR ?? join(root, 'build/release');
 const DEXLAB = join(build, 'bin/dexlab');
 
