@@ -13,10 +13,9 @@ include(cmake/Embed.cmake)
 
 # Each layer uses only those before it.
 foreach(layer timing support dex classfile ir desugar compiler size history analysis bench server cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+  add_subdirectory(src/${layer})
 endforeach()
+include(cmake/Package.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

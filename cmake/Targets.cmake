@@ -21,3 +21,17 @@ function(dexlab_tests name)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
     DISCOVERY_TIMEOUT 60)
 endfunction()
+
+# dexlab_python_tests(NAME)
+# The test NAME.TOPIC for each unittest module TOPIC_test.py in the current folder.
+function(dexlab_python_tests name)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.py)
+  foreach(module ${modules})
+    string(REPLACE _test.py "" topic ${module})
+    add_test(NAME ${name}.${topic} COMMAND Python3::Interpreter -B -m unittest -v ${module}
+      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${name}.${topic} PROPERTIES ENVIRONMENT
+      "DEXLAB_BUILD_DIR=${PROJECT_BINARY_DIR};DEXLAB_SANITIZE=${DEXLAB_SANITIZE};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests")
+  endforeach()
+endfunction()

@@ -14,12 +14,18 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 # Designated initialisers leave members at their defaults on purpose.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror)
-# g++ 12 warns falsely inside std::string's operators (GCC bug 105329).
-add_compile_options(-Wno-restrict)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # Only with the compiler that the project is tested with: others have warnings of their own.
+  add_compile_options(-Werror)
+  # It warns falsely inside std::string's operators (GCC bug 105329).
+  add_compile_options(-Wno-restrict)
+endif()
 
 if(DEXLAB_SANITIZE)
   add_compile_options(-fsanitize=${DEXLAB_SANITIZE} -fno-sanitize-recover=all)
+  # Bounds checks in spans and containers.
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${DEXLAB_SANITIZE})
 endif()
 

@@ -51,12 +51,21 @@ std::vector<LooseFile> list_files(const std::string& directory) {
 /// Which entries of an archive are its code.
 enum class Packaging : uint8_t { kPlain, kApk, kBundle, kAar };
 
+bool is_jar_of_aar(const ZipEntry& entry) {
+  return entry.name == "classes.jar" ||
+         (entry.name.starts_with("libs/") && entry.name.ends_with(".jar"));
+}
+
 Packaging packaging_of(const ZipReader& archive) {
   if (archive.find("BundleConfig.pb") != nullptr) return Packaging::kBundle;
-  if (archive.find("AndroidManifest.xml") == nullptr) return Packaging::kPlain;
-  if (archive.find("classes.jar") != nullptr) return Packaging::kAar;
-  // android.jar has a manifest too.
-  return archive.find("classes.dex") != nullptr ? Packaging::kApk : Packaging::kPlain;
+  const bool has_manifest = archive.find("AndroidManifest.xml") != nullptr;
+  if (has_manifest && archive.find("classes.dex") != nullptr) return Packaging::kApk;
+  // android.jar has a manifest too, and any jar may have another among its resources.
+  const bool is_aar = (has_manifest || archive.find("classes.jar") != nullptr) &&
+                      std::ranges::none_of(archive.entries(), [](const ZipEntry& entry) {
+                        return kind_by_name(entry.name) && !entry.name.starts_with("assets/");
+                      });
+  return is_aar ? Packaging::kAar : Packaging::kPlain;
 }
 
 bool is_code(Packaging packaging, std::string_view name, Resource::Kind kind) {
@@ -110,14 +119,26 @@ void Inputs::scan(const std::string& path, std::vector<Resource>& into) {
   }
   if (!ZipReader::is_zip(bytes)) fail("{}: not a DEX file, a class file or a zip archive", path);
   files_.push_back(std::move(file));
-  scan_archive(archives_.emplace_back(bytes, path), into);
+  scan_archive(begin_archive(bytes, path), into);
+}
+
+const ZipReader& Inputs::begin_archive(Bytes bytes, const std::string& path) {
+  outermost_ = &archives_.emplace_back(bytes, path);
+  wanted_bytes_ = 0;
+  return *outermost_;
+}
+
+void Inputs::want(const ZipEntry& entry) {
+  wanted_bytes_ += std::min(entry.size, ZipReader::kMaxEntrySize);
+  outermost_->check_expansion(wanted_bytes_);
 }
 
 const ZipReader& Inputs::open_archive(const std::string& path) {
-  return archives_.emplace_back(files_.emplace_back(path).bytes(), path);
+  return begin_archive(files_.emplace_back(path).bytes(), path);
 }
 
 const ZipReader& Inputs::open_nested(const ZipReader& outer, const ZipEntry& entry) {
+  want(entry);
   return archives_.emplace_back(outer.read(entry, arena_), outer.origin_of(entry));
 }
 
@@ -126,6 +147,7 @@ void Inputs::scan_archive(const ZipReader& archive, std::vector<Resource>& into)
     for (const ZipEntry& entry : zip.entries()) {
       const auto kind = kind_by_name(entry.name);
       if (kind && is_code(packaging, entry.name, *kind)) {
+        want(entry);
         into.push_back({*kind, &zip, &entry, entry.name, entry.size});
       }
     }
@@ -134,10 +156,7 @@ void Inputs::scan_archive(const ZipReader& archive, std::vector<Resource>& into)
   add_entries(archive, packaging);
   if (packaging != Packaging::kAar) return;
   for (const ZipEntry& entry : archive.entries()) {
-    if (entry.name == "classes.jar" ||
-        (entry.name.starts_with("libs/") && entry.name.ends_with(".jar"))) {
-      add_entries(open_nested(archive, entry), Packaging::kPlain);
-    }
+    if (is_jar_of_aar(entry)) add_entries(open_nested(archive, entry), Packaging::kPlain);
   }
 }
 
@@ -154,6 +173,7 @@ void Inputs::scan_globals(const std::string& path, std::vector<Resource>& into) 
 void Inputs::scan_globals(const ZipReader& archive, bool may_nest, std::vector<Resource>& into) {
   for (const ZipEntry& entry : archive.entries()) {
     if (entry.name.ends_with(".global")) {
+      want(entry);
       into.push_back({Resource::Kind::kDex, &archive, &entry, entry.name, entry.size});
     } else if (may_nest && entry.name.ends_with(".globals")) {
       scan_globals(open_nested(archive, entry), false, into);

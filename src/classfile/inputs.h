@@ -36,6 +36,9 @@ class Inputs {
   void scan_globals(const std::string& path, std::vector<Resource>& into);
 
  private:
+  const ZipReader& begin_archive(Bytes bytes, const std::string& path);
+  /// Counts an entry, at any depth, against what the outermost archive may inflate to.
+  void want(const ZipEntry& entry);
   const ZipReader& open_archive(const std::string& path);
   const ZipReader& open_nested(const ZipReader& outer, const ZipEntry& entry);
   void scan_archive(const ZipReader& archive, std::vector<Resource>& into);
@@ -44,6 +47,8 @@ class Inputs {
   Arena arena_;
   std::vector<MappedFile> files_;
   std::deque<ZipReader> archives_;
+  const ZipReader* outermost_ = nullptr;
+  uint64_t wanted_bytes_ = 0;
 };
 
 bool is_directory(const std::string& path);

@@ -30,6 +30,14 @@ std::vector<std::string> read_list(const std::string& path, std::string_view exp
   return descriptors;
 }
 
+/// "f(I)V", and nothing after it but the inline caches that ART's dumps add, as in "+La/B;".
+bool is_method(std::string_view text) {
+  const size_t close = text.find(')');
+  if (close == std::string_view::npos) return false;
+  const std::string_view rest = text.substr(close + 1);
+  return dex::is_descriptor(rest.substr(0, rest.find('+')));
+}
+
 }  // namespace
 
 std::vector<std::string> read_main_dex_list(const std::string& path) {
@@ -44,7 +52,9 @@ std::vector<std::string> read_startup_profile(const std::string& path) {
   return read_list(path, "a rule without wildcards, as in La/b/C; or HSPLa/b/C;->f(I)V",
                    [](std::string_view line) {
                      line.remove_prefix(std::min(line.find_first_not_of("HSP"), line.size()));
-                     return std::string(line.substr(0, line.find("->")));
+                     const size_t arrow = std::min(line.find("->"), line.size());
+                     if (arrow != line.size() && !is_method(line.substr(arrow + 2))) line = {};
+                     return std::string(line.substr(0, arrow));
                    });
 }
 

@@ -48,7 +48,7 @@ std::vector<std::string> expand_argument_files(std::span<const std::string> argu
   std::vector<std::string> expanded;
   for (const std::string& argument : arguments) {
     if (!argument.starts_with('@')) {
-      if (!argument.empty()) expanded.push_back(argument);
+      expanded.push_back(argument);
       continue;
     }
     const std::string text = read_text_file(argument.substr(1));
@@ -75,6 +75,7 @@ class Parser {
   CommandLine parse() {
     while (next_ < arguments_.size()) {
       flag_ = arguments_[next_++];
+      if (flag_.empty()) continue;
       if (!flag_.starts_with('-')) {
         options_.inputs.emplace_back(flag_);
       } else if (!parse_switch() && !parse_flag_with_value() && !parse_flag_with_suffix()) {
@@ -190,7 +191,11 @@ class Parser {
   }
 
   const std::string& value() {
-    if (next_ == arguments_.size()) fail("{} needs a value", flag_);
+    // An unset shell variable must not turn the next argument, an input perhaps, into the output.
+    if (next_ == arguments_.size() || arguments_[next_].empty() ||
+        arguments_[next_].starts_with("--")) {
+      fail("{} needs a value", flag_);
+    }
     return arguments_[next_++];
   }
 

@@ -132,8 +132,11 @@ class Distributor {
       }
     }
     // A profile names the platform's classes too.
-    for (const std::string& path : options_.startup_profiles)
-      std::ranges::for_each(read_startup_profile(path), take);
+    for (const std::string& path : options_.startup_profiles) {
+      if (std::ranges::count_if(read_startup_profile(path), take) != 0) continue;
+      compilation_.diagnostics.warn(Diagnostics::kOther,
+                                    fmt::format("{}: names no class of the program", path));
+    }
     return listed;
   }
 

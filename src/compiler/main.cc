@@ -40,6 +40,12 @@ void print_diagnostic(Level level, std::string_view message) {
   std::fprintf(stderr, "dexlab-d8: %s: %s\n", label, line.c_str());
 }
 
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    fail_with_errno("standard output", "write");
+  }
+}
+
 void compile(const CommandLine& command) {
   timing::Timing timing;
   if (command.print_times || !command.trace_file.empty()) {
@@ -53,10 +59,10 @@ void compile(const CommandLine& command) {
   Compilation compilation(command.options, diagnostics, timing);
   run(compilation);
   if (!command.trace_file.empty()) write_file(command.trace_file, timing.trace_json());
-  if (command.print_times) fmt::print("{}", timing.report(command.thresholds));
+  if (command.print_times) print(timing.report(command.thresholds));
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   // The kernel frees the compilation's memory faster than its destructors do.
-  _exit(std::fflush(stdout) == 0 ? 0 : 1);
+  _exit(0);
 #endif
 }
 
@@ -64,9 +70,9 @@ int run_main(std::span<const std::string> arguments) {
   try {
     const CommandLine command = parse_command_line(arguments);
     if (command.help) {
-      fmt::print("{}", usage());
+      print(usage());
     } else if (command.version) {
-      fmt::print("dexlab-d8 {}\n", version());
+      print(fmt::format("dexlab-d8 {}\n", version()));
     } else {
       compile(command);
     }

@@ -3,26 +3,14 @@
 #include "dex/opcodes.h"
 
 namespace dexlab::dex {
-namespace {
-
-/// How many times its own size a file may grow when its shared items are unshared.
-constexpr int64_t kMaxExpansion = 64;
-constexpr int64_t kLeastBudget = 16 << 20;
-
-}  // namespace
 
 ClassReader::ClassReader(const LinkedFile& linked, Arena& arena)
-    : linked_(linked),
-      file_(linked.file()),
-      arena_(arena),
-      budget_(kLeastBudget + (kMaxExpansion * static_cast<int64_t>(file_.bytes().size()))) {}
+    : linked_(linked), file_(linked.file()), arena_(arena) {}
 
 void ClassReader::charge(size_t bytes) {
-  budget_ -= static_cast<int64_t>(bytes);
-  if (budget_ < 0) {
-    fail("{}: shared items are used so often that they would fill over {} times the file",
-         file_.origin(), kMaxExpansion);
-  }
+  constexpr size_t kBatch = 64 << 10;
+  uncharged_ += bytes;
+  if (uncharged_ >= kBatch) linked_.charge(std::exchange(uncharged_, 0));
 }
 
 Class ClassReader::read(uint32_t class_def_index) {
@@ -50,6 +38,7 @@ void ClassReader::read_members(const ClassDefItem& item, Class& cls) {
     }
   };
 
+  charge((data.fields() * sizeof(Field)) + (data.methods() * sizeof(Method)));
   cls.fields = fields_ = arena_.allocate<Field>(data.fields());
   field_positions_.clear();
   for (uint32_t i = 0; i < fields_.size(); ++i) {
@@ -81,7 +70,6 @@ void ClassReader::read_static_values(uint32_t offset, std::span<Field> static_fi
   if (offset == 0) return;
   ByteReader reader = file_.at(offset);
   const std::span<const Value> values = linked_.read_array(reader, arena_);
-  charge(reader.offset() - offset);
   if (values.size() > static_fields.size()) reader.fail("there are more values than static fields");
   for (size_t i = 0; i < values.size(); ++i) static_fields[i].value = &values[i];
 }
@@ -103,6 +91,7 @@ void ClassReader::read_directory(uint32_t offset, Class& cls) {
   cls.annotations = read_annotation_set(header.class_annotations_offset);
 
   const auto for_each_row = [&](uint32_t count, auto& positions, auto use) {
+    charge(reader.checked_count(count, sizeof(MemberAnnotationsItem)));
     if (count != 0) std::ranges::sort(positions);
     for (uint32_t i = 0; i < count; ++i) {
       const auto row = reader.read<MemberAnnotationsItem>();
@@ -120,7 +109,7 @@ void ClassReader::read_directory(uint32_t offset, Class& cls) {
   });
   for_each_row(header.parameters_size, method_positions_, [&](uint32_t position, uint32_t list) {
     const std::span<const uint32_t> offsets = file_.offset_list(list);
-    charge(offsets.size_bytes());
+    charge(offsets.size() * sizeof(AnnotationSet));
     const std::span<AnnotationSet> sets = arena_.allocate<AnnotationSet>(offsets.size());
     for (size_t i = 0; i < sets.size(); ++i) sets[i] = read_annotation_set(offsets[i]);
     methods_[position].parameter_annotations = sets;
@@ -129,6 +118,7 @@ void ClassReader::read_directory(uint32_t offset, Class& cls) {
 
 AnnotationSet ClassReader::read_annotation_set(uint32_t offset) {
   const std::span<const uint32_t> offsets = file_.offset_list(offset);
+  charge(offsets.size() * sizeof(Annotation));
   const std::span<Annotation> annotations = arena_.allocate<Annotation>(offsets.size());
   for (size_t i = 0; i < offsets.size(); ++i) {
     ByteReader reader = file_.at(offsets[i]);
@@ -136,7 +126,6 @@ AnnotationSet ClassReader::read_annotation_set(uint32_t offset) {
     if (visibility > Visibility::kSystem) reader.fail("an annotation has an unknown visibility");
     const Value value = linked_.read_annotation(reader, arena_);
     annotations[i] = {static_cast<TypeId>(value.bits), visibility, value.items};
-    charge(reader.offset() - offsets[i]);
   }
   return annotations;
 }

@@ -31,8 +31,8 @@ class ClassReader {
   const LinkedFile& linked_;
   const DexFile& file_;
   Arena& arena_;
-  /// Items are read once for each use, so a small file could ask for any amount of memory.
-  int64_t budget_;
+  /// Threads share the file's budget, so it is charged in batches.
+  size_t uncharged_ = 0;
   int version_needed_ = 35;
 
   /// Of the current class.

@@ -39,6 +39,11 @@ std::vector<DexFile> DexFile::open(Bytes bytes, std::string_view origin, Arena& 
   std::vector<DexFile> sections;
   uint32_t offset = 0;
   do {
+    // Each section may read the whole container.
+    constexpr size_t kMaxSections = 256;
+    if (sections.size() == kMaxSections) {
+      fail("{}: a container has over {} sections", origin, kMaxSections);
+    }
     sections.push_back(DexFile(bytes, origin, offset));
     bytes = sections.back().bytes();
     offset += sections.back().header().file_size;

@@ -6,6 +6,10 @@
 namespace dexlab::dex {
 namespace {
 
+/// How many times its own size a file may grow when its shared items are unshared.
+constexpr int64_t kMaxExpansion = 64;
+constexpr int64_t kLeastBudget = 16 << 20;
+
 bool is_marker(std::string_view text) {
   if (!text.starts_with("~~") || !text.ends_with('}')) return false;
   const std::string_view tool = text.substr(2, text.find('{') - 2);
@@ -36,10 +40,12 @@ void LinkedFile::link(IndexKind kind, size_t count, Arena& arena, Intern intern)
 }
 
 LinkedFile::LinkedFile(const DexFile& file, uint32_t position, Symbols& symbols, Arena& arena)
-    : file_(file), symbols_(&symbols) {
+    : file_(file), symbols_(&symbols), budget_(arena.allocate<std::atomic<int64_t>>(1).data()) {
+  std::construct_at(budget_, kLeastBudget + (kMaxExpansion * std::ssize(file.bytes())));
   if (file.header().link.size != 0) fail("{}: DEX link data is not supported", file.origin());
   link(IndexKind::kString, file.string_ids().size(), arena, [&](uint32_t i) {
     const std::string_view text = file.string(i);
+    if (text.size() > kMaxExpansion) charge(text.size());
     if (utf16_length(text) == kInvalidMutf8) {
       file.at(file.string_ids()[i]).fail("string {} is not valid modified UTF-8", i);
     }
@@ -49,6 +55,7 @@ LinkedFile::LinkedFile(const DexFile& file, uint32_t position, Symbols& symbols,
   });
   link(IndexKind::kType, file.type_ids().size(), arena, [&](uint32_t i) {
     const StringId descriptor = string(file.type_ids()[i]);
+    if (symbols[descriptor].size() > 4 * kMaxExpansion) charge(symbols[descriptor].size());
     if (!is_descriptor(symbols[descriptor])) {
       fail("{}: type {} has a malformed descriptor", file.origin(), i);
     }
@@ -84,6 +91,13 @@ LinkedFile::LinkedFile(const DexFile& file, uint32_t position, Symbols& symbols,
   });
 }
 
+void LinkedFile::charge(size_t bytes) const {
+  if (budget_->fetch_sub(static_cast<int64_t>(bytes), std::memory_order_relaxed) < int64_t(bytes)) {
+    fail("{}: shared items are used so often that they would fill over {} times the file",
+         file_.origin(), kMaxExpansion);
+  }
+}
+
 void LinkedFile::fail_index(IndexKind kind, uint32_t index) const {
   constexpr std::array<std::string_view, kIndexKinds> kNames = {
       "string", "type", "proto", "field", "method", "method handle", "call site"};
@@ -102,20 +116,26 @@ TypeListId LinkedFile::type_list(uint32_t offset) const {
   const std::span<const uint16_t> indices = file_.type_list(offset);
   TypeId short_list[16];
   std::vector<TypeId> long_list(indices.size() > std::size(short_list) ? indices.size() : 0);
+  if (!long_list.empty()) charge(indices.size_bytes());
   TypeId* types = long_list.empty() ? short_list : long_list.data();
   for (size_t i = 0; i < indices.size(); ++i) types[i] = type(indices[i]);
   return symbols_->type_list({types, indices.size()});
 }
 
+std::span<Value> LinkedFile::allocate_values(size_t count, Arena& arena) const {
+  if (count != 0) charge(count * sizeof(Value));
+  return arena.allocate<Value>(count);
+}
+
 std::span<const Value> LinkedFile::read_array(ByteReader& reader, Arena& arena, int depth) const {
-  const std::span<Value> items = arena.allocate<Value>(reader.checked_count(reader.uleb128(), 1));
+  const std::span<Value> items = allocate_values(reader.checked_count(reader.uleb128(), 1), arena);
   for (Value& item : items) item = read_value(reader, arena, depth + 1);
   return items;
 }
 
 Value LinkedFile::read_annotation(ByteReader& reader, Arena& arena, int depth) const {
   const TypeId annotation_type = type(reader.uleb128());
-  const std::span<Value> items = arena.allocate<Value>(reader.checked_count(reader.uleb128(), 2));
+  const std::span<Value> items = allocate_values(reader.checked_count(reader.uleb128(), 2), arena);
   for (Value& item : items) {
     const StringId name = string(reader.uleb128());
     item = read_value(reader, arena, depth + 1).named(name);

@@ -1,6 +1,8 @@
 // A DEX file whose index tables have been interned: the first half of reading it.
 #pragma once
 
+#include <atomic>
+
 #include "dex/file.h"
 #include "dex/program.h"
 
@@ -30,6 +32,10 @@ class LinkedFile {
   /// The strings in which compilers describe themselves, such as `~~D8{...}`.
   std::span<const StringId> markers() const { return markers_.span(); }
 
+  /// Items are read once for each use, so a small file could ask for any amount of time and memory.
+  /// Readers count the bytes that they go through or fill, and this refuses too many.
+  void charge(size_t bytes) const;
+
   /// An encoded_array, and an encoded_annotation as a Value.
   std::span<const Value> read_array(ByteReader& reader, Arena& arena, int depth = 0) const;
   Value read_annotation(ByteReader& reader, Arena& arena, int depth = 0) const;
@@ -37,6 +43,7 @@ class LinkedFile {
  private:
   template <typename Intern>
   void link(IndexKind kind, size_t count, Arena& arena, Intern intern);
+  std::span<Value> allocate_values(size_t count, Arena& arena) const;
   Value read_value(ByteReader& reader, Arena& arena, int depth) const;
   [[noreturn]] void fail_index(IndexKind kind, uint32_t index) const;
 
@@ -44,6 +51,7 @@ class LinkedFile {
   Symbols* symbols_;
   std::array<std::span<const uint32_t>, kIndexKinds> ids_;
   ArenaVector<StringId> markers_;
+  std::atomic<int64_t>* budget_;
 };
 
 }  // namespace dexlab::dex

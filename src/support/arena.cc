@@ -5,7 +5,10 @@ namespace dexlab {
 void Arena::grow(size_t size) {
   constexpr size_t kFirstBlock = 32 << 10;
   // Small jobs touch few pages; large ones reach huge pages after three blocks.
-  const size_t usual = blocks_.empty() ? kFirstBlock : 4 * blocks_.back().size();
+  size_t usual = blocks_.empty() ? kFirstBlock : 4 * blocks_.back().size();
+#ifdef __SANITIZE_ADDRESS__
+  usual = 0;  // A block for each object, so that the sanitizer sees its bounds.
+#endif
   const Pages& block = blocks_.emplace_back(std::max(size, std::min(usual, Pages::kHugePage)));
   next_ = block.data();
   end_ = next_ + (block.size() & ~size_t{7});

@@ -12,6 +12,9 @@ namespace {
 
 /// Deflate cannot shrink data further, so a larger claim is refused before memory is set aside.
 constexpr uint64_t kMaxDeflateRatio = 1032;
+/// Code deflates to about a third.
+constexpr uint64_t kMaxExpansion = 100;
+constexpr uint64_t kHarmlessSize = 128 << 20;
 
 /// The end record is last but for a comment of up to 64 KiB.
 std::optional<size_t> find_end_record(Bytes bytes) {
@@ -115,10 +118,17 @@ std::string ZipReader::origin_of(const ZipEntry& entry) const {
   return std::string(origin_).append("!").append(entry.name);
 }
 
+void ZipReader::check_expansion(uint64_t size) const {
+  if (size > std::max(kHarmlessSize, kMaxExpansion * bytes_.size())) {
+    fail("{}: the content would inflate to over {} times the archive", origin_, kMaxExpansion);
+  }
+}
+
 Bytes ZipReader::read(const ZipEntry& entry, Arena& arena) const {
   const auto refuse = [&](std::string_view cause) { fail("{}: {}", origin_of(entry), cause); };
   if ((entry.flags & zip::kEncryptedFlag) != 0) refuse("the entry is encrypted");
   if (entry.size > kMaxEntrySize) refuse("the entry is larger than the limit of 1 GiB");
+  check_expansion(entry.size);
 
   if (entry.header_offset > bytes_.size()) refuse("the entry lies past the end of the archive");
   Bytes rest = bytes_.subspan(entry.header_offset);
@@ -137,6 +147,8 @@ Bytes ZipReader::read(const ZipEntry& entry, Arena& arena) const {
     content = inflated;
   } else if (entry.method != zip::kStored) {
     refuse(fmt::format("compression method {} is not supported, only deflate", entry.method));
+  } else if (entry.size != entry.stored_size) {
+    refuse("the entry's size is impossible");
   }
   if (libdeflate_crc32(0, content.data(), content.size()) != entry.crc) {
     refuse("the entry is damaged: its CRC does not match");

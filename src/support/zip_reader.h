@@ -41,6 +41,9 @@ class ZipReader {
   /// The name that errors give an entry: "app.apk!classes.dex".
   std::string origin_of(const ZipEntry& entry) const;
 
+  /// Refuses to read this many bytes if that is out of all proportion to the archive's size.
+  void check_expansion(uint64_t size) const;
+
   /// An entry's content, checked against its CRC. It is inflated into `arena`, or borrowed from
   /// the archive, at any alignment, if it is stored.
   Bytes read(const ZipEntry& entry, Arena& arena) const;
