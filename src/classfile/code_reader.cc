@@ -1,8 +1,7 @@
 #include "classfile/code_reader.h"
 
-#include <vector>
-
 #include "classfile/attributes.h"
+#include "classfile/control_flow.h"
 #include "classfile/subroutines.h"
 
 namespace dexlab::classfile {
@@ -29,22 +28,67 @@ enum RawOpcode : uint8_t {
   kJsrW,
 };
 
-/// What is known about one offset in the code.
+/// What is known about one offset in the code. All zero at first.
 struct Site {
-  static constexpr uint32_t kNone = ~0U;
-  Label label = kNone;
-  uint32_t line = kNone;
-  bool starts_instruction = false;
+  /// One more than the label.
+  uint32_t label;
+  uint16_t line;
+  bool has_line;
+  bool starts_instruction;
 };
+
+struct Decoded {
+  Instruction instruction;
+  uint32_t offset;
+};
+
+/// What follows an opcode.
+enum class Operands : uint8_t { kNone, kSlot, kField, kMethod, kConstant, kBranch, kOther };
+
+struct Shape {
+  Operands operands = Operands::kNone;
+  Op op = Op::kNop;
+  /// For iload_0 and its like: the slot, and how many the frame must then have.
+  uint8_t slot = 0;
+  uint8_t least_locals = 0;
+};
+
+constexpr uint32_t slots_taken(Op op) {
+  return op == Op::kLload || op == Op::kDload || op == Op::kLstore || op == Op::kDstore ? 2 : 1;
+}
+
+constexpr bool takes_slot(Op op) {
+  return in_range(op, Op::kIload, Op::kAload) || in_range(op, Op::kIstore, Op::kAstore) ||
+         op == Op::kIinc || op == Op::kRet;
+}
+
+constexpr Shape shape_of(uint8_t opcode) {
+  const Op op{opcode};
+  const auto short_form = [&](Op general, int number) -> Shape {
+    const uint8_t slot = number % 4;
+    return {Operands::kNone, general + (number / 4), slot,
+            static_cast<uint8_t>(slot + slots_taken(general + (number / 4)))};
+  };
+  if (opcode >= kIload0 && op < Op::kIaload) return short_form(Op::kIload, opcode - kIload0);
+  if (opcode >= kIstore0 && op < Op::kIastore) return short_form(Op::kIstore, opcode - kIstore0);
+  if (takes_slot(op)) return {Operands::kSlot, op};
+  if (in_range(op, Op::kGetstatic, Op::kPutfield)) return {Operands::kField, op};
+  if (in_range(op, Op::kInvokevirtual, Op::kInvokeinterface)) return {Operands::kMethod, op};
+  if (opcode >= kIconstM1 && opcode <= kLdc2W) return {Operands::kConstant, op};
+  if (is_conditional(op) || op == Op::kGoto) return {Operands::kBranch, op};
+  return {op < Op::kJsr || is_return(op) ? Operands::kNone : Operands::kOther, op};
+}
+
+constexpr std::array<Shape, 256> kShapes = [] {
+  std::array<Shape, 256> shapes;
+  for (size_t opcode = 0; opcode < shapes.size(); ++opcode) shapes[opcode] = shape_of(opcode);
+  return shapes;
+}();
 
 class CodeReader {
  public:
-  CodeReader(ConstantPool& pool, std::vector<Site>& sites, std::vector<Instruction>& decoded)
-      : pool_(pool),
-        arena_(pool.arena()),
-        body_(*arena_.make<Body>()),
-        sites_(sites),
-        decoded_(decoded) {}
+  CodeReader(ConstantPool& pool, Arena& scratch)
+      : pool_(pool), arena_(pool.arena()), scratch_(scratch), body_(*arena_.make<Body>()) {}
 
   Body* read(ByteReader attribute, bool with_locals) {
     attribute.skip(2);
@@ -53,14 +97,16 @@ class CodeReader {
     if (code_.at_end() || code_.remaining() > 0xffff)
       code_.fail("code must have 1 to 65,535 bytes");
     start_ = code_.offset();
-    sites_.assign(code_.remaining() + 1, {});
+    sites_ = scratch_.array<Site>(code_.remaining() + 1);
     sites_.back().starts_instruction = true;
-    decoded_.clear();
-    while (!code_.at_end()) {
-      at_ = code_.offset() - start_;
+    Decoded* const first = scratch_.allocate<Decoded>(code_.remaining()).data();
+    Decoded* next = first;
+    for (; !code_.at_end(); ++next) {
+      next->offset = at_ = code_.offset() - start_;
       sites_[at_].starts_instruction = true;
-      decode(decoded_.emplace_back());
+      decode(next->instruction);
     }
+    decoded_ = {first, next};
 
     read_exception_table(attribute);
     ArenaVector<ByteReader> type_tables;
@@ -79,48 +125,40 @@ class CodeReader {
   Label label_at(int64_t offset) {
     if (offset < 0 || offset >= std::ssize(sites_)) code_.fail("a branch or range leaves the code");
     Site& site = sites_[offset];
-    if (site.label == Site::kNone) site.label = body_.new_label();
-    return site.label;
+    if (site.label == 0) site.label = body_.new_label() + 1;
+    return site.label - 1;
   }
 
   Label branch_target(int32_t distance) { return label_at(int64_t{at_} + distance); }
 
   void decode(Instruction& out) {
     const uint8_t opcode = code_.u8();
-    const Op op = out.op = Op{opcode};
-    if (opcode >= kIload0 && op < Op::kIaload) {
-      set_local(out, Op::kIload + ((opcode - kIload0) / 4), (opcode - kIload0) % 4);
-    } else if (opcode >= kIstore0 && op < Op::kIastore) {
-      set_local(out, Op::kIstore + ((opcode - kIstore0) / 4), (opcode - kIstore0) % 4);
-    } else if (in_range(op, Op::kGetstatic, Op::kPutfield)) {
-      out.field = pool_.field(code_.be16());
-    } else if (in_range(op, Op::kInvokevirtual, Op::kInvokeinterface)) {
+    const Shape shape = kShapes[opcode];
+    out = {.op = shape.op, .slot = shape.slot};
+    if (shape.least_locals > body_.max_locals) set_local(out, shape.op, shape.slot);
+    if (shape.operands == Operands::kNone) return;
+    if (shape.operands == Operands::kMethod) {
       const uint16_t index = code_.be16();
       out.method = pool_.method(index);
       out.is_interface = pool_.tag(index) == Tag::kInterfaceMethodref;
-      if (op == Op::kInvokeinterface) code_.skip(2);
-    } else if (takes_slot(op)) {
-      set_local(out, op, code_.u8());
-      if (op == Op::kIinc) out.number = code_.read<int8_t>();
-    } else if (opcode >= kIconstM1 && opcode <= kLdc2W) {
+      code_.skip(shape.op == Op::kInvokeinterface ? 2 : 0);
+    } else if (shape.operands == Operands::kField) {
+      out.field = pool_.field(code_.be16());
+    } else if (shape.operands == Operands::kConstant) {
       decode_constant(opcode, out);
-    } else if (in_range(op, Op::kIfeq, Op::kJsr) || op == Op::kIfnull || op == Op::kIfnonnull) {
+    } else if (shape.operands == Operands::kBranch) {
       out.label = branch_target(static_cast<int16_t>(code_.be16()));
-    } else if (op > Op::kJsr) {
+    } else if (shape.operands == Operands::kSlot) {
+      set_local(out, shape.op, code_.u8());
+      if (shape.op == Op::kIinc) out.number = code_.read<int8_t>();
+    } else {
       decode_rare(opcode, out);
     }
     has_subroutines_ |= out.op == Op::kJsr || out.op == Op::kRet;
   }
 
-  static bool takes_slot(Op op) {
-    return in_range(op, Op::kIload, Op::kAload) || in_range(op, Op::kIstore, Op::kAstore) ||
-           op == Op::kIinc || op == Op::kRet;
-  }
-
   void set_local(Instruction& out, Op op, uint32_t slot) const {
-    const bool wide =
-        op == Op::kLload || op == Op::kDload || op == Op::kLstore || op == Op::kDstore;
-    if (slot + (wide ? 1 : 0) >= body_.max_locals)
+    if (slot + slots_taken(op) > body_.max_locals)
       code_.fail("local {} is outside the frame", slot);
     out.op = op;
     out.slot = slot;
@@ -199,6 +237,8 @@ class CodeReader {
       if (!takes_slot(op)) code_.fail("opcode {} cannot be wide", dex::raw(op));
       set_local(out, op, code_.be16());
       if (op == Op::kIinc) out.number = static_cast<int16_t>(code_.be16());
+    } else if (out.op == Op::kJsr) {
+      out.label = branch_target(static_cast<int16_t>(code_.be16()));
     } else if (opcode == kGotoW || opcode == kJsrW) {
       out.op = opcode == kGotoW ? Op::kGoto : Op::kJsr;
       out.label = branch_target(static_cast<int32_t>(code_.be32()));
@@ -246,7 +286,10 @@ class CodeReader {
     for (uint16_t count = reader.be16(); count != 0; --count) {
       const uint16_t offset = reader.be16();
       const uint16_t line = reader.be16();
-      if (is_boundary(offset)) sites_[offset].line = line;
+      if (offset >= sites_.size()) continue;
+      sites_[offset].line = line;
+      sites_[offset].has_line = true;
+      ++line_count_;
     }
   }
 
@@ -273,38 +316,47 @@ class CodeReader {
       const uint16_t slot = reader.be16();
       for (size_t tried = 0; tried < body_.locals.size() && is_boundary(start); ++tried) {
         LocalVariable& local = body_.locals[position++ % body_.locals.size()];
-        if (local.slot != slot || local.start != sites_[start].label) continue;
+        if (local.slot != slot || local.start + 1 != sites_[start].label) continue;
         local.signature = pool_.utf8(signature);
         break;
       }
     }
   }
 
+  /// Writes a label and a line before every instruction, and then over those that it lacks.
   void interleave_labels_and_lines() {
-    const size_t lines =
-        std::ranges::count_if(sites_, [](const Site& s) { return s.line != Site::kNone; });
-    body_.code.reserve(arena_, decoded_.size() + body_.label_count + lines);
-    auto next = decoded_.begin();
-    for (const Site& site : sites_) {
-      if (site.label != Site::kNone) {
-        if (!site.starts_instruction) {
-          code_.at(start_ + (&site - sites_.data()))
-              .fail("a branch or range points into an instruction");
-        }
-        body_.code.push_back(arena_, {.op = Op::kLabel}).label = site.label;
-      }
-      if (!site.starts_instruction || next == decoded_.end()) continue;
-      if (site.line != Site::kNone)
-        body_.code.push_back(arena_, {.op = Op::kLine}).number = site.line;
-      body_.code.push_back(arena_, *next++);
+    const std::span<Instruction> code =
+        arena_.allocate<Instruction>(decoded_.size() + body_.label_count + line_count_ + 1);
+    Instruction* next = code.data();
+    uint32_t placed = 0;
+    const auto place_label = [&](const Site& site) {
+      *next = {.op = Op::kLabel, .number = site.label - 1};
+      next += site.label != 0 ? 1 : 0;
+      placed += site.label != 0 ? 1 : 0;
+    };
+    for (const Decoded& item : decoded_) {
+      const Site site = sites_[item.offset];
+      place_label(site);
+      *next = {.op = Op::kLine, .number = site.line};
+      next += site.has_line ? 1 : 0;
+      *next++ = item.instruction;
     }
+    place_label(sites_.back());
+    body_.code = ArenaVector(std::span(code.data(), next));
+    if (placed == body_.label_count) return;
+    const auto stray = std::ranges::find_if(
+        sites_, [](const Site& site) { return site.label != 0 && !site.starts_instruction; });
+    code_.at(start_ + (stray - sites_.begin()))
+        .fail("a branch or range points into an instruction");
   }
 
   ConstantPool& pool_;
   Arena& arena_;
+  Arena& scratch_;
   Body& body_;
-  std::vector<Site>& sites_;
-  std::vector<Instruction>& decoded_;
+  std::span<Site> sites_;
+  std::span<const Decoded> decoded_;
+  uint32_t line_count_ = 0;
   ByteReader code_;
   /// The file offset of the code, and the code offset of the current instruction.
   size_t start_ = 0;
@@ -315,9 +367,9 @@ class CodeReader {
 }  // namespace
 
 Body* read_code(ByteReader attribute, ConstantPool& pool, bool with_locals) {
-  thread_local std::vector<Site> sites;
-  thread_local std::vector<Instruction> decoded;
-  return CodeReader(pool, sites, decoded).read(attribute, with_locals);
+  thread_local Arena scratch;
+  scratch.reset();
+  return CodeReader(pool, scratch).read(attribute, with_locals);
 }
 
 }  // namespace dexlab::classfile

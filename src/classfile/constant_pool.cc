@@ -1,16 +1,15 @@
 #include "classfile/constant_pool.h"
 
 #include "dex/descriptors.h"
-#include "dex/mutf8.h"
 
 namespace dexlab::classfile {
 namespace {
 
 using dex::raw;
 
-/// The bytes after each tag, apart from Utf8's; 0 for a tag that does not exist.
-constexpr std::array<uint8_t, 21> kEntrySizes = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4,
-                                                 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+/// The bytes after each tag, apart from a Utf8's text; 0 for a tag that does not exist.
+constexpr std::array<uint8_t, 256> kEntrySizes = {0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4,
+                                                  4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
 
 std::string_view describe(Tag tag) {
   switch (tag) {
@@ -33,21 +32,24 @@ ConstantPool::ConstantPool(ByteReader& reader, dex::Symbols& symbols, Arena& are
   // One spare entry takes the second half of a final long or double.
   entries_ = arena.allocate<Entry>(count + 1);
   entries_[0] = {};
-  ByteReader cursor = reader;
+  Entry* const entries = entries_.data();
+  const uint8_t* const bytes = bytes_;
+  const size_t end = reader.offset() + reader.remaining();
+  size_t at = reader.offset();
+  // Tags come in no order that a processor could predict, so this loop does not branch on them.
   for (uint32_t index = 1; index < count; ++index) {
-    const auto tag = cursor.read<Tag>();
-    entries_[index] = {static_cast<uint32_t>(cursor.offset()), tag};
-    if (tag == Tag::kUtf8) {
-      cursor.skip(cursor.be16());
-      continue;
-    }
-    const size_t size = raw(tag) < kEntrySizes.size() ? kEntrySizes[raw(tag)] : 0;
-    if (size == 0) cursor.fail("constant {} has the unknown tag {}", index, raw(tag));
-    cursor.skip(size);
-    if (size == 8) entries_[++index] = {};
+    // No entry is shorter, and the file goes on after the pool.
+    if (at + 3 > end) reader.at(std::min(at, end)).skip(3);
+    const uint8_t tag = bytes[at];
+    const size_t size = kEntrySizes[tag];
+    if (size == 0) reader.at(at + 1).fail("constant {} has the unknown tag {}", index, tag);
+    entries[index] = {static_cast<uint32_t>(at + 1), Tag{tag}};
+    const size_t text_size = __builtin_bswap16(load<uint16_t>(bytes + at + 1));
+    at += 1 + size + (text_size & -size_t{Tag{tag} == Tag::kUtf8});
+    if (size == 8) entries[++index] = {};
   }
   entries_ = entries_.first(count);
-  reader = cursor;
+  reader.skip(at - reader.offset());
 }
 
 void ConstantPool::set_bootstrap_methods(ByteReader attribute) {
@@ -75,11 +77,8 @@ std::string_view ConstantPool::text(uint16_t index) const {
 
 dex::StringId ConstantPool::utf8(uint16_t index) {
   Entry& item = entry(index, Tag::kUtf8);
-  if (item.id == 0) {
-    if (dex::utf16_length(text(index)) == dex::kInvalidMutf8)
-      fail_entry(index, "valid modified UTF-8");
-    item.id = raw(symbols_.borrow_string(text(index)));
-  }
+  if (item.id == 0) item.id = raw(symbols_.borrow_string(text(index)));
+  if (item.id == 0) fail_entry(index, "valid modified UTF-8");
   return dex::StringId{item.id};
 }
 
@@ -99,19 +98,8 @@ dex::TypeId ConstantPool::type(uint16_t index) {
   Entry& item = entry(index, Tag::kClass);
   if (item.id != 0) return dex::TypeId{item.id};
   const std::string_view name = text(operand(item, 0));
-  if (name.starts_with('[')) {
-    item.id = raw(descriptor(operand(item, 0)));
-    return dex::TypeId{item.id};
-  }
-  if (name.empty() || name.find(';') != std::string_view::npos ||
-      dex::utf16_length(name) == dex::kInvalidMutf8) {
-    fail_entry(index, "a well-formed class name");
-  }
-  const std::span<char> buffer = arena_.allocate<char>(name.size() + 2);
-  buffer.front() = 'L';
-  std::ranges::copy(name, &buffer[1]);
-  buffer.back() = ';';
-  item.id = raw(symbols_.type({buffer.data(), buffer.size()}));
+  item.id = raw(name.starts_with('[') ? descriptor(operand(item, 0)) : symbols_.class_type(name));
+  if (item.id == 0) fail_entry(index, "a well-formed class name");
   return dex::TypeId{item.id};
 }
 

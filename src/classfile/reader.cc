@@ -108,8 +108,7 @@ class Reader {
     } else if (name == "SourceDebugExtension" && wants_code()) {
       // Some compilers write plain UTF-8 here, and the JVM never checks.
       const std::string text = dex::utf8_to_mutf8(as_text(content.bytes(content.remaining())));
-      if (dex::utf16_length(text) == dex::kInvalidMutf8)
-        content.fail("SourceDebugExtension is not UTF-8");
+      if (!dex::is_mutf8(text)) content.fail("SourceDebugExtension is not UTF-8");
       cls_.source_debug_extension = symbols_.string(text);
     }
   }

@@ -20,8 +20,7 @@ std::vector<std::string> read_list(const std::string& path, std::string_view exp
     line = trim(line.substr(0, line.find('#')));
     if (line.empty()) continue;
     const std::string descriptor = dex::utf8_to_mutf8(parse(line));
-    if (dex::utf16_length(descriptor) == dex::kInvalidMutf8)
-      fail("{}:{}: the line is not UTF-8", path, number);
+    if (!dex::is_mutf8(descriptor)) fail("{}:{}: the line is not UTF-8", path, number);
     if (!dex::is_descriptor(descriptor) || descriptor.find_first_of(".\\*?") != std::string::npos) {
       fail("{}:{}: expected {}, not '{}'", path, number, expected, line);
     }

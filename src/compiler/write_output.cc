@@ -64,7 +64,8 @@ class Destination {
 dex::WriterOptions writer_options(const Compilation& compilation) {
   return {.version = compilation.needs_version_40 ? 40 : dex_version_for(compilation.min_api),
           .share_code = compilation.min_api >= kSharedCodeApi,
-          .markers = compilation.markers};
+          .markers = compilation.markers,
+          .threads = compilation.threads};
 }
 
 /// Returns the number of files.

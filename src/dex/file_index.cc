@@ -44,8 +44,9 @@ void FileIndex::sort_table(IndexKind kind, size_t buckets, Key key, Less tie_bre
   });
 }
 
-void FileIndex::sort() {
-  set_.renumber(IndexKind::kString, [&](std::span<uint32_t> ids) { sort_strings(ids, symbols_); });
+void FileIndex::sort(unsigned threads) {
+  set_.renumber(IndexKind::kString,
+                [&](std::span<uint32_t> ids) { sort_strings(ids, symbols_, threads); });
   set_.renumber(IndexKind::kType, [&](std::span<uint32_t> types) {
     std::ranges::copy_if(ids(IndexKind::kString), types.begin(),
                          [&](uint32_t id) { return set_.contains(IndexKind::kType, id); });

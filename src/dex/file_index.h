@@ -14,7 +14,7 @@ class FileIndex {
   void add(std::span<const CollectedClass> classes);
   void add(std::span<const StringId> strings);
   /// Sorts every table as the format demands, after which indices are known.
-  void sort();
+  void sort(unsigned threads);
 
   const Symbols& symbols() const { return symbols_; }
   /// In order of adding until sort(), then in order of index.

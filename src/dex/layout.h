@@ -61,15 +61,47 @@ void place_classes(Layout& layout, std::span<const CollectedClass> classes);
 /// Code items, then debug info.
 void write_codes(Layout& layout, bool share_code);
 
-void write_type_lists(Layout& layout);
-/// `leading` are the ids of the strings that go first.
-void write_string_data(Layout& layout, std::span<const uint32_t> leading);
+/// Type lists, strings and annotations. They hold no offsets, so another thread can encode them
+/// while the code before them is written. The offsets here count from the start of `bytes`.
+struct LeafSections {
+  static constexpr uint32_t kAbsent = ~0U;
+
+  ByteBuffer bytes;
+  std::vector<MapItem> map;
+  /// By class, proto and string; then in the order of for_each_annotation_set().
+  std::vector<uint32_t> interfaces;
+  std::vector<uint32_t> parameters;
+  std::vector<uint32_t> strings;
+  std::vector<uint32_t> annotations;
+};
+
+/// `leading_strings` are the ids of those that go first.
+LeafSections encode_leaf_sections(const Layout& layout, bool with_strings,
+                                  std::span<const uint32_t> leading_strings);
+/// Returns the offsets of the annotation items.
+std::vector<uint32_t> append_leaf_sections(Layout& layout, LeafSections leaves);
+
 void write_class_data(Layout& layout);
 void write_encoded_arrays(Layout& layout);
 void write_hidden_api_flags(Layout& layout);
 
-/// Returns the offsets of the annotation items, in the order that write_annotation_lists needs.
-std::vector<uint32_t> write_annotations(Layout& layout);
+/// Calls `use(annotations, offset)` for each set that is not empty. `offset` is where the set's
+/// offset belongs; null for a parameter's.
+template <typename Use>
+void for_each_annotation_set(std::span<PlacedClass> classes, Use use) {
+  const auto visit = [&](AnnotationSet annotations, uint32_t* offset) {
+    if (!annotations.empty()) use(annotations, offset);
+  };
+  for (PlacedClass& placed : classes) {
+    visit(placed.cls->annotations, &placed.class_annotations_offset);
+    for (auto& field : placed.fields) visit(field.member->annotations, &field.annotations_offset);
+    for (auto& method : placed.methods) {
+      visit(method.member->annotations, &method.annotations_offset);
+      for (const AnnotationSet set : method.member->parameter_annotations) visit(set, nullptr);
+    }
+  }
+}
+
 /// Annotation sets, set-ref lists and directories.
 void write_annotation_lists(Layout& layout, std::span<const uint32_t> annotation_offsets);
 

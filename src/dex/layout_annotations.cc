@@ -4,29 +4,12 @@
 namespace dexlab::dex {
 namespace {
 
-/// Calls `use(annotations, offset)` for each set that is not empty. `offset` is where the set's
-/// offset belongs; null for a parameter's.
-template <typename Use>
-void for_each_set(Layout& layout, Use use) {
-  const auto visit = [&](AnnotationSet annotations, uint32_t* offset) {
-    if (!annotations.empty()) use(annotations, offset);
-  };
-  for (PlacedClass& placed : layout.classes) {
-    visit(placed.cls->annotations, &placed.class_annotations_offset);
-    for (auto& field : placed.fields) visit(field.member->annotations, &field.annotations_offset);
-    for (auto& method : placed.methods) {
-      visit(method.member->annotations, &method.annotations_offset);
-      for (const AnnotationSet set : method.member->parameter_annotations) visit(set, nullptr);
-    }
-  }
-}
-
 /// Returns the offsets of the parameters' sets.
 std::vector<uint32_t> write_sets(Layout& layout, std::span<const uint32_t> annotation_offsets) {
   std::vector<uint32_t> parameter_sets;
   const size_t start = layout.out.size();
   SharedItems sets(layout.out);
-  for_each_set(layout, [&](AnnotationSet annotations, uint32_t* offset) {
+  for_each_annotation_set(layout.classes, [&](AnnotationSet annotations, uint32_t* offset) {
     if (offset == nullptr) offset = &parameter_sets.emplace_back();
     *offset = sets.add([&] {
       layout.out.u32(annotations.size());
@@ -84,20 +67,6 @@ void write_directories(Layout& layout) {
 }
 
 }  // namespace
-
-std::vector<uint32_t> write_annotations(Layout& layout) {
-  std::vector<uint32_t> offsets;
-  const size_t start = layout.out.size();
-  ItemEncoder encoder = layout.encoder();
-  SharedItems items(layout.out);
-  for_each_set(layout, [&](AnnotationSet annotations, uint32_t*) {
-    for (const Annotation& annotation : annotations) {
-      offsets.push_back(items.add([&] { encoder.annotation(annotation); }));
-    }
-  });
-  layout.add_section(ItemType::kAnnotation, items.count(), start);
-  return offsets;
-}
 
 void write_annotation_lists(Layout& layout, std::span<const uint32_t> annotation_offsets) {
   layout.out.align(4);

@@ -1,6 +1,5 @@
-// The data sections other than code and annotations.
+// What class definitions point to, apart from code and annotations.
 #include "dex/layout.h"
-#include "dex/mutf8.h"
 #include "dex/shared_items.h"
 
 namespace dexlab::dex {
@@ -39,38 +38,6 @@ Value zero_of(char type) {
 }
 
 }  // namespace
-
-void write_type_lists(Layout& layout) {
-  const Symbols& symbols = layout.symbols();
-  const size_t start = align_up(layout.out.size(), 4);
-  SharedItems lists(layout.out, 4);
-  const auto add = [&](TypeListId list) -> uint32_t {
-    if (list == TypeListId::kNone) return 0;
-    return lists.add([&] { layout.encoder().type_list(symbols[list]); });
-  };
-  for (PlacedClass& placed : layout.classes)
-    placed.item.interfaces_offset = add(placed.cls->interfaces);
-  for (const uint32_t id : layout.index.ids(IndexKind::kProto)) {
-    layout.parameters_offsets.push_back(add(symbols[ProtoId{id}].parameters));
-  }
-  layout.add_section(ItemType::kTypeList, lists.count(), start);
-}
-
-void write_string_data(Layout& layout, std::span<const uint32_t> leading) {
-  const std::span<const uint32_t> ids = layout.index.ids(IndexKind::kString);
-  layout.add_section(ItemType::kStringData, ids.size(), layout.out.size());
-  layout.string_offsets.resize(ids.size());
-  const auto write = [&](uint32_t index) {
-    if (layout.string_offsets[index] != 0) return;
-    layout.string_offsets[index] = layout.out.size();
-    const std::string_view text = layout.symbols()[StringId{ids[index]}];
-    layout.out.uleb128(utf16_length(text));
-    layout.out.append(as_bytes(text));
-    layout.out.u8(0);
-  };
-  for (const uint32_t id : leading) write(layout.index.of(StringId{id}));
-  for (uint32_t index = 0; index < ids.size(); ++index) write(index);
-}
 
 void write_class_data(Layout& layout) {
   const size_t start = layout.out.size();

@@ -1,7 +1,6 @@
 #include "dex/linked_file.h"
 
 #include "dex/descriptors.h"
-#include "dex/mutf8.h"
 
 namespace dexlab::dex {
 namespace {
@@ -46,10 +45,10 @@ LinkedFile::LinkedFile(const DexFile& file, uint32_t position, Symbols& symbols,
   link(IndexKind::kString, file.string_ids().size(), arena, [&](uint32_t i) {
     const std::string_view text = file.string(i);
     if (text.size() > kMaxExpansion) charge(text.size());
-    if (utf16_length(text) == kInvalidMutf8) {
+    const StringId id = symbols.borrow_string(text);
+    if (id == StringId::kNone) {
       file.at(file.string_ids()[i]).fail("string {} is not valid modified UTF-8", i);
     }
-    const StringId id = symbols.borrow_string(text);
     if (is_marker(text)) markers_.push_back(arena, id);
     return id;
   });

@@ -1,13 +1,46 @@
 #include "dex/mutf8.h"
 
 #include <algorithm>
+#include <array>
 
 #include "support/bytes.h"
 
 namespace dexlab::dex {
 namespace {
 
-bool is_continuation(uint8_t byte) { return (byte & 0xc0) == 0x80; }
+constexpr bool is_continuation(uint8_t byte) { return (byte & 0xc0) == 0x80; }
+
+/// Kotlin's metadata is binary data in strings, where branches cannot be predicted. So a state
+/// machine checks them: a byte's row holds the next state for each state, at that state's shift.
+enum State : uint8_t {
+  kInvalid = 0,
+  kBetween = 6,
+  kOneLeft = 12,
+  kTwoLeft = 18,
+  kAfterC0 = 24,
+  kAfterE0 = 30
+};
+
+constexpr State state_after_lead(uint8_t byte) {
+  if (byte < 0x80) return byte == 0 ? kInvalid : kBetween;
+  if (byte == 0xc0 || byte == 0xe0) return byte == 0xc0 ? kAfterC0 : kAfterE0;
+  if (byte < 0xc2 || byte >= 0xf0) return kInvalid;
+  return byte < 0xe0 ? kOneLeft : kTwoLeft;
+}
+
+constexpr std::array<uint64_t, 256> kTransitions = [] {
+  std::array<uint64_t, 256> rows{};
+  for (unsigned byte = 0; byte < rows.size(); ++byte) {
+    const auto add = [&](State from, State to) { rows[byte] |= uint64_t{to} << from; };
+    add(kBetween, state_after_lead(byte));
+    if (!is_continuation(byte)) continue;
+    add(kOneLeft, kBetween);
+    add(kTwoLeft, kOneLeft);
+    if (byte == 0x80) add(kAfterC0, kBetween);
+    if (byte >= 0xa0) add(kAfterE0, kOneLeft);
+  }
+  return rows;
+}();
 
 /// Eight bytes at a time: nearly every string is a plain name.
 bool is_ascii_without_zero(std::string_view text) {
@@ -37,21 +70,17 @@ void append_sequence(std::string& text, uint32_t value, int length) {
 
 }  // namespace
 
+bool is_mutf8(std::string_view text) {
+  if (is_ascii_without_zero(text)) return true;
+  uint64_t state = kBetween;
+  for (const uint8_t byte : as_bytes(text)) state = kTransitions[byte] >> (state & 63);
+  return (state & 63) == kBetween;
+}
+
 size_t utf16_length(std::string_view mutf8) {
   if (is_ascii_without_zero(mutf8)) return mutf8.size();
   size_t units = 0;
-  for (Bytes rest = as_bytes(mutf8); !rest.empty(); ++units) {
-    const uint8_t lead = rest[0];
-    const size_t length = 1 + (lead >= 0x80 ? 1 : 0) + (lead >= 0xe0 ? 1 : 0);
-    if (lead == 0 || is_continuation(lead) || lead >= 0xf0 || length > rest.size() ||
-        !std::ranges::all_of(rest.subspan(1, length - 1), is_continuation)) {
-      return kInvalidMutf8;
-    }
-    if ((lead == 0xc0 && rest[1] != 0x80) || lead == 0xc1 || (lead == 0xe0 && rest[1] < 0xa0)) {
-      return kInvalidMutf8;
-    }
-    rest = rest.subspan(length);
-  }
+  for (const uint8_t byte : as_bytes(mutf8)) units += is_continuation(byte) ? 0 : 1;
   return units;
 }
 

@@ -7,9 +7,10 @@
 
 namespace dexlab::dex {
 
-constexpr size_t kInvalidMutf8 = ~size_t{0};
+/// Overlong forms are invalid.
+bool is_mutf8(std::string_view text);
 
-/// The number of UTF-16 code units, or kInvalidMutf8. Overlong forms are invalid.
+/// The number of UTF-16 code units in valid text.
 size_t utf16_length(std::string_view mutf8);
 
 /// A byte's weight in DEX string order, which is that of UTF-16 code units. Bytes already sort that

@@ -68,13 +68,13 @@ class Collector {
 SymbolSet::SymbolSet(const Symbols& symbols) : symbols_(symbols) {
   size_t total = 0;
   for (size_t kind = 0; kind < kIndexKinds; ++kind) total += symbols.size(IndexKind(kind));
-  memory_ = Pages(total * sizeof(uint32_t));
-  auto* next = reinterpret_cast<uint32_t*>(memory_.data());
-  std::fill_n(next, total, 0);
-  for (size_t kind = 0; kind < kIndexKinds; ++kind) {
-    tables_[kind].numbers = {next, symbols.size(IndexKind(kind))};
-    next += tables_[kind].numbers.size();
-  }
+  numbers_ = Pages(total * sizeof(uint32_t));
+  auto* const numbers = reinterpret_cast<uint32_t*>(numbers_.data());
+  std::fill_n(numbers, total, 0);
+  // Only the pages that are used cost anything.
+  members_ = std::make_unique_for_overwrite<uint32_t[]>(total + kIndexKinds);
+  for (size_t kind = 0, start = 0; kind < kIndexKinds; start += symbols.size(IndexKind(kind++)))
+    tables_[kind] = {numbers + start, &members_[start + kind]};
 }
 
 void SymbolSet::add_parts(IndexKind kind, uint32_t id) {
@@ -107,18 +107,10 @@ void SymbolSet::add_names() {
   for (const uint32_t id : members(IndexKind::kMethod)) add_string(symbols_[MethodId{id}].name);
 }
 
-SymbolSet::Counts SymbolSet::counts() const {
-  Counts counts{};
-  for (size_t kind = 0; kind < kIndexKinds; ++kind) counts[kind] = tables_[kind].members.size();
-  return counts;
-}
-
-void SymbolSet::roll_back(const Counts& counts) {
-  for (size_t kind = 0; kind < kIndexKinds; ++kind) {
-    Table& table = tables_[kind];
-    for (size_t i = counts[kind]; i < table.members.size(); ++i)
-      table.numbers[table.members[i]] = 0;
-    table.members.resize(counts[kind]);
+void SymbolSet::clear() {
+  for (Table& table : tables_) {
+    for (const uint32_t id : std::span(table.members, std::exchange(table.count, 0)))
+      table.numbers[id] = 0;
   }
 }
 
@@ -134,7 +126,8 @@ CollectedClass collect_references(const Class& cls, const Symbols& symbols, Symb
   for (const Method& method : cls.methods) collector.add(method);
 
   size_t total = 0;
-  for (const uint32_t count : scratch.counts()) total += count;
+  for (size_t kind = 0; kind < kIndexKinds; ++kind)
+    total += scratch.members(IndexKind(kind)).size();
   const std::span<Reference> references = arena.allocate<Reference>(total);
   Reference* next = references.data();
   for (size_t kind = 0; kind < kIndexKinds; ++kind) {

@@ -25,17 +25,16 @@ struct CollectedClass {
 /// exist, and costs time in proportion to its members, not to all symbols.
 class SymbolSet {
  public:
-  using Counts = std::array<uint32_t, kIndexKinds>;
-
   explicit SymbolSet(const Symbols& symbols);
 
-  /// Whether the symbol is new.
+  /// Whether the symbol is new. Not for use between renumber() and clear().
   bool add(IndexKind kind, uint32_t id) {
     Table& table = tables_[raw(kind)];
-    if (table.numbers[id] != 0) return false;
-    table.members.push_back(id);
+    const bool is_new = table.numbers[id] == 0;
     table.numbers[id] = 1;
-    return true;
+    table.members[table.count] = id;
+    table.count += is_new ? 1 : 0;
+    return is_new;
   }
   /// Adds a symbol and all that its table entry points to, apart from strings.
   void add_with_parts(IndexKind kind, uint32_t id) {
@@ -46,34 +45,36 @@ class SymbolSet {
 
   bool contains(IndexKind kind, uint32_t id) const { return tables_[raw(kind)].numbers[id] != 0; }
   /// In order of adding, or of the last renumber().
-  std::span<const uint32_t> members(IndexKind kind) const { return tables_[raw(kind)].members; }
+  std::span<const uint32_t> members(IndexKind kind) const {
+    return {tables_[raw(kind)].members, tables_[raw(kind)].count};
+  }
 
   /// Lets `arrange` reorder the members of a kind, then numbers them from 0.
   template <typename Arrange>
   void renumber(IndexKind kind, Arrange arrange) {
     Table& table = tables_[raw(kind)];
-    arrange(std::span(table.members));
-    for (uint32_t i = 0; i < table.members.size(); ++i) table.numbers[table.members[i]] = i + 1;
+    arrange(std::span(table.members, table.count));
+    for (uint32_t i = 0; i < table.count; ++i) table.numbers[table.members[i]] = i + 1;
   }
   /// kNoIndex for a symbol that is not a member, such as "none".
   uint32_t number(IndexKind kind, uint32_t id) const { return tables_[raw(kind)].numbers[id] - 1; }
 
-  Counts counts() const;
-  /// Removes what was added since counts() gave this.
-  void roll_back(const Counts& counts);
-  void clear() { roll_back({}); }
+  void clear();
 
  private:
   struct Table {
     /// By id: one more than the number, or 0.
-    std::span<uint32_t> numbers;
-    std::vector<uint32_t> members;
+    uint32_t* numbers;
+    /// With room for every symbol, and one more.
+    uint32_t* members;
+    size_t count = 0;
   };
 
   void add_parts(IndexKind kind, uint32_t id);
 
   const Symbols& symbols_;
-  Pages memory_;
+  Pages numbers_;
+  std::unique_ptr<uint32_t[]> members_;
   std::array<Table, kIndexKinds> tables_;
 };
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dex/mutf8.h"
+#include "support/parallel.h"
 
 namespace dexlab::dex {
 namespace {
@@ -50,39 +51,66 @@ struct Group {
   size_t depth;
 };
 
-}  // namespace
+class Sorter {
+ public:
+  explicit Sorter(const Symbols& symbols) : symbols_(symbols) {}
 
-void sort_strings(std::span<uint32_t> ids, const Symbols& symbols) {
-  const auto text = [&](const Item& item) { return symbols[StringId{item.id}]; };
-  std::vector<Item> all(ids.size());
-  for (size_t i = 0; i < ids.size(); ++i) all[i] = {key_at(symbols[StringId{ids[i]}], 0), ids[i]};
-
-  std::vector<Group> groups = {{all, 0}};
-  uint64_t random = 1;
-  while (!groups.empty()) {
-    const auto [items, depth] = groups.back();
-    groups.pop_back();
-    if (items.size() <= 6) {
-      std::ranges::sort(items, [&, depth = depth](const Item& a, const Item& b) {
-        if (a.key != b.key) return a.key < b.key;
-        const auto rest = [&](const Item& item) {
-          return text(item).substr(std::min(depth, text(item).size()));
-        };
-        return mutf8_less(rest(a), rest(b));
-      });
-      continue;
+  /// Sorts the group, but for its parts of up to `leave` items, which it returns.
+  std::vector<Group> sort(const Group& whole, size_t leave) {
+    std::vector<Group> left;
+    for (groups_ = {whole}; !groups_.empty();) {
+      const Group group = groups_.back();
+      groups_.pop_back();
+      if (group.items.size() <= 6) {
+        sort_by_comparing(group);
+      } else if (group.items.size() <= leave) {
+        left.push_back(group);
+      } else {
+        split(group.items, group.depth);
+      }
     }
-    random = (random * 6364136223846793005) + 1;
-    const uint64_t pivot = items[((random >> 32) * items.size()) >> 32].key;
+    return left;
+  }
+
+ private:
+  std::string_view text(const Item& item) const { return symbols_[StringId{item.id}]; }
+
+  void sort_by_comparing(const Group& group) const {
+    const auto rest = [&](const Item& item) {
+      return text(item).substr(std::min(group.depth, text(item).size()));
+    };
+    std::ranges::sort(group.items, [&](const Item& a, const Item& b) {
+      return a.key != b.key ? a.key < b.key : mutf8_less(rest(a), rest(b));
+    });
+  }
+
+  void split(std::span<Item> items, size_t depth) {
+    random_ = (random_ * 6364136223846793005) + 1;
+    const uint64_t pivot = items[((random_ >> 32) * items.size()) >> 32].key;
     const size_t less = partition(items, [&](uint64_t key) { return key < pivot; });
     const size_t same = partition(items.subspan(less), [&](uint64_t key) { return key == pivot; });
-    if (less > 1) groups.push_back({items.first(less), depth});
-    if (items.size() - less - same > 1) groups.push_back({items.subspan(less + same), depth});
+    if (less > 1) groups_.push_back({items.first(less), depth});
+    if (items.size() - less - same > 1) groups_.push_back({items.subspan(less + same), depth});
     if (same > 1) {
       for (Item& item : items.subspan(less, same)) item.key = key_at(text(item), depth + 8);
-      groups.push_back({items.subspan(less, same), depth + 8});
+      groups_.push_back({items.subspan(less, same), depth + 8});
     }
   }
+
+  const Symbols& symbols_;
+  std::vector<Group> groups_;
+  uint64_t random_ = 1;
+};
+
+}  // namespace
+
+void sort_strings(std::span<uint32_t> ids, const Symbols& symbols, unsigned threads) {
+  std::vector<Item> all(ids.size());
+  for (size_t i = 0; i < ids.size(); ++i) all[i] = {key_at(symbols[StringId{ids[i]}], 0), ids[i]};
+  const std::vector<Group> parts =
+      Sorter(symbols).sort({all, 0}, threads > 1 ? ids.size() / (2 * threads) : 0);
+  parallel_for(parts.size(), threads,
+               [&](size_t i, unsigned) { Sorter(symbols).sort(parts[i], 0); });
   for (size_t i = 0; i < ids.size(); ++i) ids[i] = all[i].id;
 }
 

@@ -50,7 +50,26 @@ StringId Symbols::string(std::string_view text) {
 }
 
 StringId Symbols::borrow_string(std::string_view text) {
-  return StringId{intern_value(strings_, hash_text(text), text)};
+  // Names are looked up again and again, which is faster if they lie together.
+  constexpr size_t kLongestName = 128;
+  const uint64_t hash = hash_text(text);
+  const auto matches = [&](std::string_view other) { return other == text; };
+  if (const uint32_t id = strings_.find(hash, matches)) return StringId{id};
+  if (!is_mutf8(text)) return StringId::kNone;
+  const std::string_view kept = text.size() > kLongestName ? text : as_text(keep(as_bytes(text)));
+  return StringId{strings_.add(hash, matches, [&] { return kept; })};
+}
+
+TypeId Symbols::class_type(std::string_view internal_name) {
+  if (internal_name.empty() || internal_name.find(';') != std::string_view::npos) return {};
+  thread_local std::string buffer;
+  buffer.resize(std::max(buffer.size(), internal_name.size() + 2));
+  buffer[0] = 'L';
+  *std::ranges::copy(internal_name, &buffer[1]).out = ';';
+  const std::string_view descriptor(buffer.data(), internal_name.size() + 2);
+  const uint32_t id = strings_.find(hash_text(descriptor),
+                                    [&](std::string_view other) { return other == descriptor; });
+  return id != 0 || !is_mutf8(descriptor) ? TypeId{id} : type(descriptor);
 }
 
 TypeListId Symbols::type_list(std::span<const TypeId> types) {
@@ -84,7 +103,7 @@ ProtoId Symbols::proto(std::string_view descriptor) {
 }
 
 ProtoId Symbols::parse_proto(std::string_view descriptor) {
-  if (!descriptor.starts_with('(') || utf16_length(descriptor) == kInvalidMutf8) return {};
+  if (!descriptor.starts_with('(') || !is_mutf8(descriptor)) return {};
   descriptor.remove_prefix(1);
   TypeId parameters[kMaxParameters];
   size_t count = 0;

@@ -66,16 +66,18 @@ struct CallSite {
   uint32_t count;
 };
 
-/// May be used from several threads. Text is valid modified UTF-8, which readers must check.
+/// May be used from several threads. Text is valid modified UTF-8.
 class Symbols {
  public:
   Symbols();
 
   /// Copies the text if it is new.
   StringId string(std::string_view text);
-  /// For text that outlives the table, such as that of a mapped input.
+  /// For an input's text, which must outlive the table. kNone if it is not valid modified UTF-8.
   StringId borrow_string(std::string_view text);
   TypeId type(std::string_view descriptor) { return TypeId{raw(string(descriptor))}; }
+  /// From a class file's name for a class, "a/b/C"; kNone if that is malformed.
+  TypeId class_type(std::string_view internal_name);
   TypeListId type_list(std::span<const TypeId> types);
   ProtoId proto(TypeId return_type, TypeListId parameters);
   ProtoId proto(TypeId return_type, std::span<const TypeId> parameters) {
@@ -112,7 +114,6 @@ class Symbols {
 
   /// One more than the highest id of a kind.
   uint32_t size(IndexKind kind) const;
-  uint32_t type_list_count() const { return type_lists_.size(); }
 
   /// For messages, in UTF-8: "java.lang.String[]", "a.B.f(int, long)".
   std::string describe(TypeId id) const;

@@ -1,5 +1,7 @@
 #include "dex/writer.h"
 
+#include <future>
+
 #include "dex/checksums.h"
 #include "dex/layout.h"
 #include "support/error.h"
@@ -22,6 +24,7 @@ struct SectionPlan {
   size_t header_size = sizeof(Header);
   bool with_strings = true;
   bool share_code = false;
+  unsigned threads = 1;
 };
 
 bool is_string_section(const MapItem& item) {
@@ -37,6 +40,12 @@ size_t estimated_size(const FileIndex& index, const FileContents& contents) {
          (8 * (index.ids(IndexKind::kField).size() + index.ids(IndexKind::kMethod).size()));
 }
 
+/// A small file is written before a thread would have started.
+unsigned threads_for(const FileContents& contents, const WriterOptions& options) {
+  constexpr size_t kFewClasses = 200;
+  return contents.classes.size() > kFewClasses ? options.threads : 1;
+}
+
 /// Each section points only to those before it, so one pass knows every offset that it needs.
 Section write_section(Layout layout, const SectionPlan& plan, timing::Timing& timing) {
   ByteBuffer& out = layout.out;
@@ -48,11 +57,12 @@ Section write_section(Layout layout, const SectionPlan& plan, timing::Timing& ti
   reserve_tables(layout, plan.with_strings);
   section.data_offset = out.size();
 
+  std::future<LeafSections> leaves = std::async(
+      plan.threads > 1 ? std::launch::async : std::launch::deferred,
+      [&] { return encode_leaf_sections(layout, plan.with_strings, plan.startup_strings); });
   timing.time("Write codes", [&] { write_codes(layout, plan.share_code); });
   timing.time("Write remaining mixed sections", [&] {
-    write_type_lists(layout);
-    if (plan.with_strings) write_string_data(layout, plan.startup_strings);
-    const std::vector<uint32_t> annotation_offsets = write_annotations(layout);
+    const std::vector<uint32_t> annotation_offsets = append_leaf_sections(layout, leaves.get());
     write_class_data(layout);
     write_encoded_arrays(layout);
     write_annotation_lists(layout, annotation_offsets);
@@ -112,7 +122,7 @@ std::vector<uint32_t> Writer::assign_indices(const FileContents& contents,
   std::ranges::copy(index_.ids(IndexKind::kString), std::back_inserter(startup_strings));
   index_.add(contents.classes.subspan(contents.startup_classes));
   index_.add(strings);
-  index_.sort();
+  index_.sort(threads_for(contents, options_));
   return startup_strings;
 }
 
@@ -120,10 +130,12 @@ ByteBuffer Writer::write(const FileContents& contents, timing::Timing& timing) {
   const std::vector<uint32_t> startup_strings =
       timing.time("Assign indices", [&] { return assign_indices(contents, options_.markers); });
   ByteBuffer out;
-  const Section section = write_section(
-      {index_, out, scratch_},
-      {.contents = contents, .startup_strings = startup_strings, .share_code = options_.share_code},
-      timing);
+  const Section section = write_section({index_, out, scratch_},
+                                        {.contents = contents,
+                                         .startup_strings = startup_strings,
+                                         .share_code = options_.share_code,
+                                         .threads = threads_for(contents, options_)},
+                                        timing);
   timing.time("Write header", [&] { finish_section(section, options_.version, out); });
   return out;
 }
@@ -149,7 +161,8 @@ ByteBuffer Writer::write_container(std::span<const FileContents> sections, timin
                                      .startup_strings = startup_strings,
                                      .header_size = sizeof(Header) + sizeof(ContainerHeader),
                                      .with_strings = &contents == &sections.back(),
-                                     .share_code = options_.share_code},
+                                     .share_code = options_.share_code,
+                                     .threads = threads_for(contents, options_)},
                                     timing));
   }
 

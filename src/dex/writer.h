@@ -22,6 +22,8 @@ struct WriterOptions {
   /// Equal code items are written once, which ART accepts from API 31.
   bool share_code = false;
   std::span<const StringId> markers;
+  /// The most that one large file may use.
+  unsigned threads = 1;
 };
 
 /// For one thread, and any number of files. It is made when all symbols exist.

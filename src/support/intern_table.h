@@ -28,21 +28,38 @@ class InternTable {
     return segments_[segment].load(std::memory_order_relaxed)[index];
   }
 
+  /// The id of the entry that `matches`, or 0.
+  template <typename Matches>
+  uint32_t find(uint64_t hash, Matches matches) const {
+    const Slots slots =
+        Slots::unpack(shards_[shard_of(hash)].slots.load(std::memory_order_acquire));
+    if (slots.items == nullptr) return 0;
+    for (uint32_t i = tag_of(hash) & slots.mask;; i = (i + 1) & slots.mask) {
+      const uint64_t slot = slots.items[i].load(std::memory_order_acquire);
+      const auto id = static_cast<uint32_t>(slot);
+      if (slot == 0 || (slot >> 32 == tag_of(hash) && matches((*this)[id]))) return id;
+    }
+  }
+
   /// The id of the entry that `matches`, or else of a new one, `make()`.
   template <typename Matches, typename Make>
   uint32_t intern(uint64_t hash, Matches matches, Make make) {
-    Shard& shard = shards_[hash >> (64 - kShardBits)];
-    const auto tag = static_cast<uint32_t>(hash >> 24);
-    if (const uint32_t id = find(shard, tag, matches)) return id;
+    const uint32_t id = find(hash, matches);
+    return id != 0 ? id : add(hash, matches, make);
+  }
 
+  /// As intern(), for when find() has just failed.
+  template <typename Matches, typename Make>
+  [[gnu::noinline]] uint32_t add(uint64_t hash, Matches matches, Make make) {
+    Shard& shard = shards_[shard_of(hash)];
     const std::lock_guard<SpinLock> lock(shard.lock);
-    if (const uint32_t id = find(shard, tag, matches)) return id;
+    if (const uint32_t id = find(hash, matches)) return id;
     const Entry entry = make();
     const uint32_t id = size_.fetch_add(1, std::memory_order_relaxed);
     new (place(id)) Entry(entry);
     Slots slots = Slots::unpack(shard.slots.load(std::memory_order_relaxed));
     if (++shard.count * 2 > slots.mask) slots = grow(shard, slots);
-    slots.insert(uint64_t{tag} << 32 | id);
+    slots.insert(uint64_t{tag_of(hash)} << 32 | id);
     return id;
   }
 
@@ -50,10 +67,18 @@ class InternTable {
   static constexpr int kShardBits = 4;
   static constexpr int kFirstSegmentBits = 8;
 
+  static size_t shard_of(uint64_t hash) { return hash >> (64 - kShardBits); }
+  static uint32_t tag_of(uint64_t hash) { return hash >> 24; }
+
   class SpinLock {
    public:
     void lock() {
-      while (held_.exchange(true, std::memory_order_acquire)) sched_yield();
+      // It is held for nanoseconds, unless its holder has lost the processor.
+      for (int tries = 1;
+           held_.load(std::memory_order_relaxed) || held_.exchange(true, std::memory_order_acquire);
+           ++tries) {
+        if (tries % 2048 == 0) sched_yield();
+      }
     }
     void unlock() { held_.store(false, std::memory_order_release); }
 
@@ -87,17 +112,6 @@ class InternTable {
     alignas(64) SpinLock lock;
     uint32_t count = 0;
   };
-
-  template <typename Matches>
-  uint32_t find(const Shard& shard, uint32_t tag, Matches& matches) const {
-    const Slots slots = Slots::unpack(shard.slots.load(std::memory_order_acquire));
-    if (slots.items == nullptr) return 0;
-    for (uint32_t i = tag & slots.mask;; i = (i + 1) & slots.mask) {
-      const uint64_t slot = slots.items[i].load(std::memory_order_acquire);
-      const auto id = static_cast<uint32_t>(slot);
-      if (slot == 0 || (slot >> 32 == tag && matches((*this)[id]))) return id;
-    }
-  }
 
   /// The old slots stay allocated, because other threads may be reading them.
   Slots grow(Shard& shard, Slots old) {
