@@ -46,12 +46,14 @@ TEST(Mutf8, RandomTextRoundTripsAndKeepsItsLength) {
   for (int i = 0; i < 5000; ++i) {
     const std::u16string units = random_text(random);
     const std::string text = encode(units);
+    ASSERT_TRUE(is_mutf8(text));
     ASSERT_EQ(utf16_length(text), units.size());
     ASSERT_EQ(utf8_to_mutf8(mutf8_to_utf8(text)), text);
   }
 }
 
 TEST(Mutf8, LoneSurrogateIsValidButIsShownAsAReplacement) {
+  EXPECT_TRUE(is_mutf8("\xed\xa0\xbd"));
   EXPECT_EQ(utf16_length("\xed\xa0\xbd"), 1);
   EXPECT_EQ(mutf8_to_utf8("\xed\xa0\xbd!"), "\ufffd!");
 }
@@ -60,7 +62,7 @@ TEST(Mutf8, BadSequenceIsFoundAtAnyPosition) {
   for (const std::string_view bad : {"\0"sv, "\x80"sv, "\xc3"sv, "\xe2\x82"sv, "\xc0\x81"sv,
                                      "\xc1\xbf"sv, "\xe0\x9f\xbf"sv, "\U0001f600"sv}) {
     for (size_t position = 0; position <= 40; ++position) {
-      ASSERT_EQ(utf16_length(std::string(40, 'a').insert(position, bad)), kInvalidMutf8);
+      ASSERT_FALSE(is_mutf8(std::string(40, 'a').insert(position, bad)));
     }
   }
 }
