@@ -14,7 +14,7 @@ foreach(package libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev libc6-
   # Other systems keep licences elsewhere, and their packagers know where.
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(REAL_PATH /usr/share/doc/${package}/copyright file)
-    string(REGEX REPLACE "[0-9.]*(-dev)?$" "" name ${package})
+    string(REGEX REPLACE "[0-9.]*-dev$|[0-9]+$" "" name ${package})
     install(FILES ${file} DESTINATION ${licenses} RENAME ${name})
   endif()
 endforeach()

@@ -19,16 +19,12 @@ class Dominators {
     return a;
   }
 
-  /// The entry is its own parent.
-  BlockId parent(BlockId block) const { return parents_[block]; }
-  /// Each block comes after its dominators.
-  std::span<const BlockId> reverse_postorder() const { return order_; }
-
  private:
   void sort_blocks(Function& function);
 
+  /// Each block comes after its dominators.
   std::span<BlockId> order_;
-  /// By block.
+  /// By block. The entry is its own parent.
   std::span<uint32_t> ranks_;
   std::span<BlockId> parents_;
 };

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
+#include <source_location>
+
 namespace dexlab::ir {
 
 void Function::reset(const classfile::Class& holder, const classfile::Method& definition) {
@@ -93,6 +96,12 @@ std::string to_text(const Function& function) {
 
 void verify([[maybe_unused]] const Function& function) {
 #ifndef NDEBUG
+  const auto require = [&](bool holds, std::source_location at = std::source_location::current()) {
+    if (holds) return;
+    fmt::print(stderr, "{}:{}: invalid SSA for {}\n{}", at.file_name(), at.line(),
+               function.symbols.describe(function.method->id), to_text(function));
+    std::abort();
+  };
   std::vector<bool> defined(function.values.size());
   for (const BlockId id : function.order) {
     for (const ValueId value : function.blocks[id].phis) defined[value] = true;
@@ -101,21 +110,21 @@ void verify([[maybe_unused]] const Function& function) {
   for (const BlockId id : function.order) {
     const Block& block = function.blocks[id];
     for (const ValueId phi : block.phis) {
-      assert(function[phi].op == Op::kPhi &&
+      require(function[phi].op == Op::kPhi &&
              function[phi].operands.size() == block.predecessors.size());
-      for (const ValueId operand : function[phi].operands) assert(defined[operand]);
+      for (const ValueId operand : function[phi].operands) require(defined[operand]);
     }
     for (uint32_t i = 0; i < block.code.size(); ++i) {
       const Instruction& instruction = function[block.code[i]];
-      assert(instruction.block == id && instruction.op > Op::kAlias && instruction.op != Op::kPhi);
-      assert((instruction.op >= Op::kGoto) == (i + 1 == block.code.size()));
-      assert(block.catches.empty() ||
+      require(instruction.block == id && instruction.op > Op::kAlias && instruction.op != Op::kPhi);
+      require((instruction.op >= Op::kGoto) == (i + 1 == block.code.size()));
+      require(block.catches.empty() ||
              instruction.can_throw() == (i == function.thrower_position(id)));
       for (const ValueId operand : instruction.operands)
-        assert(defined[operand] && function[operand].kind != Kind::kVoid);
+        require(defined[operand] && function[operand].kind != Kind::kVoid);
     }
     function.for_each_successor(id, [&](BlockId successor) {
-      assert(std::ranges::count(function.blocks[successor].predecessors, id) == 1);
+      require(std::ranges::count(function.blocks[successor].predecessors, id) == 1);
     });
   }
 #endif

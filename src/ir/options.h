@@ -1,5 +1,5 @@
-// What code is compiled for, and the bugs of ART that it must then avoid. Each bug is named as in
-// docs/compiler.md, and has a case in tests/ir/workarounds_test.cc.
+// What code is compiled for, and the bugs of ART that it must then avoid. docs/compiler.md lists
+// those; tests/art has the cases, in harness/old_runtimes.py and programs/code/runtime_bugs.java.
 #pragma once
 
 namespace dexlab::ir {
