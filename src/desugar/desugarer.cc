@@ -31,9 +31,9 @@ void rewrite_references(Context& context, Body& body, Place place) {
   Site::each(context, body, place, [&](Site& site) {
     const Op op = site.op();
     if (is_invoke(op) && enabled) {
-      in_turn<redirect_nest_access, rewrite_own_call, stub_polymorphic_call, outline_array_clone, replace_match_exception,
-              widen_buffer_call, redirect_resource_call, replace_with_initial, apply_backport, redirect_interface_call>(
-          context, site);
+      in_turn<redirect_nest_access, rewrite_own_call, stub_polymorphic_call, outline_array_clone,
+              replace_match_exception, widen_buffer_call, redirect_resource_call,
+              replace_with_initial, apply_backport, redirect_interface_call>(context, site);
     } else if (is_invoke(op)) {
       in_turn<rewrite_own_call, stub_polymorphic_call, outline_array_clone>(context, site);
     } else if (is_field_access(op)) {

@@ -169,8 +169,7 @@ void fill_cache(Context& context, Class& cache, MethodId maker, MethodId getter)
 
   const MethodId setter = symbols.method(
       {cache.type, symbols.string("set"), symbols.proto(symbols.type("V"), std::span(&type, 1))});
-  Emitter set = add_method(context, cache, setter,
-                           kFlags | dex::kAccSynchronized);
+  Emitter set = add_method(context, cache, setter, kFlags | dex::kAccSynchronized);
   unless_set(set, [&] {
     set.load({type, 0});
     set.add(Op::kPutstatic, value);

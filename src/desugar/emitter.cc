@@ -85,7 +85,8 @@ void Emitter::require_non_null(uint32_t slot) {
 void Emitter::throw_new(std::string_view exception, std::string_view message) {
   allocate(context_.symbols.type(exception));
   if (!message.empty()) constant(context_.symbols.string(message));
-  invoke(Op::kInvokespecial, exception, "<init>", message.empty() ? "()V" : "(Ljava/lang/String;)V");
+  invoke(Op::kInvokespecial, exception, "<init>",
+         message.empty() ? "()V" : "(Ljava/lang/String;)V");
   add(Op::kAthrow);
 }
 

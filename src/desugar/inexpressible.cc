@@ -48,7 +48,8 @@ void stub_linkage(Context& context, Site& site) {
   } else if (context.lacks(kMethodHandlesApi)) {
     // Under --no-desugaring it stays an error, as it is most likely a lambda.
     const std::string_view name = context.symbols[site.instruction().dynamic->name];
-    replace_with_throw(context, site, fmt::format("invokedynamic of '{}'", name), kMethodHandlesApi);
+    replace_with_throw(context, site, fmt::format("invokedynamic of '{}'", name),
+                       kMethodHandlesApi);
   }
 }
 

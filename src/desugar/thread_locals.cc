@@ -14,8 +14,8 @@ void fill_subclass(Context& context, Class& cls) {
   dex::Symbols& symbols = context.symbols;
   const std::string_view type = symbols[cls.type];
   cls.superclass = symbols.type(kThreadLocal);
-  const FieldId supplier =
-      add_field(context, cls, "supplier", symbols.type(kSupplier), dex::kAccPrivate | dex::kAccFinal);
+  const FieldId supplier = add_field(context, cls, "supplier", symbols.type(kSupplier),
+                                     dex::kAccPrivate | dex::kAccFinal);
 
   Emitter init =
       add_method(context, cls, symbols.method(type, "<init>", kTakesSupplier), dex::kAccPublic);
@@ -27,8 +27,9 @@ void fill_subclass(Context& context, Class& cls) {
   init.add(Op::kPutfield, supplier);
   init.add(Op::kReturn);
 
-  Emitter value = add_method(
-      context, cls, symbols.method(type, "initialValue", "()Ljava/lang/Object;"), dex::kAccProtected);
+  Emitter value =
+      add_method(context, cls, symbols.method(type, "initialValue", "()Ljava/lang/Object;"),
+                 dex::kAccProtected);
   value.load('L', 0);
   value.add(Op::kGetfield, supplier);
   value.invoke(Op::kInvokeinterface, kSupplier, "get", "()Ljava/lang/Object;");

@@ -111,7 +111,7 @@ void verify([[maybe_unused]] const Function& function) {
     const Block& block = function.blocks[id];
     for (const ValueId phi : block.phis) {
       require(function[phi].op == Op::kPhi &&
-             function[phi].operands.size() == block.predecessors.size());
+              function[phi].operands.size() == block.predecessors.size());
       for (const ValueId operand : function[phi].operands) require(defined[operand]);
     }
     for (uint32_t i = 0; i < block.code.size(); ++i) {
@@ -119,7 +119,7 @@ void verify([[maybe_unused]] const Function& function) {
       require(instruction.block == id && instruction.op > Op::kAlias && instruction.op != Op::kPhi);
       require((instruction.op >= Op::kGoto) == (i + 1 == block.code.size()));
       require(block.catches.empty() ||
-             instruction.can_throw() == (i == function.thrower_position(id)));
+              instruction.can_throw() == (i == function.thrower_position(id)));
       for (const ValueId operand : instruction.operands)
         require(defined[operand] && function[operand].kind != Kind::kVoid);
     }

@@ -76,9 +76,10 @@ TEST(CallSites, OfUnknownBootstrapMethodsThrowBelowApi26) {
   Class& cls = lab.read("Joins");
   editable_call_site(lab, cls, "join").bootstrap =
       static_handle(lab, lab.symbols.method("Lt/Own;", "link", "()V"));
-  EXPECT_THAT(lab.desugar(cls).warnings,
-              ElementsAre("Joins.class: t.Joins.join(int): invokedynamic of 'makeConcatWithConstants' "
-                          "needs --min-api 26, and throws RuntimeException if it runs"));
+  EXPECT_THAT(
+      lab.desugar(cls).warnings,
+      ElementsAre("Joins.class: t.Joins.join(int): invokedynamic of 'makeConcatWithConstants' "
+                  "needs --min-api 26, and throws RuntimeException if it runs"));
   EXPECT_THAT(lab.references(cls, "join"), Contains(StartsWith("Ljava/lang/RuntimeException;")));
 }
 

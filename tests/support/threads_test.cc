@@ -16,7 +16,7 @@ TEST(ParallelFor, RunsEachItemOnce) {
     EXPECT_LT(worker, 8);
     ++runs[index];
   });
-  EXPECT_EQ(std::ranges::count(runs, 1), runs.size());
+  EXPECT_TRUE(std::ranges::all_of(runs, [](const auto& count) { return count == 1; }));
 }
 
 TEST(ParallelFor, OneItemRunsOnTheCallersThread) {
