@@ -65,14 +65,14 @@ class CodeSection {
     return *std::ranges::lower_bound(items_, offset, {}, &Item::offset);
   }
 
-  const Code& with_reachable_strings(const Code& code) {
+  Code with_reachable_strings(const Code& code) {
     const auto needs_jumbo = [&](StringId id) { return layout_.index.of(id) > 0xffff; };
     const auto is_out_of_reach = [&](const Relocation& place) {
       return place.kind == IndexKind::kString && place.jumbo == 0 &&
              needs_jumbo(StringId{place.id});
     };
     if (!has_jumbo_strings_ || std::ranges::none_of(code.relocations, is_out_of_reach)) return code;
-    return *layout_.scratch.make(widen_string_loads(code, needs_jumbo, layout_.scratch));
+    return widen_string_loads(code, needs_jumbo, layout_.scratch);
   }
 
   /// The most used items end up together, on few pages.

@@ -11,7 +11,7 @@ void remove_unreachable_blocks(Function& function) {
     if (!std::exchange(reached[block], true)) work.push_back(function.arena, block);
   };
   reach(0);
-  for (uint32_t i = 0; i < work.size(); ++i) function.for_each_successor(work[i], reach);
+  for (uint32_t done = 0; done < work.size();) function.for_each_successor(work[done++], reach);
 
   function.order.erase_if([&](BlockId block) {
     if (reached[block]) return false;
@@ -58,8 +58,8 @@ bool has_effect(const Instruction& instruction, bool in_try_range) {
                                 1 << dex::raw(Op::kPlain);
   // Without branches, which could not be predicted.
   const bool by_op = (kWithout >> dex::raw(instruction.op) & 1) == 0;
-  const bool throws =
-      instruction.can_throw() & (in_try_range | !instruction.is(dex::Opcode::kConstString));
+  const bool is_string = instruction.is(dex::Opcode::kConstString);
+  const bool throws = instruction.can_throw() & (in_try_range | !is_string);
   return by_op | throws | ((instruction.variable != 0) & (instruction.op != Op::kAlias));
 }
 

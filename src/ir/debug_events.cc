@@ -87,6 +87,11 @@ class LocalEvents {
       if (!before.is_live) event(dex::kDebugRestartLocal, registers_[scope], address);
       return;
     }
+    // Debuggers take `this` to be where it arrived, and would list a copy beside it.
+    if (scopes_[scope].argument == 0 && registers_[scope] != first_argument_ &&
+        !function_.method->is(dex::kAccStatic)) {
+      event(dex::kDebugEndLocal, first_argument_, address);
+    }
     const bool is_generic = local.signature != dex::StringId::kNone;
     event(is_generic ? dex::kDebugStartLocalExtended : dex::kDebugStartLocal, registers_[scope],
           address);

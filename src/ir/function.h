@@ -185,6 +185,11 @@ struct Function {
     for (const Catch& item : blocks[block].catches) use(item.block);
   }
 
+  /// Whether nothing may write to the register in which `this` arrives.
+  bool keeps_receiver() const {
+    return !method->is(dex::kAccStatic) && options.avoids_reusing_receiver();
+  }
+
   /// The registers that a call's arguments take.
   uint32_t argument_words(const Instruction& invoke) const {
     uint32_t words = 0;

@@ -81,6 +81,8 @@ class Assignment {
   /// registers go to the webs that need them most often for the time that they would hold them.
   void assign_by_need(uint32_t expected_locals) {
     first_usable_ = ins_;
+    // Even if the receiver is copied down, no range call may gather its arguments there.
+    if (function_.keeps_receiver()) occupancy_.take(0, 1, at(0).ranges);
     uint32_t parameters = 0;
     while (parameters < registers_.size() && at(parameters).argument != kNone) ++parameters;
     // Each parameter that is copied down pushes the others up.

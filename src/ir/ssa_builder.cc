@@ -63,20 +63,25 @@ uint32_t SsaBuilder::variable_of(uint32_t slot, Kind kind) const {
 
 void SsaBuilder::add_parameters() {
   const dex::Symbols& symbols = function_.symbols;
+  const bool has_receiver = !function_.method->is(dex::kAccStatic);
+  // Kotlin's tail calls assign to `this`. The variable is then a copy, so that the receiver stays.
+  const bool copies_receiver =
+      has_receiver && variable_of(0, Kind::kReference) != 0 && graph_.store_counts[0] != 0;
   uint32_t slot = 0;
   const auto add = [&](dex::TypeId type) {
     const Kind kind = kind_of(symbols[type][0]);
     if (kind == Kind::kVoid) fail("a parameter has the type void");
     locals_[slot] = append({.op = Op::kParameter,
                             .kind = kind,
-                            .variable = variable_of(slot, kind),
+                            .variable = slot == 0 && copies_receiver ? 0 : variable_of(slot, kind),
                             .literal = slot,
                             .type = type});
     slot += width(kind);
   };
-  if (!function_.method->is(dex::kAccStatic)) add(function_.cls->type);
+  if (has_receiver) add(function_.cls->type);
   std::ranges::for_each(symbols.parameters(symbols[function_.method->id].proto), add);
   last_value_ = kNone;
+  if (copies_receiver) store(0, locals_[0]);
 }
 
 void SsaBuilder::begin_block(uint32_t source_index) {

@@ -45,8 +45,7 @@ std::optional<Allocation> allocate_straight_line(Function& function) {
     last_users[id] = id;
     for (const ValueId operand : instruction.operands) last_users[operand] = id;
   }
-  if (!function.method->is(dex::kAccStatic) && function.options.avoids_reusing_receiver())
-    last_users[code[0]] = kNone;
+  if (function.keeps_receiver()) last_users[code[0]] = kNone;
 
   const std::span<uint32_t> registers = function.arena.allocate<uint32_t>(values.size());
   uint32_t taken = 0;

@@ -21,9 +21,7 @@ class Coalescer {
 
   Webs run() {
     if (!function_.scopes.empty()) unite_variables();
-    if (!function_.method->is(dex::kAccStatic) && function_.options.avoids_reusing_receiver()) {
-      extend(function_.blocks[0].code[0], 0, live_.end);
-    }
+    if (function_.keeps_receiver()) extend(function_.blocks[0].code[0], 0, live_.end);
     if (function_.has.casts && !function_.options.debug && !function_.has.monitors)
       cast_objects_in_place();
     for (const BlockId block : function_.order) {

@@ -36,12 +36,12 @@ struct [[gnu::packed]] LocalHeader {
 struct [[gnu::packed]] CentralHeader {
   static constexpr uint32_t kSignature = 0x02014b50;
   uint32_t signature = kSignature;
-  uint16_t version_made_by = 20;
+  uint16_t version_made_by = 0x314;  // Unix: Info-ZIP garbles UTF-8 names that claim to be DOS's
   EntryFields entry;
   uint16_t comment_length = 0;
   uint16_t disk = 0;
   uint16_t internal_attributes = 0;
-  uint32_t external_attributes = 0;
+  uint32_t external_attributes = 0100644U << 16;  // a regular file, and its permissions
   uint32_t header_offset = 0;
 };
 

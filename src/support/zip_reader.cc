@@ -12,9 +12,15 @@ namespace {
 
 /// Deflate cannot shrink data further, so a larger claim is refused before memory is set aside.
 constexpr uint64_t kMaxDeflateRatio = 1032;
+
+constexpr std::string_view kInflatesTooFar =
+    "the content would inflate to over 100 times the archive";
+
 /// Code deflates to about a third.
-constexpr uint64_t kMaxExpansion = 100;
-constexpr uint64_t kHarmlessSize = 128 << 20;
+bool inflates_too_far(uint64_t size, Bytes archive) {
+  constexpr uint64_t kHarmlessSize = 128 << 20;
+  return size > std::max(kHarmlessSize, 100 * archive.size());
+}
 
 /// The end record is last but for a comment of up to 64 KiB.
 std::optional<size_t> find_end_record(Bytes bytes) {
@@ -119,16 +125,14 @@ std::string ZipReader::origin_of(const ZipEntry& entry) const {
 }
 
 void ZipReader::check_expansion(uint64_t size) const {
-  if (size > std::max(kHarmlessSize, kMaxExpansion * bytes_.size())) {
-    fail("{}: the content would inflate to over {} times the archive", origin_, kMaxExpansion);
-  }
+  if (inflates_too_far(size, bytes_)) fail("{}: {}", origin_, kInflatesTooFar);
 }
 
 Bytes ZipReader::read(const ZipEntry& entry, Arena& arena) const {
   const auto refuse = [&](std::string_view cause) { fail("{}: {}", origin_of(entry), cause); };
   if ((entry.flags & zip::kEncryptedFlag) != 0) refuse("the entry is encrypted");
   if (entry.size > kMaxEntrySize) refuse("the entry is larger than the limit of 1 GiB");
-  check_expansion(entry.size);
+  if (inflates_too_far(entry.size, bytes_)) refuse(kInflatesTooFar);
 
   if (entry.header_offset > bytes_.size()) refuse("the entry lies past the end of the archive");
   Bytes rest = bytes_.subspan(entry.header_offset);

@@ -36,11 +36,15 @@ class FaultsTest : public ::testing::Test {
       suite += fmt::format("benchmark.B{}.command = ['true']\n", i);
     }
     dir.write("dexlab.toml", suite);
-    std::string table = "commit,Imported (ms)\n";
-    for (size_t i = 0; i < kTableRows; ++i) table += fmt::format("c{0},{0}\n", i);
-    dir.write("table.csv", table);
+    write_table(kTableRows);
     fs::create_directory(dir / "tmp");
     fs::create_directory(history.parent_path());
+  }
+
+  void write_table(size_t rows) {
+    std::string table = "commit,Imported (ms)\n";
+    for (size_t i = 0; i < rows; ++i) table += fmt::format("c{0},{0}\n", i);
+    dir.write("table.csv", table);
   }
 
   /// `wrapper` is a program that runs its arguments.
@@ -135,9 +139,11 @@ TEST_F(FaultsTest, AKilledImportAddsAllOrNothing) {
 
 TEST_F(FaultsTest, AFullDiskIsAnErrorThatLosesNothing) {
   ASSERT_EQ(dexlab({"run"}).status, 0);
-  // A limit on the size of files stands in for a small disk, which only root could mount.
+  // A limit on the size of files stands in for a small disk, which only root could mount. It must
+  // leave room for the launcher, which is written to a file in memory.
+  write_table(20 * kTableRows);
   const testing::RunResult result = dexlab(
-      {"import", "table.csv"}, {"sh", "-c", R"(trap '' XFSZ; ulimit -f 128; exec "$@")", "sh"});
+      {"import", "table.csv"}, {"sh", "-c", R"(trap '' XFSZ; ulimit -f 2048; exec "$@")", "sh"});
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.err, HasSubstr("history.db: cannot write the history: File too large"));
   expect_intact();

@@ -167,7 +167,7 @@ TEST_F(LabCommandsTest, TheStarterSuiteRunsAndASweepSaysHowToReachItsUntrackedIn
   EXPECT_THAT(dexlab({"init", "my app.jar"}, 2).err, HasSubstr("pass --force"));
   dexlab({"init", "my app.jar", "--force"});
   EXPECT_THAT(dexlab({"sweep", "HEAD"}, 1).err, HasSubstr("write ${DEXLAB_SUITE_DIR}/my app.jar"));
-  EXPECT_THAT(dexlab({"run", "--iterations", "1", "--phases"}).out, HasSubstr("Write codes"));
+  EXPECT_THAT(dexlab({"run", "--iterations", "1", "--phases"}).out, HasSubstr("Build SSA"));
   EXPECT_THAT(stored(), ElementsAre("First MyApp failed", "First MyApp ok"));
 }
 

@@ -13,7 +13,7 @@ package runtime_bugs;
 // no dex: Main\.positive:.*\n(?:\w{6}: .*\n)*?.*cmp[lg]-float.*\n.*: const
 // no dex: Main\.nothing:.*\n(?:\w{6}: .*\n)*?.*instance-of
 // d8 fails: the patterns describe dexlab's code
-public class Main {
+class Main {
   static class Base {
     final double sum;
 

@@ -37,6 +37,11 @@ inline fun <T> guarded(fallback: T, body: () -> T): T =
 
 inline fun <reified T> Any?.isA() = this is T
 
+// The tail call assigns to the slot of `this`.
+class Link(val next: Link?) {
+  tailrec fun length(sum: Int = 1): Int = if (next == null) sum else next.length(sum + 1)
+}
+
 tailrec fun gcd(a: Long, b: Long): Long = if (b == 0L) a else gcd(b, a % b)
 
 fun firstEven(values: List<Int>, lock: Any): Int {
@@ -58,6 +63,7 @@ fun main() {
   for (divisor in 0..1) println(Point(guarded(-1) { 6 / divisor }, guarded(0.0) { 1.0 + 2 % divisor }))
   val lock = Any()
   println("${firstEven(listOf(1, 4), lock)} ${Thread.holdsLock(lock)} ${gcd(1L shl 40, 48)}")
+  println(Link(Link(Link(null))).length())
   listOf(null, Level.HIGH, 5, Tree.Branch(Tree.Leaf, Tree.Leaf), 'c').map(::describe).forEach(::println)
   var captured = 2L
   val scale = Scale { it * captured++ }
