@@ -126,13 +126,20 @@ struct ClassPath::State {
     };
   }
 
-  /// A directory is never listed: it may be large, and a compilation needs little of it.
-  static Finder directory_finder(const std::string& directory) {
-    return [directory](dex::TypeId, const std::string& name, Arena& arena) {
-      const std::string path = directory + "/" + name;
+  /// The directory is not listed: it may be large, and a compilation needs little of it.
+  Finder directory_finder(const std::string& directory) {
+    return [this, directory](dex::TypeId type, const std::string& name, Arena& arena) {
       // No class has a dot in its name, and ".." would lead out of the directory.
-      if (name.find('.') != name.rfind('.') || !exists(path)) return Location{};
-      return Location{arena.copy(MappedFile(path).bytes()), arena.copy_text(path)};
+      if (name.find('.') != name.rfind('.')) return Location{};
+      std::string path = directory + "/" + name;
+      if (exists(path))
+        return Location{arena.copy(MappedFile(path).bytes()), arena.copy_text(path)};
+
+      path.replace(path.rfind('.'), std::string::npos, ".dex");  // As --file-per-class names them.
+      if (!exists(path)) return Location{};
+      tsl::robin_map<dex::TypeId, Location> classes;
+      index_dex(arena.copy(MappedFile(path).bytes()), arena.copy_text(path), classes, arena);
+      return classes[type];
     };
   }
 
@@ -174,8 +181,13 @@ struct ClassPath::State {
     if (resource.kind == Resource::Kind::kClass) {
       into.emplace(read_class(bytes, origin, Detail::kHeader, symbols, arena)->type,
                    Location{bytes, origin});
-      return;
+    } else {
+      index_dex(bytes, origin, into, arena);
     }
+  }
+
+  void index_dex(Bytes bytes, std::string_view origin, tsl::robin_map<dex::TypeId, Location>& into,
+                 Arena& arena) {
     for (const dex::DexFile& file : dex::DexFile::open(bytes, origin, arena)) {
       // Its call sites are never written, so they need only stay clear of the program's.
       const dex::LinkedFile linked(file, ~0U, symbols, arena);
@@ -215,19 +227,14 @@ void ClassPath::add_program_class(const dex::Class& cls) {
 
 void ClassPath::add(const std::string& path, Source source) {
   const auto finder = [&]() -> Finder {
-    if (!is_directory(path)) return state_->file_finder(path);
+    if (!is_directory(path) || exists(path + "/classes.dex")) return state_->file_finder(path);
     if (exists(path + "/lib/modules")) return State::jdk_finder(path + "/lib/modules");
     for (const char* java8_library : {"/jre/lib/rt.jar", "/lib/rt.jar"}) {
       if (exists(path + java8_library)) return state_->file_finder(path + java8_library);
     }
-    return State::directory_finder(path);
+    return state_->directory_finder(path);
   };
   state_->finders.emplace_back(source, finder());
-}
-
-bool ClassPath::has_library() const {
-  return std::ranges::any_of(state_->finders,
-                             [](const auto& entry) { return entry.first == Source::kLibrary; });
 }
 
 Definition ClassPath::find(dex::TypeId type, Detail detail) const {

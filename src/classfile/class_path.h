@@ -33,9 +33,6 @@ class ClassPath {
   /// A class or DEX file, a directory, an archive, an AAR or a JDK home.
   void add(const std::string& path, Source source);
 
-  /// Whether any library was added.
-  bool has_library() const;
-
   /// Empty if the class is missing, or `type` is an array or primitive.
   Definition find(dex::TypeId type, Detail detail) const;
 

@@ -76,10 +76,11 @@ class ClassCompiler {
     if (cls.superclass == dex::TypeId::kNone && cls.type != symbols_.common().object) {
       fail("{}: class {} has no superclass", origin, symbols_.describe(cls.type));
     }
+    methods_.begin_class(cls);
     const std::span<dex::Method> methods = arena_.array<dex::Method>(cls.methods.size());
     for (size_t i = 0; i < methods.size(); ++i) {
       if (cls.methods[i].body != nullptr)
-        methods[i].code = methods_.compile(cls, cls.methods[i], timing);
+        methods[i].code = methods_.compile(cls.methods[i], timing);
     }
 
     const timing::Scope scope = timing.scope("Convert metadata");

@@ -55,6 +55,9 @@ void compile(const CommandLine& command) {
   timing.cancel_on(cancelled);
   cancel_on_signals();
 
+  // A path that cannot be written must fail before the output is replaced.
+  if (!command.trace_file.empty()) StagedFiles().add(command.trace_file, {});
+
   Diagnostics diagnostics(command.options.diagnostic_mappings, print_diagnostic);
   Compilation compilation(command.options, diagnostics, timing);
   run(compilation);

@@ -99,6 +99,9 @@ void choose_min_api(Compilation& compilation, const std::vector<ClassRun>& runs)
   const Options& options = compilation.options;
   compilation.min_api =
       options.min_api.value_or(options.mode == OutputMode::kContainer ? kContainerApi : 1);
+  if (options.mode == OutputMode::kContainer && compilation.min_api < kContainerApi) {
+    fail("--container needs --min-api {}: older devices cannot load one", kContainerApi);
+  }
   for (const ClassRun& run : runs) {
     const dex::DexFile& file = run.linked->file();
     // Version 041 is only a layout: what matters is the code inside.

@@ -1,6 +1,7 @@
 // What the passes share: an Environment for the compilation, and a Context for one input class.
 #pragma once
 
+#include "classfile/method_handles.h"
 #include "desugar/desugarer.h"
 #include "desugar/templates.h"
 #include "dex/descriptors.h"
@@ -28,7 +29,7 @@ using dex::TypeId;
 /// The first API level with each feature. Backports carry their own.
 constexpr int kSuppressedExceptionsApi = 19;
 constexpr int kInterfaceMethodsApi = 24;
-constexpr int kMethodHandlesApi = 26;
+using classfile::kMethodHandlesApi;
 constexpr int kCovariantBuffersApi = 29;
 constexpr int kSealedClassesApi = 34;
 /// Android 14 has records, but its garbage collector mishandles them.

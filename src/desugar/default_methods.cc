@@ -25,6 +25,8 @@ struct InheritedMethods {
   /// The most specific default methods, or the abstract ones that hide them, sorted by signature.
   std::vector<Entry> entries;
   std::vector<TypeId> missing;
+  /// The length of the longest chain of supertypes.
+  int height = 0;
 };
 
 namespace {
@@ -119,15 +121,24 @@ const InheritedMethods& methods_of(Context& context, TypeId type, int depth = 0)
     const Definition cls = context.environment.class_path.find(type, Detail::kHeader);
     if (!cls) return methods.missing.push_back(type);
     if (cls.source == Source::kLibrary) return;
-    if (depth == kMaxDepth) {
+    const auto check_depth = [&](int levels) {
+      if (levels < kMaxDepth) return;
       context.refuse(fmt::format("its supertypes form a cycle, or are over {} deep", kMaxDepth));
-    }
+    };
+    check_depth(depth);
+    const auto inherit_from = [&](TypeId supertype) -> const InheritedMethods& {
+      const InheritedMethods& parent = methods_of(context, supertype, depth + 1);
+      // The depth alone would miss what has been searched already.
+      check_depth(parent.height);
+      methods.height = std::max(methods.height, parent.height + 1);
+      inherit(methods, parent);
+      return parent;
+    };
 
-    if (!cls->is_interface()) inherit(methods, methods_of(context, cls->superclass, depth + 1));
+    if (!cls->is_interface()) inherit_from(cls->superclass);
     std::vector<TypeId>& above = methods.superinterfaces;
     for (const TypeId interface : cls->interfaces) {
-      const InheritedMethods& parent = methods_of(context, interface, depth + 1);
-      inherit(methods, parent);
+      const InheritedMethods& parent = inherit_from(interface);
       if (!cls->is_interface() || parent.entries.empty()) continue;
       above.push_back(interface);
       above.insert(above.end(), parent.superinterfaces.begin(), parent.superinterfaces.end());

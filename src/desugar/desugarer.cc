@@ -69,6 +69,16 @@ void for_each_body(Context& context, Class& cls, void (*pass)(Context&, Body&, P
   context.current_method = MethodId::kNone;
 }
 
+void refuse_code_in_interface(Context& context) {
+  for (const Method& method : context.cls.methods) {
+    if (method.body == nullptr ||
+        context.symbols[method.id].name == context.symbols.common().clinit)
+      continue;
+    context.current_method = method.id;
+    context.refuse("code in an interface is not desugared, and needs --min-api 24");
+  }
+}
+
 void drop_unknown_attributes(Context& context) {
   Class& cls = context.cls;
   if (context.options.min_api < kSealedClassesApi) cls.permitted_subclasses = {};
@@ -97,6 +107,8 @@ Result Desugarer::desugar(Class& cls, Arena& arena) const {
     add_nest_bridges(context);
     complete_auto_closeable(context);
     if (cls.has_bootstrap_methods) for_each_body(context, cls, expand_dynamics);
+  } else if (cls.is_interface() && context.options.min_api < kInterfaceMethodsApi) {
+    refuse_code_in_interface(context);
   }
 
   for_each_body(context, cls, rewrite_references);

@@ -7,25 +7,20 @@ namespace {
 
 struct Primitive {
   char letter;
-  std::string_view box;
   std::string_view unboxer;
   /// The types that it converts to without a cast.
   std::string_view wider;
+
+  std::string_view box() const { return box_of(letter); }
 };
 
 constexpr Primitive kPrimitives[] = {
-    {'Z', "Ljava/lang/Boolean;", "booleanValue", ""},
-    {'B', "Ljava/lang/Byte;", "byteValue", "SIJFD"},
-    {'S', "Ljava/lang/Short;", "shortValue", "IJFD"},
-    {'C', "Ljava/lang/Character;", "charValue", "IJFD"},
-    {'I', "Ljava/lang/Integer;", "intValue", "JFD"},
-    {'J', "Ljava/lang/Long;", "longValue", "FD"},
-    {'F', "Ljava/lang/Float;", "floatValue", "D"},
-    {'D', "Ljava/lang/Double;", "doubleValue", ""},
+    {'Z', "booleanValue", ""},  {'B', "byteValue", "SIJFD"}, {'S', "shortValue", "IJFD"},
+    {'C', "charValue", "IJFD"}, {'I', "intValue", "JFD"},    {'J', "longValue", "FD"},
+    {'F', "floatValue", "D"},   {'D', "doubleValue", ""},
 };
 
-template <typename Key>
-const Primitive* find_primitive(Key Primitive::*member, Key key) {
+const Primitive* find_primitive(auto member, auto key) {
   const Primitive* found = std::ranges::find(kPrimitives, key, member);
   return found == std::end(kPrimitives) ? nullptr : found;
 }
@@ -144,16 +139,16 @@ void Emitter::convert(TypeId from, TypeId to) {
     const Primitive* boxed = find_primitive(&Primitive::box, symbols[to]);
     if (boxed == nullptr) boxed = source;
     widen(source->letter, boxed->letter);
-    invoke(Op::kInvokestatic, boxed->box, "valueOf",
-           fmt::format("({}){}", boxed->letter, boxed->box));
+    invoke(Op::kInvokestatic, boxed->box(), "valueOf",
+           fmt::format("({}){}", boxed->letter, boxed->box()));
   } else if (target == nullptr) {
     if (to != symbols.common().object) add(Op::kCheckcast, to);
   } else if (const Primitive* boxed = find_primitive(&Primitive::box, symbols[from])) {
-    unbox(boxed->box, *boxed);
+    unbox(boxed->box(), *boxed);
     widen(boxed->letter, target->letter);
   } else {
     const bool is_number = target->letter != 'Z' && target->letter != 'C';
-    const std::string_view box = is_number ? "Ljava/lang/Number;" : target->box;
+    const std::string_view box = is_number ? "Ljava/lang/Number;" : target->box();
     add(Op::kCheckcast, symbols.type(box));
     unbox(box, *target);
   }
@@ -172,11 +167,6 @@ void Emitter::widen(char from, char to) {
   } else if (const int variant = classfile::type_variant(to)) {
     add(Op::kI2l + (variant - 1));
   }
-}
-
-std::string_view box_of(char letter) {
-  const Primitive* primitive = find_primitive(&Primitive::letter, letter);
-  return primitive == nullptr ? "" : primitive->box;
 }
 
 FieldId add_field(Context& context, Class& holder, std::string_view name, TypeId type,

@@ -3,6 +3,7 @@
 
 #include "classfile/code_builder.h"
 #include "desugar/context.h"
+#include "dex/descriptors.h"
 
 namespace dexlab::desugar {
 
@@ -54,8 +55,7 @@ class Emitter : public classfile::CodeBuilder {
   uint32_t free_slot_;
 };
 
-/// "Ljava/lang/Integer;" for 'I'; empty unless the letter is that of a primitive type.
-std::string_view box_of(char letter);
+using dex::box_of;
 
 FieldId add_field(Context& context, Class& holder, std::string_view name, TypeId type,
                   uint32_t access);

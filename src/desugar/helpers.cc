@@ -14,9 +14,9 @@ constexpr std::string_view kDigits =
 /// Enough for 64 bits.
 constexpr size_t kDigitCount = 11;
 
-/// The API level counts, because it decides how the helper's own code is desugared.
+/// The API level and the mode count, because they decide how the helper's own code is compiled.
 uint64_t hash_key(const Context& context, std::string_view key) {
-  return (hash_text(key) ^ hash_words(context.options.min_api, 0)) | 1;
+  return (hash_text(key) ^ hash_words(context.options.min_api, context.options.debug ? 1 : 0)) | 1;
 }
 
 Class& add_shared_class(Context& context, std::string_view package, uint64_t hash) {

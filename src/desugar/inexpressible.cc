@@ -8,18 +8,7 @@
 namespace dexlab::desugar {
 namespace {
 
-constexpr int kHandleConstantsApi = 28;
-
-/// JVMS 2.9.3.
-bool is_signature_polymorphic(const dex::Symbols& symbols, const MethodRef& method) {
-  const std::string_view holder = symbols[method.holder];
-  const bool is_variable = holder == "Ljava/lang/invoke/VarHandle;";
-  if (!is_variable && holder != "Ljava/lang/invoke/MethodHandle;") return false;
-  const std::string_view name = symbols[method.name];
-  if (!is_variable) return name == "invoke" || name == "invokeExact";
-  return (name.starts_with("get") && name != "getClass") || name.starts_with("set") ||
-         name.starts_with("compareAnd") || name.starts_with("weakCompareAnd");
-}
+using classfile::kHandleConstantsApi;
 
 void replace_with_throw(Context& context, Site& site, std::string_view what, int api) {
   const std::string message = fmt::format("{} needs --min-api {}", what, api);
@@ -32,7 +21,7 @@ void replace_with_throw(Context& context, Site& site, std::string_view what, int
 void stub_polymorphic_call(Context& context, Site& site) {
   const dex::Symbols& symbols = context.symbols;
   if (context.options.min_api >= kMethodHandlesApi || site.op() != Op::kInvokevirtual ||
-      !is_signature_polymorphic(symbols, site.callee())) {
+      classfile::polymorphic_descriptor(site.callee(), symbols).empty()) {
     return;
   }
   const std::string what = fmt::format("a call of {}.{}", symbols.describe(site.callee().holder),

@@ -172,11 +172,12 @@ void complete_auto_closeable(Context& context) {
   dex::Symbols& symbols = context.symbols;
   Class& cls = context.cls;
   if (!context.lacks(kExecutor.api)) return;
-  const auto lists = [&](auto matches) {
-    return std::ranges::any_of(cls.interfaces, [&](TypeId type) { return matches(symbols[type]); });
-  };
-  const bool is_listed = lists([](std::string_view type) { return type == kAutoCloseable; });
-  if (!is_listed && !declares_close(symbols, cls) && !lists(is_library_executor)) return;
+  const bool is_listed = std::ranges::any_of(
+      cls.interfaces, [&](TypeId type) { return symbols[type] == kAutoCloseable; });
+  // With one direct supertype, that has been completed in its turn.
+  const bool joins_types =
+      cls.interfaces.size() > (cls.superclass == symbols.common().object ? 1U : 0U);
+  if (!is_listed && !joins_types && !declares_close(symbols, cls)) return;
   const LateCloseable* late = late_supertype(context, cls.type);
   if (late == nullptr) return;
 

@@ -19,6 +19,21 @@ inline bool is_descriptor(std::string_view text) {
 constexpr bool is_wide(char type) { return type == 'J' || type == 'D'; }
 constexpr bool is_reference(char type) { return type == 'L' || type == '['; }
 
+/// Empty unless the letter is that of a primitive type.
+constexpr std::string_view box_of(char type) {
+  switch (type) {
+    case 'Z': return "Ljava/lang/Boolean;";
+    case 'B': return "Ljava/lang/Byte;";
+    case 'S': return "Ljava/lang/Short;";
+    case 'C': return "Ljava/lang/Character;";
+    case 'I': return "Ljava/lang/Integer;";
+    case 'J': return "Ljava/lang/Long;";
+    case 'F': return "Ljava/lang/Float;";
+    case 'D': return "Ljava/lang/Double;";
+    default: return {};
+  }
+}
+
 /// The registers or stack slots that the parameters of a shorty take, without a receiver.
 constexpr unsigned parameter_words(std::string_view shorty) {
   unsigned words = 0;

@@ -28,29 +28,29 @@ enum class Format : uint8_t {
 // clang-format on
 
 struct OpcodeInfo {
-  /// Control can pass to the next instruction.
-  static constexpr uint8_t kNext = 1;
-  /// As ART's verifier sees it: by opcode, whatever the operands.
-  static constexpr uint8_t kThrows = 2;
-
   std::string_view mnemonic;
   Format format = Format::kUnused;
   /// What the second code unit refers to. 45cc and 4rcc also have a proto in the fourth.
   IndexKind index = IndexKind::kNone;
-  uint8_t flow = 0;
+  /// As ART's verifier sees it: by opcode, whatever the operands.
+  bool throws = false;
   /// In code units; 0 for an unused opcode.
   uint8_t length = 0;
 
-  constexpr bool continues() const { return (flow & kNext) != 0; }
-  constexpr bool can_throw() const { return (flow & kThrows) != 0; }
+  constexpr bool can_throw() const { return throws; }
+  /// Whether its two registers have only four bits each.
+  constexpr bool has_narrow_registers() const {
+    return format == Format::k12x || format == Format::k22c || format == Format::k22t ||
+           format == Format::k22s;
+  }
 };
 
 inline constexpr std::array<OpcodeInfo, 256> kOpcodes = [] {
-  constexpr uint8_t kNext = OpcodeInfo::kNext;
-  constexpr uint8_t kThrows = OpcodeInfo::kThrows;
+  constexpr bool kThrows = true;
+  constexpr bool kSafe = false;
   std::array<OpcodeInfo, 256> table{};
-#define DEX_OPCODE(value, name, mnemonic, format, index, flow) \
-  table[value] = {mnemonic, Format::format, IndexKind::index, flow, #format[1] - '0'};
+#define DEX_OPCODE(value, name, mnemonic, format, index, throws) \
+  table[value] = {mnemonic, Format::format, IndexKind::index, throws, #format[1] - '0'};
 #include "dex/opcodes.inc"
 #undef DEX_OPCODE
   return table;

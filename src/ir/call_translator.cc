@@ -1,5 +1,7 @@
 #include "ir/call_translator.h"
 
+#include "classfile/method_handles.h"
+#include "dex/descriptors.h"
 #include "support/error.h"
 
 namespace dexlab::ir {
@@ -24,19 +26,6 @@ bool is_method_of_object(const dex::MethodRef& ref, dex::Symbols& symbols) {
   return name == "wait" && (has("()V") || has("(J)V") || has("(JI)V"));
 }
 
-std::string_view box_of(char primitive) {
-  switch (primitive) {
-    case 'Z': return "Ljava/lang/Boolean;";
-    case 'B': return "Ljava/lang/Byte;";
-    case 'S': return "Ljava/lang/Short;";
-    case 'C': return "Ljava/lang/Character;";
-    case 'I': return "Ljava/lang/Integer;";
-    case 'J': return "Ljava/lang/Long;";
-    case 'F': return "Ljava/lang/Float;";
-    default: return "Ljava/lang/Double;";
-  }
-}
-
 }  // namespace
 
 ValueId CallTranslator::call(Instruction call, dex::ProtoId proto, bool has_receiver) {
@@ -58,46 +47,23 @@ ValueId CallTranslator::call(Instruction call, dex::ProtoId proto, bool has_rece
   return result;
 }
 
-bool CallTranslator::is_own_private(dex::MethodId method) {
-  if (symbols_[method].holder != function_.cls->type) return false;
-  const auto* found = std::ranges::find(function_.cls->methods, method, &classfile::Method::id);
-  return found != function_.cls->methods.end() && found->is(dex::kAccPrivate);
-}
-
-/// For a signature-polymorphic method (JVMS 2.9.3), its one declaration; otherwise kNone.
-dex::MethodId CallTranslator::polymorphic_target(const dex::MethodRef& ref) const {
-  const std::string_view holder = symbols_[ref.holder];
-  const auto declared = [&](std::string_view descriptor) {
-    return symbols_.method({ref.holder, ref.name, symbols_.proto(descriptor)});
-  };
-  constexpr std::string_view kGeneral = "([Ljava/lang/Object;)Ljava/lang/Object;";
-  if (holder == "Ljava/lang/invoke/MethodHandle;") {
-    const std::string_view name = symbols_[ref.name];
-    if (name == "invoke" || name == "invokeExact") return declared(kGeneral);
-  } else if (holder == "Ljava/lang/invoke/VarHandle;") {
-    const std::string_view name = symbols_[ref.name];
-    if (name.starts_with("set")) return declared("([Ljava/lang/Object;)V");
-    if (name == "compareAndSet" || name.starts_with("weakCompareAndSet"))
-      return declared("([Ljava/lang/Object;)Z");
-    if ((name.starts_with("get") && name != "getClass") || name.starts_with("compareAndExchange"))
-      return declared(kGeneral);
-  }
-  return dex::MethodId::kNone;
-}
-
 void CallTranslator::invoke(const classfile::Instruction& instruction) {
   const dex::MethodRef& ref = symbols_[instruction.method];
   Instruction result{.opcode = Opcode::kInvokeStatic, .symbol = {raw(instruction.method)}};
   if (instruction.op == Jvm::kInvokevirtual) {
     result.opcode = Opcode::kInvokeVirtual;
-    if (const dex::MethodId target = polymorphic_target(ref); target != dex::MethodId::kNone) {
+    const std::string_view declared = classfile::polymorphic_descriptor(ref, symbols_);
+    if (!declared.empty()) {
+      const dex::MethodId target =
+          symbols_.method({ref.holder, ref.name, symbols_.proto(declared)});
       if (!function_.options.has_invoke_polymorphic())
         fail("calling {} needs --min-api 26", symbols_.describe(target));
       result.opcode = Opcode::kInvokePolymorphic;
       result.symbol = {raw(target), ref.proto};
     }
   } else if (instruction.op == Jvm::kInvokespecial) {
-    const bool is_direct = ref.name == symbols_.common().init || is_own_private(instruction.method);
+    const bool is_direct =
+        ref.name == symbols_.common().init || function_.own_members.has_private(instruction.method);
     result.opcode = is_direct ? Opcode::kInvokeDirect : Opcode::kInvokeSuper;
   } else if (instruction.op == Jvm::kInvokeinterface) {
     result.opcode = Opcode::kInvokeInterface;
@@ -152,7 +118,8 @@ void CallTranslator::new_multi_array(dex::TypeId type, uint32_t dimensions) {
   Instruction element_class{.opcode = Opcode::kConstClass, .kind = Kind::kReference};
   if (element.size() == 1) {
     element_class.opcode = Opcode::kSgetObject;
-    element_class.symbol.id = raw(symbols_.field(box_of(element[0]), "TYPE", "Ljava/lang/Class;"));
+    element_class.symbol.id =
+        raw(symbols_.field(dex::box_of(element[0]), "TYPE", "Ljava/lang/Class;"));
   } else {
     element_class.symbol.id = raw(symbols_.type(element));
   }

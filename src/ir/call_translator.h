@@ -20,8 +20,6 @@ class CallTranslator {
 
  private:
   ValueId call(Instruction call, dex::ProtoId proto, bool has_receiver);
-  bool is_own_private(dex::MethodId method);
-  dex::MethodId polymorphic_target(const dex::MethodRef& ref) const;
 
   Function& function_;
   dex::Symbols& symbols_;

@@ -43,6 +43,9 @@ void remove_trivial_phis(Function& function) {
         if (function[phi].op == Op::kAlias) return true;
         const ValueId only = only_operand(function, phi);
         if (only == kNone) return false;
+        // It then serves as a copy, which outlives the next assignment to the variable.
+        if (function.may_change(only) && function[only].variable != function[phi].variable)
+          return false;
         function.replace(phi, only);
         return changed = true;
       });

@@ -5,13 +5,13 @@
 // exception edge leaves from one known point. Handler blocks are entered by exceptions alone.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "classfile/class.h"
 #include "dex/opcodes.h"
 #include "ir/library.h"
 #include "ir/options.h"
+#include "ir/own_members.h"
 
 namespace dexlab::ir {
 
@@ -138,7 +138,7 @@ struct Function {
       : symbols(symbols), library(symbols), options(options) {}
 
   /// Empties everything, for the next method.
-  void reset(const classfile::Class& holder, const classfile::Method& definition);
+  void reset(const classfile::Method& definition);
 
   Instruction& operator[](ValueId id) { return values[id]; }
   const Instruction& operator[](ValueId id) const { return values[id]; }
@@ -185,6 +185,11 @@ struct Function {
     for (const Catch& item : blocks[block].catches) use(item.block);
   }
 
+  /// Whether the value is that of a named local which some instruction assigns to.
+  bool may_change(ValueId id) const {
+    return values[id].variable != 0 && store_counts[values[id].variable / 4] != 0;
+  }
+
   /// Whether nothing may write to the register in which `this` arrives.
   bool keeps_receiver() const {
     return !method->is(dex::kAccStatic) && options.avoids_reusing_receiver();
@@ -207,6 +212,7 @@ struct Function {
   Arena arena;
 
   const classfile::Class* cls = nullptr;
+  OwnMembers own_members;
   const classfile::Method* method = nullptr;
   std::vector<Instruction> values;
   std::vector<Block> blocks;
@@ -232,12 +238,8 @@ struct Function {
   /// By origin; kNone where there is no line.
   std::span<uint32_t> lines;
   std::span<Scope> scopes;
+  /// By slot; see SourceGraph.
+  std::span<const uint8_t> store_counts;
 };
-
-/// One instruction a line, for tests and debugging.
-std::string to_text(const Function& function);
-
-/// Asserts the invariants that passes rely on. Does nothing in a release build of the compiler.
-void verify(const Function& function);
 
 }  // namespace dexlab::ir

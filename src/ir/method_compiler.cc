@@ -35,11 +35,11 @@ struct MethodCompiler::State {
       give_forwarding_constructor_a_local(function);
   }
 
-  dex::Code compile(const classfile::Class& cls, const classfile::Method& method,
-                    timing::Timing& timing) {
-    function.reset(cls, method);
+  dex::Code compile(const classfile::Method& method, timing::Timing& timing) {
+    function.reset(method);
     timing.time("Build SSA", [&] {
-      const uint32_t lock_slot = prepare_body(cls, method, function.options, function.arena);
+      const uint32_t lock_slot =
+          prepare_body(*function.cls, method, function.options, function.arena);
       build_ssa(function, lock_slot, call_sites);
     });
     verify(function);
@@ -70,16 +70,21 @@ void MethodCompiler::begin_input(uint32_t position) {
   state_->call_sites.next_order = uint64_t{position} << 32;
 }
 
-const dex::Code* MethodCompiler::compile(const classfile::Class& cls,
-                                         const classfile::Method& method, timing::Timing& timing) {
+void MethodCompiler::begin_class(const classfile::Class& cls) {
+  state_->function.cls = &cls;
+  state_->function.own_members.reset(cls);
+}
+
+const dex::Code* MethodCompiler::compile(const classfile::Method& method, timing::Timing& timing) {
   // The passes edit the body with memory that ends with the method, so they get a copy of it.
   classfile::Body body = *method.body;
   classfile::Method copy = method;
   copy.body = &body;
   try {
-    return state_->arena.make(state_->compile(cls, copy, timing));
+    return state_->arena.make(state_->compile(copy, timing));
   } catch (const Error& error) {
-    fail("{}: {}: {}", cls.origin, state_->function.symbols.describe(method.id), error.what());
+    const Function& function = state_->function;
+    fail("{}: {}: {}", function.cls->origin, function.symbols.describe(method.id), error.what());
   }
 }
 

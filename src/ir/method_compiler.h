@@ -20,10 +20,12 @@ class MethodCompiler {
   /// Call sites are numbered within an input, so that their order does not depend on scheduling.
   void begin_input(uint32_t position);
 
+  /// `cls` must stay as it is while its methods are compiled.
+  void begin_class(const classfile::Class& cls);
+
   /// May edit the method's body. Throws an Error that names the class's origin and the method if
   /// the code is invalid, or needs a higher API level.
-  const dex::Code* compile(const classfile::Class& cls, const classfile::Method& method,
-                           timing::Timing& timing);
+  const dex::Code* compile(const classfile::Method& method, timing::Timing& timing);
 
  private:
   struct State;

@@ -2,6 +2,8 @@
 // those; tests/art has the cases, in harness/old_runtimes.py and programs/code/runtime_bugs.java.
 #pragma once
 
+#include "classfile/method_handles.h"
+
 namespace dexlab::ir {
 
 struct Options {
@@ -9,8 +11,8 @@ struct Options {
   bool debug = true;
 
   bool has_filled_strings() const { return min_api >= 19; }
-  bool has_invoke_polymorphic() const { return min_api >= 26; }
-  bool has_method_handle_constants() const { return min_api >= 28; }
+  bool has_invoke_polymorphic() const { return min_api >= classfile::kMethodHandlesApi; }
+  bool has_method_handle_constants() const { return min_api >= classfile::kHandleConstantsApi; }
 
   bool avoids_reusing_receiver() const { return min_api < 23 || debug; }
   bool avoids_mul_2addr() const { return min_api < 23; }

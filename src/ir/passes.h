@@ -45,4 +45,7 @@ void shorten_string_builders(Function& function);
 /// Returns whether it changed anything.
 bool share_constants(Function& function, uint32_t registers);
 
+/// Asserts the invariants that passes rely on. Does nothing in a release build of the compiler.
+void verify(const Function& function);
+
 }  // namespace dexlab::ir

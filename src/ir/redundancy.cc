@@ -136,16 +136,10 @@ class RedundancyRemover {
     function_.replace(copy, found);
   }
 
-  /// Of another class's field, it is not known here whether it is volatile.
-  bool is_plain_own_field(dex::FieldId id) const {
-    const auto* field = std::ranges::find(function_.cls->fields, id, &classfile::Field::id);
-    return field != function_.cls->fields.end() && !field->is(dex::kAccVolatile);
-  }
-
   void visit_field_access(ValueId id) {
     const Instruction& access = function_[id];
-    const dex::FieldId field{access.symbol.id};
-    if (function_.symbols[field].holder != function_.cls->type || !is_plain_own_field(field)) {
+    // Of another class's field, it is not known here whether it is volatile.
+    if (!function_.own_members.has_plain(dex::FieldId{access.symbol.id})) {
       state_.memory = nullptr;
       return;
     }
@@ -169,10 +163,14 @@ class RedundancyRemover {
     const Instruction& store = function_[found];
     const int variant = (load.opcode - Opcode::kIget) % (Opcode::kIput - Opcode::kIget);
     const bool is_whole = variant < Opcode::kIgetBoolean - Opcode::kIget;
-    return is_whole && store.opcode - load.opcode == Opcode::kIput - Opcode::kIget &&
-                   has_same_object(store)
-               ? store.operands[0]
-               : kNone;
+    if (!is_whole || store.opcode - load.opcode != Opcode::kIput - Opcode::kIget ||
+        !has_same_object(store)) {
+      return kNone;
+    }
+    // ART joins arrays of two classes to Object[], so the field's own array type must not be lost.
+    const ValueId stored = store.operands[0];
+    const bool is_array = load.kind == Kind::kReference && function_.symbols[load.type][0] == '[';
+    return is_array && function_[stored].type != load.type ? kNone : stored;
   }
 
   Function& function_;

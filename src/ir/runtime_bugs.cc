@@ -39,7 +39,13 @@ void separate_handlers_from_loops(Function& function, MachineCode& code) {
     };
     if (block.next != kNone) note_jump(block.next);
     std::ranges::for_each(block.targets, note_jump);
-    for (const Catch& item : block.catches) seen[item.block] |= kHandler;
+    for (const Catch& item : block.catches) {
+      // Nothing may come before a move-exception.
+      const ArenaVector<MachineInstruction>& handler = code.blocks[item.block].code;
+      if (!handler.empty() && handler[0].opcode == Opcode::kMoveException) continue;
+      seen[item.block] |= kHandler;
+      note_jump(item.block);
+    }
   }
 
   const std::span<BlockId> entries = arena.array<BlockId>(code.blocks.size(), kNone);
@@ -110,9 +116,7 @@ void avoid_runtime_bugs(Function& function, MachineCode& code) {
     separate_moves_from_instance_of(function, code);
   if (code.order.size() == 1) return;
   if (options.avoids_handler_at_loop_header()) separate_handlers_from_loops(function, code);
-  // Under a lock, ART's verifier demands a handler for any call, and none is at hand here.
-  if (options.avoids_leading_long_multiply() && !function.has.monitors)
-    pad_leading_multiplies(function, code);
+  if (options.avoids_leading_long_multiply()) pad_leading_multiplies(function, code);
 }
 
 void give_forwarding_constructor_a_local(Function& function) {

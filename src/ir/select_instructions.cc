@@ -6,7 +6,6 @@
 namespace dexlab::ir {
 namespace {
 
-using dex::Format;
 using dex::Opcode;
 
 constexpr uint32_t kMaxRegisters = 0xffff;
@@ -197,10 +196,8 @@ class Selector {
   void select_plain(ValueId id) {
     const Instruction& in = function_[id];
     if (in_range(in.opcode, Opcode::kAddInt, Opcode::kRemDouble) && select_two_address(id)) return;
-    const Format format = dex::info(in.opcode).format;
-    const bool narrow = format == Format::k12x || format == Format::k22c ||
-                        format == Format::k22t || format == Format::k22s;
-    const uint32_t limit = narrow ? kNarrowRegisters : kByteRegisters;
+    const uint32_t limit =
+        dex::info(in.opcode).has_narrow_registers() ? kNarrowRegisters : kByteRegisters;
 
     MachineInstruction result{.opcode = in.opcode, .operand = in.literal};
     size_t next = in.kind == Kind::kVoid ? 0 : 1;

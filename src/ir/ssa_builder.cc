@@ -21,6 +21,7 @@ SsaBuilder::SsaBuilder(Function& function, const SourceGraph& graph)
   function.ins = dex::parameter_words(function.symbols.shorty(function.symbols[method.id].proto)) +
                  (method.is(dex::kAccStatic) ? 0 : 1);
   if (function.ins > locals_.size()) fail("the parameters do not fit in the frame");
+  function.store_counts = graph.store_counts;
   if (function.options.debug) find_variables();
   stack_.reserve(function.arena, 8);
 
@@ -247,8 +248,7 @@ ValueId SsaBuilder::load(uint32_t slot, Kind kind) const {
 }
 
 bool SsaBuilder::may_change(ValueId value) const {
-  return value < kUpperHalf && function_[value].variable != 0 &&
-         graph_.store_counts[function_[value].variable / 4] != 0;
+  return value < kUpperHalf && function_.may_change(value);
 }
 
 /// Every use on the stack takes the copy: ART wants a monitor entered and left through one

@@ -2,10 +2,11 @@
 
 #include <numeric>
 
+#include "support/error.h"
+
 namespace dexlab::ir {
 namespace {
 
-using dex::Format;
 using dex::Opcode;
 
 class Coalescer {
@@ -95,7 +96,10 @@ class Coalescer {
       if (function_[id].variable == 0) return;
       ValueId& first = value_of_variable_[function_[id].variable];
       if (first == kNone) first = id;
-      if (first != id) unite(root(first), id);
+      if (first == id) return;
+      if (overlap(ranges_[root(first)], ranges_[id]))
+        fail("internal error: two values of one local variable are live at once");
+      unite(root(first), id);
     });
     const auto position_of = [&](uint32_t origin) {
       const auto* found = std::ranges::partition_point(
@@ -142,9 +146,7 @@ class Coalescer {
   void weigh(ValueId id) {
     const Instruction& instruction = function_[id];
     if (instruction.op == Op::kPhi || instruction.op == Op::kParameter) return;
-    const Format format = dex::info(instruction.opcode).format;
-    bool narrow = format == Format::k12x || format == Format::k22c || format == Format::k22t ||
-                  format == Format::k22s;
+    bool narrow = dex::info(instruction.opcode).has_narrow_registers();
     if (instruction.kind != Kind::kVoid) ++(narrow ? web(id).narrow_uses : web(id).other_uses);
     if (function_.is_range_call(instruction)) {
       result_.range_calls.push_back(arena_, id);

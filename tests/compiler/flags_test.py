@@ -58,6 +58,7 @@ class Usage(CompilerCase):
             ("--thread-count -1", "--thread-count takes a number from 1 to"),
             ("--min-ms nan", "--min-ms takes a number"),
             ("--debug --release", "--debug and --release cannot be used together"),
+            ("--container --min-api 35", "--container needs --min-api 36"),
             ("--file-per-class --container", "--file-per-class and --container cannot"),
             ("--globals-output g", "--globals-output needs --intermediate"),
             ("--intermediate --main-dex-list x", "--main-dex-list applies to final output"),
@@ -186,8 +187,10 @@ class JavaFeatures(CompilerCase):
         self.write("a.jar", zip_of(greeter))
         self.write("a.aar", zip_of({"AndroidManifest.xml": "", "classes.jar": zip_of(greeter)}))
         self.write("a.dex", self.dex("--min-api", 24, "Greeter.class"))
+        self.succeed("--min-api", 24, "--output", "merged", "Greeter.class")
+        self.succeed("--min-api", 24, "--file-per-class", "--output", "per-class", "Greeter.class")
         for flag in ("--classpath", "--lib"):
-            for path in ("Greeter.class", "folder", "a.jar", "a.aar", "a.dex"):
+            for path in ("Greeter.class", "folder", "a.jar", "a.aar", "a.dex", "merged", "per-class"):
                 dex = self.dex("--lib", JAVA_HOME, flag, path, "One.class")
                 self.assertNotIn("Greeter", dex.classes())
                 self.assertEqual("$default$greet" in dex.strings(), flag == "--classpath", (flag, path))
@@ -224,6 +227,7 @@ class JavaFeatures(CompilerCase):
 
     def test_no_desugaring_refuses_what_the_api_level_lacks(self):
         self.refuse(["--no-desugaring", "--min-api", 25, "One.class"], "One.class: .*26")
+        self.refuse(["--no-desugaring", "--min-api", 23, "Greeter.class"], "Greeter.class: .*greet.*24")
 
     def test_assertion_flags(self):
         for flags, present, absent in [
@@ -311,6 +315,9 @@ class Reports(CompilerCase):
     def test_print_memory(self):
         self.assertNotRegex(self.succeed("--print-times", self.save(A)).stdout, "(?i)memory")
         self.assertRegex(self.succeed("--print-memory", self.save(A)).stdout, "(?i)memory")
+
+    def test_trace_that_cannot_be_written_leaves_no_output(self):
+        self.refuse(["--trace", self.save(A) + "/trace.json", self.save(A)], "p/A.class/trace.json: ")
 
     def test_trace(self):
         self.assertEqual(self.compile("--trace", "trace.json", self.save(A)), self.compile(self.save(A)))

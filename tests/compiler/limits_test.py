@@ -89,6 +89,10 @@ class Hierarchies(CappedCase):
         self.refuse(["--min-api", 23, jar], "app.jar!C0.class: .*over 1000 deep")
         self.succeed("--min-api", 24, jar)
 
+    def test_very_long_chain_that_is_met_from_the_top(self):
+        jar = self.jar(*(ClassFile(f"C{i}", f"C{i + 1}") for i in reversed(range(1500))))
+        self.refuse(["--min-api", 23, jar], ".*over 1000 deep")
+
     def test_lattice_of_interfaces_with_countless_paths(self):
         levels = [[f"I{level}a", f"I{level}b"] for level in range(40)] + [[]]
         lattice = [ClassFile(name, interfaces=above, access=INTERFACE).method(name, access=jvm.PUBLIC)

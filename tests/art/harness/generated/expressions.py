@@ -136,6 +136,7 @@ class Expressions:
             (1.0, lambda: f"({self.assignment(kind, depth)})"),
             (1.0, lambda: self.call(kind, depth) or self.of(kind, depth)),
             (0.15, lambda: self._switch(kind, depth)),
+            (0.15, lambda: self._overwritten(kind, depth)),
         ]
         if kind == "boolean":
             options.append((12, lambda: self._condition(depth)))
@@ -268,6 +269,16 @@ class Expressions:
         if kind == "Shape" and self.chance(0.6):
             return f"((Shape) ({self.of('boolean', depth)} ? new Ring({self.of('int', depth)}) : {self.of('Box', depth)}))"
         return f"(({kind}) new Box({self.of('int', depth)}, {self.of('long', depth)}, {self.of('double', depth)}))"
+
+    def _overwritten(self, kind: str, depth: int) -> str:
+        """A local's value that passes branches on the stack, and outlives an assignment to it."""
+        name = self.variable(kind, to_assign=True)
+        if not name or kind not in NUMBERS:
+            return self.of(kind, depth)
+        key = self.rng.choice(["0", "1", f"{self.of('int', depth)} & 1"])
+        loop = self.rng.choice(["", "while ((next() & 3) == 0) next();"])
+        old = f"switch ({key}) {{ case 0 -> {name}; default -> {{ {loop} yield {name}; }} }}"
+        return f"(({kind}) (({old}) - ({name} = {self.of(kind, depth)})))"
 
     def _switch(self, kind: str, depth: int) -> str:
         """Statements and branches with operands waiting on the stack."""

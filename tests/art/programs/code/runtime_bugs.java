@@ -3,6 +3,7 @@ package runtime_bugs;
 // Code of the shapes that old releases of ART get wrong. harness/old_runtimes.py finds the forbidden
 // forms in any program; these lines find what must have been added.
 // dex if api<24: Main\.fused:.*\n(?:\w{6}: .*\n)*?.*Long;\.signum.*\n.*mul-long
+// dex if api<24: Main\.fusedUnderLock:.*\n(?:\w{6}: .*\n)*?.*Long;\.signum.*\n.*mul-long
 // no dex if api>=24: Main\.fused:.*\n(?:\w{6}: .*\n)*?.*Long;\.signum
 // dex if api<24: Main\.branching:.*\n(?:\w{6}: .*\n)* +catches +: 1
 // dex if api>=24: Main\.branching:.*\n(?:\w{6}: .*\n)* +catches +: \(none\)
@@ -43,6 +44,34 @@ class Main {
   }
 
   static int attempts;
+
+  static synchronized long fusedUnderLock(long a, long b, long c, boolean plain) {
+    if (plain) {
+      return a;
+    }
+    return a * b + c;
+  }
+
+  interface Shape {}
+
+  static class Circle implements Shape {}
+
+  static class Square implements Shape {}
+
+  static Shape[] shapes;
+
+  // Only the field's type tells the verifier that both arrays are of shapes.
+  static Shape[] storedThenLoaded(boolean round) {
+    Shape[] result;
+    if (round) {
+      shapes = new Circle[1];
+      result = shapes;
+    } else {
+      shapes = new Square[2];
+      result = shapes;
+    }
+    return result;
+  }
 
   static int retry(int[] values) {
     while (attempts++ < 5) {
@@ -86,6 +115,8 @@ class Main {
     System.out.println(new Point(1, 2, "abc").sum);
     System.out.println(fused(3, 1L << 40, 5, false) + " " + fused(3, 4, 5, true));
     System.out.println(branching(9));
+    System.out.println(fusedUnderLock(1L << 33, 3, 4, false));
+    System.out.println(storedThenLoaded(true).length + " " + storedThenLoaded(false).length);
     System.out.println(retry(new int[] {10, 20}) + " " + attempts);
     System.out.println(either(" a ") + either(1) + either(null));
     System.out.println(positive(1) + " " + positive(Float.NaN) + " " + nothing());
