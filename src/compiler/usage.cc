@@ -39,6 +39,7 @@ Reports:
   --map-diagnostics[:TYPE] FROM TO   Change the level of warnings: none, info, warning or error.
   --print-times             Print the time of each phase.
   --min-ms N                Leave out phases under N milliseconds (default: 10).
+                            With a fraction, such as 0.1, times have decimals.
   --min-percent N           Leave out phases under N percent (default: 0).
   --print-memory            Print memory with the times.
   --trace FILE              Write a trace for Perfetto.

@@ -10,11 +10,13 @@ namespace {
 
 constexpr std::int64_t kMillisecond = 1'000'000;
 
-/// "61500ms (1m1s)"
-std::string duration_text(std::int64_t nanoseconds) {
+/// "61500ms (1m1s)", or with decimals "61500.025ms (1m1s)".
+std::string duration_text(std::int64_t nanoseconds, bool with_decimals) {
   const std::int64_t milliseconds = nanoseconds / kMillisecond;
   const std::int64_t seconds = milliseconds / 1000;
-  std::string text = std::to_string(milliseconds) + "ms";
+  std::string text = std::to_string(milliseconds);
+  if (with_decimals) text += "." + std::to_string(1000 + (nanoseconds / 1000 % 1000)).substr(1);
+  text += "ms";
   if (seconds == 0) return text;
   text += " (";
   if (seconds >= 3600) text += std::to_string(seconds / 3600) + "h";
@@ -104,7 +106,8 @@ class TextReport {
         title, [](unsigned char c) { return c < ' '; }, ' ');
     text_.append(2 * depth, ' ');
     if (depth > 0) text_ += "- ";
-    text_ += head + title + ": " + duration_text(node.nanoseconds) + tail + "\n";
+    const bool with_decimals = thresholds_.min_ms > 0 && thresholds_.min_ms < 1;
+    text_ += head + title + ": " + duration_text(node.nanoseconds, with_decimals) + tail + "\n";
     if (!node.memory) return;
     const auto [start, end] = *node.memory;
     text_.append(2 * (depth + 1), ' ');

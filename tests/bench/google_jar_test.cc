@@ -89,7 +89,7 @@ TEST_F(GoogleJarTest, D8GivesTheSameBytesColdAndWarm) {
   EXPECT_TRUE(warm.find("gc_young_count"));
   EXPECT_THAT(store.runs().at(0).toolchain_version, ::testing::StartsWith("D8 "));
   // The record's base class is a global synthetic, which has to reach the merge.
-  EXPECT_EQ(outcome.results[3].result.classes.size(), cold.classes.size());
+  EXPECT_EQ(std::ranges::count(outcome.results[3].result.classes, "com.android.tools.r8.RecordTag", &history::ClassSize::name), 1);
 }
 
 TEST_F(GoogleJarTest, R8ShrinksAndComposablesAreStillCounted) {

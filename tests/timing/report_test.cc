@@ -61,6 +61,17 @@ D8: 2000ms (2s)
 )");
 }
 
+TEST(Text, AThresholdUnderAMillisecondAddsDecimals) {
+  const Node root = {.title = "Root",
+                     .nanoseconds = 1'002'034'999,
+                     .children = {{.title = "Short", .nanoseconds = 7'000}}};
+  EXPECT_EQ(to_text(root, {.min_ms = 0.001}), R"(Recorded timings:
+Root: 1002.034ms (1s)
+  - (99%) Unaccounted: 1002.027ms (1s)
+  - (0%) Short: 0.007ms
+)");
+}
+
 TEST(Text, LongTimesGainUnitsAndTitlesStayOnTheirLine) {
   const Node root = phase("a\nb", 3'661'999, {phase("Minute", 60'000), phase("Short", 9)});
   EXPECT_EQ(to_text(root), R"(Recorded timings:
