@@ -3,6 +3,7 @@
 #include <map>
 
 #include "history/sql.h"
+#include "history/store.h"
 
 namespace dexlab::history {
 
@@ -105,6 +106,10 @@ std::vector<ClassSize> read_breakdown(SQLite::Database& database, int64_t id) {
   classes.reserve(chain.sizes.size());
   for (const auto& [name, size] : chain.sizes) classes.push_back({name, size.first, size.second});
   return classes;
+}
+
+std::vector<ClassSize> read_breakdown(const Store& store, int64_t id) {
+  return read_breakdown(store.database(), id);
 }
 
 }  // namespace dexlab::history

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/error.h"
+#include "support/json_text.h"
 
 namespace dexlab::history {
 
@@ -56,9 +57,7 @@ std::vector<double> decode_samples(std::string_view text) {
   return samples;
 }
 
-std::string encode_timing(const Phase& root) {
-  return to_json(root).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+std::string encode_timing(const Phase& root) { return json_text(to_json(root)); }
 
 Phase decode_timing(std::string_view text) { return to_phase(Json::parse(text)); }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "history/directions.h"
 #include "history/encoding.h"
 #include "history/formats/readers.h"
 #include "history/sql.h"
@@ -65,7 +66,15 @@ ImportSummary import_history(Store& store, const Store& source, const ImportOpti
     for (Result& result : source.results(run.id)) {
       result.timing = source.timing(result.id);
       result.classes = source.classes(result.id);
-      count(result, store.add_result(run_id, result), summary);
+      const bool is_new = store.add_result(run_id, result);
+      count(result, is_new, summary);
+      if (options.better) {
+        set_directions(store, store.run(run_id), result, *options.better);
+      } else if (is_new && run.source.starts_with("dexlab")) {
+        // What the other history imported may have only a guessed direction.
+        for (const Measurement& m : result.measurements)
+          adopt_direction(store, run, result.benchmark, m);
+      }
     }
   }
   summary.commits = commits.size();
@@ -208,26 +217,34 @@ void add_run(Store& store, ImportedRun& part, KnownResults& known, ImportSummary
     count(result, store.add_result(run_id, result), summary);
 }
 
-/// Also of the series that exist, so that importing again can correct a wrong guess.
-void set_direction(Store& store, ImportedRun& part, Better better) {
-  Query update(store.database(),
-               "UPDATE series SET better = ? WHERE benchmark = ? AND toolchain = ? AND machine = ? "
-               "AND metric = ? AND unit = ?");
-  const Run& run = part.run;
+/// Of the series that exist too, so that importing again can correct a wrong guess.
+void apply_directions(Store& store, ImportedRun& part, std::optional<Better> chosen) {
   for (Result& result : part.results) {
+    if (chosen) set_directions(store, part.run, result, *chosen);
     for (Measurement& m : result.measurements) {
-      m.better = better;
-      update.with(name_of(better), result.benchmark, run.toolchain, run.machine, m.metric, m.unit)
-          .execute();
+      if (chosen) {
+        m.better = *chosen;
+      } else if (part.stated_directions.contains({result.benchmark, m.metric})) {
+        adopt_direction(store, part.run, result.benchmark, m);
+      }
     }
   }
+}
+
+bool has_unplaced_commit(const Store& store, const Imported& imported) {
+  return imported.lacks_order && std::ranges::any_of(imported.commits, [&](const Commit& commit) {
+           const std::optional<Commit> stored = store.find_commit(commit.hash);
+           return stored && stored->time <= 0 && stored->parents.empty();
+         });
 }
 
 ImportSummary import_other(Store& store, const fs::path& path, const ImportOptions& options) {
   Imported imported = read_results(path);
   std::erase_if(imported.runs, [](const ImportedRun& part) { return part.results.empty(); });
-  if (imported.runs.empty())
+  // R8's layout has an aggregate for every page, whether or not that has results.
+  if (imported.runs.empty() && !is_r8_aggregate(path)) {
     fail("{}: is {}, but holds no results", path.string(), imported.format);
+  }
   add_commits(store, imported, options);
 
   ImportSummary summary = {.format = imported.format,
@@ -238,12 +255,17 @@ ImportSummary import_other(Store& store, const fs::path& path, const ImportOptio
         "{}: values in '{}' are taken as better when lower; if not, pass --better higher",
         path.string(), imported.unit_without_direction));
   }
+  if (has_unplaced_commit(store, imported)) {
+    summary.notes.emplace_back(
+        "R8's result files have no dates, so the order of their commits is arbitrary; import them "
+        "inside their git repository, or with their *_benchmark_data.json");
+  }
   KnownResults known(store);
   std::set<std::string> commits;
   for (ImportedRun& part : imported.runs) {
     apply_options(options, part.run);
-    if (part.run.source.empty()) part.run.source = imported.format;
-    if (options.better) set_direction(store, part, *options.better);
+    part.run.source = imported.format;
+    apply_directions(store, part, options.better);
     commits.insert(part.run.commit);
     add_run(store, part, known, summary);
   }

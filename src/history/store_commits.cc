@@ -236,7 +236,11 @@ std::optional<Commit> Store::find_commit(std::string_view name) const {
   std::vector<Commit> found = read_commits(*database_, "hash = ?", name);
   if (found.empty()) found = read_commits(*database_, "version = ?", name);
   if (found.empty() && name.size() >= kShortestPrefix) {
-    found = read_commits(*database_, "hash > ?1 AND hash < ?1 || char(1114111)", name);
+    // Only a hash can be abbreviated: v2.0 is not short for v2.0-rc1, nor build 1000 for 10001.
+    found = read_commits(*database_,
+                         "hash > ?1 AND hash < ?1 || 'g' AND length(hash) >= 7 "
+                         "AND hash NOT GLOB '*[^0-9a-f]*'",
+                         name);
   }
   if (found.size() > 1) {
     fail("'{}' could be {} or {}: give more of it", name, found[0].hash, found[1].hash);

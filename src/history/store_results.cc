@@ -1,13 +1,15 @@
 // Runs, results and the series that they form.
 #include <algorithm>
 #include <random>
-#include <sstream>
 
+#include <fmt/format.h>
 #include "history/breakdowns.h"
 #include "history/encoding.h"
 #include "history/sql.h"
 #include "history/store.h"
+#include "history/timeline.h"
 #include "support/error.h"
+#include "support/split.h"
 
 namespace dexlab::history {
 
@@ -42,19 +44,6 @@ std::vector<Run> read_runs(SQLite::Database& database, const std::string& condit
                     .source = query.text(11)});
   }
   return runs;
-}
-
-std::string join_words(const std::vector<std::string>& words) {
-  std::string text;
-  for (const std::string& word : words) text += (text.empty() ? "" : " ") + word;
-  return text;
-}
-
-std::vector<std::string> split_words(const std::string& text) {
-  std::vector<std::string> words;
-  std::istringstream stream(text);
-  for (std::string word; stream >> word;) words.push_back(word);
-  return words;
 }
 
 void add_points(SQLite::Database& database, const Run& run, int64_t result_id,
@@ -114,12 +103,13 @@ bool Store::add_result(int64_t run_id, const Result& result) {
   bool is_new = false;
   transaction([&] {
     const Run owner = run(run_id);
-    is_new = Query(*database_,
-                   "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL) "
-                   "ON CONFLICT DO NOTHING",
-                   run_id, result.benchmark, result.parent, name_of(result.status), result.message,
-                   join_words(result.output_hashes), result.is_nondeterministic())
-                 .execute() > 0;
+    is_new =
+        Query(*database_,
+              "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL) "
+              "ON CONFLICT DO NOTHING",
+              run_id, result.benchmark, result.parent, name_of(result.status), result.message,
+              fmt::format("{}", fmt::join(result.output_hashes, " ")), result.is_nondeterministic())
+            .execute() > 0;
     if (!is_new) return;
     const int64_t id = database_->getLastInsertRowid();
     if (result.status == Status::kOk) add_points(*database_, owner, id, result);
@@ -163,7 +153,7 @@ std::vector<Result> Store::results(int64_t run_id) const {
                      .parent = query.text(2),
                      .status = from_name<Status>(query.text(3)),
                      .message = query.text(4),
-                     .output_hashes = split_words(query.text(5))};
+                     .output_hashes = split(query.text(5), ' ')};
     for (points.with(result.id); points.next();) {
       result.measurements.push_back({.metric = points.text(0),
                                      .unit = points.text(1),
@@ -182,8 +172,7 @@ std::optional<Phase> Store::timing(int64_t result_id) const {
 }
 
 std::vector<ClassSize> Store::classes(int64_t result_id) const {
-  const std::optional<int64_t> id =
-      Query(*database_, "SELECT breakdown_id FROM results WHERE id = ?", result_id).first_integer();
+  const std::optional<int64_t> id = breakdown_id(*this, result_id);
   return id ? read_breakdown(*database_, *id) : std::vector<ClassSize>();
 }
 

@@ -10,6 +10,7 @@
 
 #include "history/encoding.h"
 #include "history/sql.h"
+#include "support/hash.h"
 
 namespace dexlab::history {
 namespace {
@@ -164,9 +165,11 @@ std::string read_revision(const Store& store) {
   Query query(store.database(),
               "SELECT (SELECT id || '-' || uid FROM runs ORDER BY id DESC LIMIT 1), "
               "(SELECT max(id) FROM results), (SELECT sum(position % 1000003) FROM commits), "
-              "(SELECT count(*) || '-' || max(time) FROM acceptances)");
+              "(SELECT count(*) || '-' || max(time) FROM acceptances), "
+              "(SELECT group_concat(id) FROM series WHERE better = 'higher')");
   query.next();
-  return fmt::format("{}-{}-{}-{}", query.text(0), query.text(1), query.text(2), query.text(3));
+  return fmt::format("{}-{}-{}-{}-{:x}", query.text(0), query.text(1), query.text(2), query.text(3),
+                     hash_text(query.text(4)));
 }
 
 std::vector<SlotValues> read_values(const Store& store, std::span<const Slot> slots,

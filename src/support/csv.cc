@@ -122,7 +122,8 @@ CsvTable::CsvTable(std::string_view text, std::string name) : name_(std::move(na
   for (Row& row : std::span(records.rows).subspan(named ? start + 1 : start)) {
     if (is_blank(row) || (named && row.cells == header.cells)) continue;
     if (named && rows_.empty() && width > 1 && is_units(row)) {
-      note(row, "taken as a row of units, and left out");
+      note(row, "taken as a row of units");
+      units_ = row.cells;
       continue;
     }
     if (named && row.cells.size() > width) {
@@ -137,6 +138,7 @@ CsvTable::CsvTable(std::string_view text, std::string name) : name_(std::move(na
   }
   for (Row& row : rows_) row.cells.resize(width);
   header_.resize(width);
+  units_.resize(width);
   for (size_t column = 0; column < width; ++column) {
     if (header_[column].empty()) header_[column] = fmt::format("column {}", column + 1);
   }
@@ -183,6 +185,13 @@ std::optional<size_t> CsvTable::find_column(std::string_view name) const {
   const auto found = std::ranges::find(header_, simplified(name), simplified);
   if (found == header_.end()) return std::nullopt;
   return found - header_.begin();
+}
+
+std::string_view CsvTable::unit(size_t column) const {
+  std::string_view text = units_[column];
+  if (text.starts_with('(') || text.starts_with('[')) text.remove_prefix(1);
+  if (text.ends_with(')') || text.ends_with(']')) text.remove_suffix(1);
+  return text == "-" ? "" : text;
 }
 
 bool CsvTable::is_numeric(size_t column) const {

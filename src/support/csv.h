@@ -10,7 +10,7 @@
 namespace dexlab {
 
 /// A header and the rows below it. The text is UTF-8, with any line ends; fields are separated by
-/// commas, semicolons or tabs. Titles above the header, units below it, blank rows, repeated
+/// commas, semicolons or tabs. Titles above the header, blank rows, repeated
 /// headers and a closing row of totals are left out. What cannot be read safely throws an Error
 /// that names its line.
 class CsvTable {
@@ -28,6 +28,9 @@ class CsvTable {
   /// A column without a name is called "column N".
   const std::vector<std::string>& header() const { return header_; }
   const std::vector<Row>& rows() const { return rows_; }
+
+  /// What a row of units under the header says of a column, without brackets, or "".
+  std::string_view unit(size_t column) const;
 
   /// What was left out or assumed, as lines to warn the user with.
   const std::vector<std::string>& notes() const { return notes_; }
@@ -49,6 +52,7 @@ class CsvTable {
   std::string name_;
   char separator_ = ',';
   std::vector<std::string> header_;
+  std::vector<std::string> units_;
   std::vector<Row> rows_;
   std::vector<std::string> notes_;
 };

@@ -92,9 +92,9 @@ TEST_F(CommitsTest, AKnownCommitGainsWhatItLacked) {
 }
 
 TEST_F(CommitsTest, FindsByPrefixAndVersion) {
-  add({{.hash = "abcd12"}, {.hash = "abcd34", .version = "9.4.1"}});
-  EXPECT_EQ(store.find_commit("abcd1")->hash, "abcd12");
-  EXPECT_EQ(store.find_commit("9.4.1")->hash, "abcd34");
+  add({{.hash = "abcd123"}, {.hash = "abcd345", .version = "9.4.1"}});
+  EXPECT_EQ(store.find_commit("abcd1")->hash, "abcd123");
+  EXPECT_EQ(store.find_commit("9.4.1")->hash, "abcd345");
   EXPECT_THROW(store.find_commit("abcd"), Error);
   EXPECT_FALSE(store.find_commit("abc"));
 }

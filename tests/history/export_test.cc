@@ -148,5 +148,33 @@ TEST_F(AwkwardNamesTest, R8sLayoutNeverMixesMachines) {
       9);
 }
 
+TEST_F(ExportTest, AnExportKeepsOtherPagesAndEachOfItsFilesImports) {
+  import_file(dir.write("r8_benchmark_data.json", kAggregate));
+  dir.write("out/d8_benchmark_data.json", kTries);
+  export_r8(store, everything, dir / "out");
+  EXPECT_EQ(exported("d8_benchmark_data.json"), json::parse(kTries));
+  EXPECT_EQ(exported("build_benchmark_data.json"), json::array());
+  EXPECT_EQ(import_file(dir / "out/build_benchmark_data.json").new_results, 0);
+}
+
+TEST_F(ExportTest, AnArchiveReplacesOnlyTheAggregatedResultsThatItHas) {
+  dir.write("bucket/r8_benchmark_data.json", kAggregate);
+  dir.write("bucket/App/r8-full/c3/result.json",
+            R"({"benchmark_name": "App", "results": [{"runtime": 7}]})");
+  dir.write("bucket/App/d8/c1/result.json",
+            R"({"benchmark_name": "App", "results": [{"runtime": 8}]})");
+  const ImportSummary summary = import_file(dir / "bucket");
+  EXPECT_EQ(summary.new_results, 6);
+  EXPECT_THAT(summary.notes, IsEmpty());
+  EXPECT_THAT(series("NoOat").samples, ElementsAre(5, 6));
+  EXPECT_THAT(store.runs_at("c1"), SizeIs(2));
+}
+
+TEST_F(ExportTest, AnArchiveWithoutAnOrderIsPointedOut) {
+  dir.write("bucket/App/d8/c1/result.json",
+            R"({"benchmark_name": "App", "results": [{"runtime": 8}]})");
+  EXPECT_THAT(import_file(dir / "bucket").notes, ElementsAre(HasSubstr("arbitrary")));
+}
+
 }  // namespace
 }  // namespace dexlab::history

@@ -1,4 +1,5 @@
 #include "history/import_fixture.h"
+#include "history/timeline.h"
 
 namespace dexlab::history {
 namespace {
@@ -195,6 +196,49 @@ TEST_F(ImportTest, HistoriesThatImportedOneFileMergeWithoutDoubles) {
   Store other = Store::open(dir / "other.db");
   import_results(other, dir / "results", {});
   EXPECT_EQ(import_file(other.path()).new_results, 0);
+}
+
+TEST_F(ImportTest, OnlyAHashCanBeAbbreviated) {
+  import_text("commit,A\nv2.0-rc1,5\n10001,6\nabcdef012,7\nface-lift,8\n");
+  for (const char* name : {"v2.0", "1000", "face"}) EXPECT_FALSE(store.find_commit(name)) << name;
+  EXPECT_EQ(store.find_commit("abcd").value().hash, "abcdef012");
+}
+
+TEST_F(ImportTest, AStatedDirectionReplacesAGuessedOne) {
+  import_text("commit,benchmark,value\nc1,B,5\n");
+  const std::string revision = read_revision(store);
+  import_text("commit,benchmark,value\nc1,B,5\n", {.better = Better::kHigher});
+  EXPECT_NE(read_revision(store), revision);
+  import_text("commit,benchmark,value,better\nc2,B,6,lower\n");
+  EXPECT_EQ(series("B", "value").better, Better::kLower);
+  import_text("commit,benchmark,value,better\nc1,B,7,higher\n");
+  EXPECT_EQ(series("B", "value").better, Better::kLower);
+
+  store = Store::open(dir / "other.db");
+  import_file(dir / "history.db", {.better = Better::kHigher});
+  EXPECT_EQ(series("B", "value").better, Better::kHigher);
+}
+
+TEST_F(ImportTest, NoColumnOfMeasurementsIsDropped) {
+  const ImportSummary summary =
+      import_text("commit,Run,Index,Position,iteration\na,412,7,90,1\nb,398,9,80,2\n");
+  EXPECT_THAT(series("Run", "value").samples, ElementsAre(412, 398));
+  EXPECT_THAT(series("Index", "value").samples, ElementsAre(7, 9));
+  EXPECT_THAT(series("Position", "value").samples, ElementsAre(90, 80));
+  EXPECT_THAT(summary.notes, ElementsAre(HasSubstr("'iteration'")));
+
+  import_text("commit,benchmark,value,unit,threads\na,B,2,ms,8\n");
+  EXPECT_THAT(series("B").samples, ElementsAre(2e6));
+  EXPECT_EQ(series("B", "threads"), (Measurement{"threads", "", Better::kLower, {8}}));
+}
+
+TEST_F(ImportTest, ARowOfUnitsGivesTheColumnsTheirs) {
+  import_text("commit,benchmark,wall_time,dex_size\n,,ms,(KiB)\na,B,412,2\n");
+  EXPECT_THAT(series("B").samples, ElementsAre(412e6));
+  EXPECT_THAT(series("B", "dex_size").samples, ElementsAre(2048));
+  import_text("commit,Guava (cold)\n-,s\na,2\n");
+  EXPECT_THAT(series("Guava (cold)").samples, ElementsAre(2e9));
+  EXPECT_THAT(complaint("commit,Guava (ms)\n-,s\na,2\n"), HasSubstr("keep one"));
 }
 
 }  // namespace

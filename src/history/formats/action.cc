@@ -18,6 +18,8 @@ void add_values(const Json& values, const std::string& tool, ImportedRun& run) {
     Unit unit = unit_of(row);
     if (tool == "customBiggerIsBetter") unit.better = Better::kHigher;
     if (tool == "customSmallerIsBetter") unit.better = Better::kLower;
+    if (tool.starts_with("custom"))
+      run.stated_directions.emplace(text_at(row, "name"), metric_for(unit));
     run.add(text_at(row, "name"), metric_for(unit), unit, number_of(row.at("value")));
   }
 }

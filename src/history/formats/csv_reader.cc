@@ -9,6 +9,7 @@
 #include "support/csv.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "support/written_number.h"
 
 namespace dexlab::history {
 
@@ -21,26 +22,46 @@ struct ValueColumn {
   std::string name;
   std::string unit;
   std::vector<double> values;
+  bool is_value = false;  ///< It is called "value", so its name says nothing.
 };
 
 ValueColumn read_values(const CsvTable& table, size_t column) {
   const std::string& header = table.header()[column];
+  ValueColumn values = {header, std::string(table.unit(column)), table.numbers(column)};
   const size_t open = header.find_last_of("([");
-  ValueColumn values = {.name = header, .values = table.numbers(column)};
-  if (open != std::string::npos && open > 0 && (header.ends_with(')') || header.ends_with(']'))) {
+  if (open == std::string::npos || open == 0 || !(header.ends_with(')') || header.ends_with(']'))) {
+    return values;
+  }
+  const std::string bracketed = header.substr(open + 1, header.size() - open - 2);
+  if (values.unit.empty() || values.unit == bracketed) {
     values.name = trim(std::string_view(header).substr(0, open));
-    values.unit = header.substr(open + 1, header.size() - open - 2);
+    values.unit = bracketed;
+  } else if (is_unit(bracketed)) {
+    fail("{}: the column '{}' has the unit '{}' under it; keep one", table.name(), header,
+         values.unit);
   }
   return values;
 }
 
+/// Whether the values are flags, or count up from 0 or 1, perhaps again and again.
+bool is_counter(const std::vector<double>& values) {
+  double last = 0;
+  for (const double value : values) {
+    if (std::isnan(value)) continue;
+    if (value != 0 && value != 1 && value != last && value != last + 1) return false;
+    last = value;
+  }
+  return true;
+}
+
 class CsvReader {
  public:
-  explicit CsvReader(const CsvTable& table) : table_(table) {}
+  explicit CsvReader(const CsvTable& table) : table_(table) {
+    imported_.notes.insert(imported_.notes.begin(), table.notes().begin(), table.notes().end());
+  }
 
   Imported read() && {
     imported_.format = "CSV";
-    imported_.notes = table_.notes();
     const std::vector<ValueColumn> columns = value_columns();
     for (const size_t index : rows_in_order()) {
       at_row(index, [&] {
@@ -63,6 +84,23 @@ class CsvReader {
   Column find(std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) {
       if (const Column column = table_.find_column(name)) return *described_.insert(*column).first;
+    }
+    return std::nullopt;
+  }
+
+  /// For names that a benchmark may have too, such as "Run". Only in a table with one sample a row
+  /// is there no doubt.
+  Column find_unless_measured(std::initializer_list<std::string_view> names) {
+    for (const std::string_view name : names) {
+      const Column column = table_.find_column(name);
+      if (!column) continue;
+      if (!(benchmark_ && value_) && table_.is_numeric(*column)) {
+        if (!table_.unit(*column).empty() || !is_counter(table_.numbers(*column))) continue;
+        imported_.notes.push_back(
+            fmt::format("{}: took the column '{}' to describe the rows, not to measure",
+                        table_.name(), table_.header()[*column]));
+      }
+      return *described_.insert(*column).first;
     }
     return std::nullopt;
   }
@@ -91,12 +129,12 @@ class CsvReader {
       fail("{}: is no known format; as CSV it needs a 'commit', 'benchmark' or 'date' column",
            table_.name());
     }
-    if (value_) return {read_values(table_, *value_)};
     std::vector<ValueColumn> columns;
     for (size_t column = 0; column < table_.header().size(); ++column) {
       if (described_.contains(column)) continue;
-      if (table_.is_numeric(column)) {
-        columns.push_back(read_values(table_, column));
+      if (column == value_ || table_.is_numeric(column)) {
+        ValueColumn& added = columns.emplace_back(read_values(table_, column));
+        added.is_value = column == value_ || added.name == "value" || added.name == "Value";
       } else {
         imported_.notes.push_back(fmt::format("{}: left out the column '{}', which is not numbers",
                                               table_.name(), table_.header()[column]));
@@ -156,43 +194,49 @@ class CsvReader {
   void add_sample(const ValueColumn& column, double value) {
     if (std::isnan(value)) return;
     ImportedRun& run = current_run();
-    const bool is_nameless = value_ || column.name == "value" || column.name == "Value";
     std::string metric = cell(metric_);
-    if (benchmark_ && !is_nameless)
+    if (benchmark_ && !column.is_value) {
       metric = metric.empty() ? column.name : metric + "." + column.name;
-    Unit unit = unit_for(metric, column.unit.empty() ? cell(unit_) : column.unit);
-    if (!cell(better_).empty()) unit.better = from_name<Better>(cell(better_));
+    }
+    // Beside a value, the row's unit and direction are that value's alone.
+    const bool is_described = column.is_value || !value_;
+    Unit unit = unit_for(metric, column.unit.empty() && is_described ? cell(unit_) : column.unit);
     const std::string benchmark = benchmark_ ? cell(benchmark_) : column.name;
-    run.add(benchmark, metric.empty() ? metric_for(unit) : metric, unit, value, flag(warmup_));
+    if (metric.empty()) metric = metric_for(unit);
+    if (is_described && !cell(better_).empty()) {
+      unit.better = from_name<Better>(cell(better_));
+      run.stated_directions.emplace(benchmark, metric);
+    }
+    run.add(benchmark, metric, unit, value, flag(warmup_));
     run.result(benchmark).parent = cell(parent_);
   }
 
   const CsvTable& table_;
+  Imported imported_;
   std::set<size_t> described_;  ///< The columns that say something about the values.
   Column commit_ = find({"commit", "hash", "revision", "sha", "commit id", "commit hash", "rev"});
   Column benchmark_ = find({"benchmark", "name", "benchmark name"});
   Column parent_ = find({"parent benchmark"});
   Column metric_ = find({"metric"});
-  Column value_ = find({"value"});
+  Column value_ = table_.find_column("value");
   Column unit_ = find({"unit", "units"});
   Column better_ = find({"better"});
-  Column warmup_ = find({"warmup"});
+  Column warmup_ = find_unless_measured({"warmup"});
   Column toolchain_ = find({"toolchain"});
   Column machine_ = find({"machine", "host"});
-  Column run_ = find({"run"});
+  Column run_ = find_unless_measured({"run"});
   Column run_date_ = find({"run date"});
-  Column line_ = find({"line"});
+  Column line_ = find_unless_measured({"line"});
   Column branch_ = find({"branch"});
-  Column dirty_ = find({"dirty"});
-  Column position_ = find({"position"});
+  Column dirty_ = find_unless_measured({"dirty"});
+  Column position_ = find_unless_measured({"position"});
   Column date_ = find({"date", "timestamp", "commit date"});
   Column author_ = find({"author"});
-  Column title_ = find({"title", "message", "subject"});
-  Column iteration_ = find({"iteration", "index"});
+  Column title_ = find_unless_measured({"title", "message", "subject"});
+  Column iteration_ = find_unless_measured({"iteration", "index"});
 
   const CsvTable::Row* row_ = nullptr;
   std::map<std::vector<std::string>, size_t> run_indices_;
-  Imported imported_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What a reader makes of another tool's file, before any of it is stored.
 #pragma once
 
+#include <set>
 #include <unordered_map>
 
 #include "history/model.h"
@@ -12,6 +13,8 @@ struct ImportedRun {
   /// Its commit is empty, and its time 0, if the file does not say.
   Run run = {.toolchain = "imported", .machine = "unknown"};
   std::vector<Result> results;
+  /// The benchmarks and metrics of which the file says which way is better.
+  std::set<std::pair<std::string, std::string>> stated_directions;
 
   /// Finds or adds it.
   Result& result(const std::string& benchmark);
@@ -30,6 +33,7 @@ struct Imported {
   std::vector<std::string> notes;
   /// A unit, such as "points", of which neither the file nor dexlab knows which way is better.
   std::string unit_without_direction;
+  bool lacks_order = false;  ///< Some commits are known only from the names of folders.
 
   /// Adds a commit that the file lists after those before it, unless it was added already. The
   /// newest one on the main line is guessed to be its parent.

@@ -98,6 +98,7 @@ void read_r8_result(const Json& json, const fs::path& path, Imported& into) {
   if (read_archive_path(path, benchmark, run.run)) {
     into.start_new_list();
     into.append_commit({.hash = run.run.commit});
+    into.lacks_order = true;
   }
   add_result(json, benchmark, run);
 }

@@ -10,6 +10,7 @@
 #include "history/metrics.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/json_text.h"
 
 namespace dexlab::history {
 
@@ -107,9 +108,7 @@ Json json_of(const std::string& benchmark, const Entry& entry) {
   return json;
 }
 
-void write_json(const fs::path& path, const Json& json) {
-  write_file(path, json.dump(-1, ' ', false, Json::error_handler_t::replace));
-}
+void write_json(const fs::path& path, const Json& json) { write_file(path, json_text(json)); }
 
 fs::path archive_path(const Key& key) {
   fs::path path;
@@ -220,11 +219,16 @@ size_t export_r8(const Store& store, const ExportFilter& filter, const fs::path&
     write_json(folder / archive_path(key), json_of(key.benchmark, entry));
   }
   size_t files = entries.size();
+  const auto write_aggregate = [&](const std::string& name, const Json& data) {
+    // The pages need every file, but one that is there may hold another export's results.
+    if (data.empty() && fs::exists(folder / name)) return;
+    write_json(folder / name, data);
+    ++files;
+  };
   for (const std::string name : {"r8", "d8", "retrace", "build"}) {
     Page page(store, entries, name);
-    write_json(folder / (name + "_benchmark_data.json"), page.main_data());
-    write_json(folder / (name + "_benchmark_try_data.json"), page.try_data());
-    files += 2;
+    write_aggregate(name + "_benchmark_data.json", page.main_data());
+    write_aggregate(name + "_benchmark_try_data.json", page.try_data());
   }
   return files;
 }

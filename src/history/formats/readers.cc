@@ -1,16 +1,13 @@
 #include "history/formats/readers.h"
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
-#include <set>
 #include <utility>
 
-#include "history/dates.h"
+#include <map>
 #include "history/formats/json_readers.h"
 #include "support/error.h"
 #include "support/text.h"
-#include "support/written_number.h"
 
 namespace dexlab::history {
 
@@ -115,16 +112,36 @@ void join_runs(std::vector<ImportedRun>& runs) {
   runs = std::move(joined);
 }
 
-/// Only aggregates know titles and the order of commits. Their results repeat the archive's.
+/// An aggregate's name tells only roughly which target it has. Under another, a result is the
+/// same one if its numbers are.
+bool repeats(const Run& run, const Result& result, const ImportedRun& archived) {
+  if ((run.line == Line::kTry) != (archived.run.line == Line::kTry)) return false;
+  return std::ranges::any_of(archived.results, [&](const Result& other) {
+    if (result.benchmark == fmt::format("{} ({})", other.benchmark, archived.run.toolchain))
+      return true;
+    return result.benchmark == other.benchmark &&
+           (run.toolchain == archived.run.toolchain || result.measurements == other.measurements);
+  });
+}
+
+void remove_repeats(std::vector<ImportedRun>& aggregated, const std::vector<ImportedRun>& archive) {
+  std::map<std::string, std::vector<const ImportedRun*>> by_commit;
+  for (const ImportedRun& part : archive) by_commit[part.run.commit].push_back(&part);
+  for (ImportedRun& part : aggregated) {
+    for (const ImportedRun* archived : by_commit[part.run.commit]) {
+      std::erase_if(part.results,
+                    [&](const Result& one) { return repeats(part.run, one, *archived); });
+    }
+  }
+}
+
+/// Only aggregates know titles and the order of commits. Their results may repeat the archive's.
 Imported read_r8_folder(const fs::path& folder) {
   std::vector<fs::path> aggregates;
   std::vector<fs::path> results;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
-    if (name == "result.json") results.push_back(entry.path());
-    if (name.ends_with("benchmark_data.json") || name.ends_with("benchmark_try_data.json")) {
-      aggregates.push_back(entry.path());
-    }
+    if (entry.path().filename() == "result.json") results.push_back(entry.path());
+    if (is_r8_aggregate(entry.path())) aggregates.push_back(entry.path());
   }
   if (results.empty() && aggregates.empty()) {
     fail(
@@ -139,11 +156,8 @@ Imported read_r8_folder(const fs::path& folder) {
   for (const fs::path& path : aggregates) read_json(read_text_file(path), path, imported);
   std::vector<ImportedRun> aggregated = std::exchange(imported.runs, {});
   for (const fs::path& path : results) read_json(read_text_file(path), path, imported);
-  std::set<std::string> archived;
-  for (const ImportedRun& part : imported.runs) archived.insert(part.run.commit);
-  for (ImportedRun& part : aggregated) {
-    if (!archived.contains(part.run.commit)) imported.runs.push_back(std::move(part));
-  }
+  remove_repeats(aggregated, imported.runs);
+  std::ranges::move(aggregated, std::back_inserter(imported.runs));
   join_runs(imported.runs);
   imported.format = "R8's archive";
   return imported;
@@ -151,29 +165,9 @@ Imported read_r8_folder(const fs::path& folder) {
 
 }  // namespace
 
-double number_of(const Json& json) {
-  if (json.is_number()) return json.get<double>();
-  if (json.is_null()) return NAN;
-  if (!json.is_string()) fail("expected a number, not {}", json.type_name());
-  const auto& text = json.get_ref<const std::string&>();
-  if (is_missing_value(text)) return NAN;
-  const std::optional<double> number = parse_written_number(text, '.');
-  if (!number || text.find(',') != std::string::npos) fail("'{}' is not a number", text);
-  return *number;
-}
-
-std::string text_at(const Json& object, const char* key) {
-  if (!object.contains(key) || object[key].is_null()) return "";
-  const Json& value = object[key];
-  if (value.is_structured()) fail("'{}' must be text, not {}", key, value.type_name());
-  return value.is_string() ? value.get<std::string>() : value.dump();
-}
-
-int64_t date_at(const Json& object, const char* key) {
-  if (object.contains(key) && object[key].is_number_integer()) {
-    return parse_date(text_at(object, key)).value_or(object[key].get<int64_t>());
-  }
-  return parse_date(text_at(object, key)).value_or(0);
+bool is_r8_aggregate(const fs::path& path) {
+  const std::string name = path.filename();
+  return name.ends_with("benchmark_data.json") || name.ends_with("benchmark_try_data.json");
 }
 
 Imported read_results(const fs::path& path) {
@@ -181,7 +175,6 @@ Imported read_results(const fs::path& path) {
   const std::string content = read_text_file(path);
   std::string_view text = trim(content);
   if (text.empty()) fail("{}: the file is empty", path.string());
-  if (text.find('\0') != std::string_view::npos) fail("{}: is not a text file", path.string());
   if (text.starts_with(kActionPrefix)) {
     text = trim(text.substr(text.find('=') + 1));
     if (text.ends_with(';')) text.remove_suffix(1);
