@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cli/chosen_flag.h"
 #include "cli/command.h"
 #include "cli/diff_text.h"
 #include "cli/size_data.h"
@@ -31,7 +32,7 @@ void warn_of_missing_mapping(const SizeDiff::Side& side, std::string_view option
 }
 
 Exit print_diff(const Arguments& arguments) {
-  const std::string_view format = chosen_format(arguments, {"--csv", "--json", "--markdown"});
+  const std::string_view format = chosen_flag(arguments, {"--csv", "--json", "--markdown"});
   const std::vector<Level> levels = levels_from(arguments);
   const size::Selection selection = selection_from(arguments, levels);
   const size_t top = top_from(arguments, format);
@@ -49,9 +50,11 @@ Exit print_diff(const Arguments& arguments) {
   const size::Profile& before = diff.before.profile;
   const size::Profile& after = diff.after.profile;
   for (const size::Budget& budget : budgets) diff.verdicts.push_back(budget.judge(before, after));
+  const size::Profile old_files = size::files_as_if_at(before, diff.before.name, diff.after.name);
   for (const Level level : levels) {
-    std::vector<size::Change> changes = size::match_rows(size::breakdown(before, level, selection),
-                                                         size::breakdown(after, level, selection));
+    const size::Profile& old_side = level <= Level::kFile ? old_files : before;
+    std::vector<size::Change> changes = size::match_rows(
+        size::breakdown(old_side, level, selection), size::breakdown(after, level, selection));
     const size::Tally tally = size::tally(changes);
     diff.levels.push_back({level, tally, size::largest_first(std::move(changes), top)});
   }

@@ -1,3 +1,4 @@
+#include "cli/chosen_flag.h"
 #include "cli/command.h"
 #include "cli/size_data.h"
 #include "cli/size_options.h"
@@ -9,7 +10,7 @@ namespace dexlab::cli {
 namespace {
 
 Exit print_segments(const Arguments& arguments) {
-  const std::string_view format = chosen_format(arguments, {"--csv", "--json"});
+  const std::string_view format = chosen_flag(arguments, {"--csv", "--json"});
   const size::Build build(arguments.list("FILE"));
   const std::vector<size::Segment> segments = size::measure_segments(build);
   if (format == "--json") {

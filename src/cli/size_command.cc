@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cli/chosen_flag.h"
 #include "cli/command.h"
 #include "cli/size_data.h"
 #include "cli/size_html.h"
@@ -13,7 +14,7 @@ namespace {
 using size::Level;
 
 Exit print_sizes(const Arguments& arguments) {
-  const std::string_view format = chosen_format(arguments, {"--csv", "--json"});
+  const std::string_view format = chosen_flag(arguments, {"--csv", "--json"});
   const Level level = size::level_named(arguments.text("--by"));
   const size::Selection selection = selection_from(arguments, std::array{level});
   const size_t top = top_from(arguments, format);

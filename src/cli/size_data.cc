@@ -4,6 +4,7 @@
 
 #include "cli/terminal.h"
 #include "support/csv.h"
+#include "support/json_text.h"
 #include "support/parallel.h"
 
 namespace dexlab::cli {
@@ -13,10 +14,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr std::array<const char*, size::kContentNames.size()> kContentKeys{
     "code", "resources", "native_libraries", "assets", "other", "zip_structure"};
-
-std::string to_text(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 Json files_json(const std::vector<size::DexSummary>& files) {
   Json list = Json::array();
@@ -78,7 +75,7 @@ std::string segments_json(const std::vector<size::Segment>& segments) {
     rows.push_back({{"name", name}, {"bytes", bytes}, {"items", items}});
     total += bytes;
   }
-  return to_text({{"total", total}, {"rows", std::move(rows)}}) + "\n";
+  return json_text(Json{{"total", total}, {"rows", std::move(rows)}}) + "\n";
 }
 
 void print_size_json(const size::Profile& profile, size::Level level,
@@ -92,7 +89,9 @@ void print_size_json(const size::Profile& profile, size::Level level,
     std::string& text = pieces[piece];
     const size_t first = piece * kRowsPerPiece;
     for (size_t i = first; i < std::min(rows.size(), first + kRowsPerPiece); ++i) {
-      text.append(i == 0 ? "\n" : ",\n").append(R"({"name":)").append(to_text(rows[i].name));
+      text.append(i == 0 ? "\n" : ",\n")
+          .append(R"({"name":)")
+          .append(json_text(Json(rows[i].name)));
       text.append(R"(,"bytes":)").append(std::to_string(rows[i].bytes()));
       if (size::has_owners(level)) {
         text.append(R"(,"exclusive":)").append(std::to_string(rows[i].exclusive));
@@ -101,7 +100,7 @@ void print_size_json(const size::Profile& profile, size::Level level,
       text += '}';
     }
   });
-  std::string head = to_text(summary);
+  std::string head = json_text(summary);
   head.back() = ',';
   print(head + R"("rows":[)");
   for (const std::string& piece : pieces) print(piece);
@@ -128,11 +127,11 @@ std::string diff_json(const SizeDiff& diff) {
   Json levels = Json::object();
   for (const auto& level : diff.levels)
     levels[std::string(name_of(level.level))] = changes_json(level);
-  return to_text({{"change", diff.growth()},
-                  {"old", summary_json(diff.before.profile)},
-                  {"new", summary_json(diff.after.profile)},
-                  {"budgets", std::move(budgets)},
-                  {"levels", std::move(levels)}}) +
+  return json_text(Json{{"change", diff.growth()},
+                        {"old", summary_json(diff.before.profile)},
+                        {"new", summary_json(diff.after.profile)},
+                        {"budgets", std::move(budgets)},
+                        {"levels", std::move(levels)}}) +
          "\n";
 }
 

@@ -6,17 +6,6 @@
 
 namespace dexlab::cli {
 
-std::string_view chosen_format(const Arguments& arguments,
-                               std::initializer_list<std::string_view> flags) {
-  std::string_view chosen;
-  for (const std::string_view flag : flags) {
-    if (!arguments.has(flag)) continue;
-    if (!chosen.empty()) fail("{} and {} cannot be used together", chosen, flag);
-    chosen = flag;
-  }
-  return chosen;
-}
-
 Option level_option(std::string_view help) {
   return option("--by", "LEVEL", help)
       .one_of(std::vector<std::string>(size::kLevelNames.begin(), size::kLevelNames.end()));

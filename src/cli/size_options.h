@@ -1,16 +1,10 @@
 // What the command lines of `segments`, `size` and `diff` have in common.
 #pragma once
 
-#include <initializer_list>
-
 #include "cli/command.h"
 #include "size/breakdown.h"
 
 namespace dexlab::cli {
-
-/// Which of the flags was given, or "". Giving two is an error.
-std::string_view chosen_format(const Arguments& arguments,
-                               std::initializer_list<std::string_view> flags);
 
 /// --by, without a default.
 Option level_option(std::string_view help);

@@ -4,16 +4,12 @@
 #include <cassert>
 
 #include "size/top_rows.h"
+#include "support/package_name.h"
 
 namespace dexlab::size {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
-
-std::string_view package_of(std::string_view class_name) {
-  const size_t dot = class_name.rfind('.');
-  return dot == kNone ? kDefaultPackage : class_name.substr(0, dot);
-}
 
 void cut_to_depth(std::string& package, size_t depth) {
   for (size_t i = 0; i < package.size(); ++i) {
@@ -96,6 +92,21 @@ std::vector<Row> breakdown(const Profile& profile, Level level, const Selection&
   }
   join_by_name(rows);
   return rows;
+}
+
+Profile files_as_if_at(const Profile& profile, const std::string& path,
+                       const std::string& other_path) {
+  const auto file_name = [](const std::string& whole) {
+    return whole.substr(whole.rfind('/') + 1);
+  };
+  Profile renamed{.total = profile.total, .files = profile.files, .modules = profile.modules};
+  for (DexSummary& file : renamed.files) {
+    if (file.module == file_name(path)) file.module = file_name(other_path);
+    if (!profile.has_archive && (file.name == path || file.name.starts_with(path + '#'))) {
+      file.name.replace(0, path.size(), other_path);
+    }
+  }
+  return renamed;
 }
 
 std::vector<Row> largest_first(std::vector<Row> rows, size_t count) {

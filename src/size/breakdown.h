@@ -22,7 +22,6 @@ constexpr bool has_owners(Level level) { return level >= Level::kPackage; }
 /// What a profile needs for that level.
 Detail detail_for(Level level);
 
-inline constexpr std::string_view kDefaultPackage = "(default package)";
 inline constexpr std::string_view kFilteredOut = "(filtered out)";
 
 /// Whether the row is overhead or a sum of rows left out, rather than a part of the program.
@@ -38,6 +37,11 @@ struct Selection {
 /// Sorted by name, with no name twice. The rows sum to Profile::total. A method is named
 /// "a.b.C#f(int)".
 std::vector<Row> breakdown(const Profile& profile, Level level, const Selection& selection = {});
+
+/// Modules and loose DEX files are named after the input. Returns the files and modules of
+/// `profile`, read from `path`, as if read from `other_path`, so that two builds' rows match.
+Profile files_as_if_at(const Profile& profile, const std::string& path,
+                       const std::string& other_path);
 
 /// Rows of one size keep their order, and kFilteredOut is last. With a `count` other than 0, that
 /// many rows are followed by the sum of the others, as "(N more)", and then by the overhead.

@@ -1,29 +1,13 @@
 #include "size/budget.h"
 
-#include <strings.h>
-
-#include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "support/amount.h"
 #include "support/text.h"
 
 namespace dexlab::size {
 namespace {
 
-struct Unit {
-  const char* name;
-  double factor;
-};
-
-constexpr auto kUnits = std::to_array<Unit>({{"", 1},
-                                             {"%", 1},
-                                             {"B", 1},
-                                             {"bytes", 1},
-                                             {"kB", 1e3},
-                                             {"KiB", 1 << 10},
-                                             {"MB", 1e6},
-                                             {"MiB", 1 << 20}});
 constexpr double kLargestAmount = 1e12;
 
 }  // namespace
@@ -31,24 +15,12 @@ constexpr double kLargestAmount = 1e12;
 Budget::Budget(std::string_view text) : text_(text) {
   const size_t equals = text.rfind('=');
   if (equals != std::string_view::npos) scope_ = trim(text.substr(0, equals));
-  std::string_view limit = trim(text.substr(equals + 1));
-  if (limit.starts_with('+')) limit.remove_prefix(1);
-
-  const auto [rest, error] =
-      std::from_chars(limit.begin(), limit.end(), amount_, std::chars_format::fixed);
-  const std::string suffix(trim({rest, limit.end()}));
-  const auto* unit = std::ranges::find_if(
-      kUnits, [&](const Unit& known) { return strcasecmp(known.name, suffix.c_str()) == 0; });
-  if (error != std::errc() || unit == kUnits.end()) {
-    fail("budget '{}': write a plain number, then B, kB, KiB, MB, MiB or %", text);
-  }
-  is_percent_ = suffix == "%";
-  // "10.000" is ten thousand to some and ten to others.
-  if (!is_percent_ && unit->factor == 1 && limit.find('.') != std::string_view::npos) {
-    fail("budget '{}': bytes are a whole number, without separators", text);
-  }
-  amount_ *= unit->factor;
-  if (!std::isfinite(amount_) || std::abs(amount_) > (is_percent_ ? 1e6 : kLargestAmount)) {
+  const Amount amount = parse_amount(text);
+  if (amount.unit == "ns") fail("budget '{}': write a size or a percentage, not a time", text);
+  if (amount.unit.empty()) require_whole_amount(text);
+  amount_ = amount.value;
+  is_percent_ = amount.unit == "%";
+  if (std::abs(amount_) > (is_percent_ ? 1e6 : kLargestAmount)) {
     fail("budget '{}': the number is out of range", text);
   }
 }

@@ -85,12 +85,17 @@ bool Build::add_file(const std::string& path, const std::string& name) {
 void Build::add_archive(Bytes bytes, const std::string& origin, const std::string& name,
                         bool nested) {
   const ZipReader& archive = archives_.emplace_back(bytes, origin);
+  if (!nested) {
+    outermost_ = &archive;
+    wanted_bytes_ = 0;
+  }
   if (nested || !ArchiveLayout(archive).is_apk_set()) {
     add_entries(archive, name, std::ssize(bytes));
     return;
   }
   for (const ZipEntry* apk : files_in_order(archive, ".apk")) {
     if (apk->name.starts_with("__MACOSX/")) continue;
+    want(*apk);
     add_archive(archive.read(*apk, arenas_.front()), archive.origin_of(*apk),
                 std::string(apk->name), /*nested=*/true);
   }
@@ -128,12 +133,18 @@ void Build::add_entries(const ZipReader& archive, const std::string& name, int64
   modules_[whole][Content::kZip] = {0, structure, structure};
 
   for (const ZipEntry* entry : files_in_order(archive, ".dex")) {
+    want(*entry);
     const bool is_code = layout.content_of(entry->name) == Content::kCode;
     DexEntry& target = (is_code ? code_ : other_)
                            .emplace_back(DexEntry{std::string(entry->name),
                                                   archive.origin_of(*entry), module_of(*entry)});
     (is_code ? unread_code_ : unread_other_).push_back({&archive, entry, &target});
   }
+}
+
+void Build::want(const ZipEntry& entry) {
+  wanted_bytes_ += std::min(entry.size, ZipReader::kMaxEntrySize);
+  outermost_->check_expansion(wanted_bytes_);
 }
 
 void Build::open_code() {

@@ -94,6 +94,7 @@ class Build {
   void add_archive(Bytes bytes, const std::string& origin, const std::string& name, bool nested);
   void add_entries(const ZipReader& archive, const std::string& name, int64_t length);
   size_t module_named(std::string_view name, size_t first);
+  void want(const ZipEntry& entry);
   void open_code();
 
   std::vector<MappedFile> files_;
@@ -106,6 +107,9 @@ class Build {
   std::deque<DexEntry> other_;
   std::vector<Packed> unread_code_;
   std::vector<Packed> unread_other_;
+  // The archive being added, and how much will be inflated from it and from those inside it.
+  const ZipReader* outermost_ = nullptr;
+  uint64_t wanted_bytes_ = 0;
   bool has_class_files_ = false;
 };
 

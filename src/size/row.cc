@@ -18,10 +18,4 @@ void join_by_name(std::vector<Row>& rows) {
   rows.resize(kept);
 }
 
-int64_t total_bytes(const std::vector<Row>& rows) {
-  int64_t total = 0;
-  for (const Row& row : rows) total += row.bytes();
-  return total;
-}
-
 }  // namespace dexlab::size

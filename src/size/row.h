@@ -29,6 +29,4 @@ struct Row {
 /// Sorts by name, and makes one row of those with the same name.
 void join_by_name(std::vector<Row>& rows);
 
-int64_t total_bytes(const std::vector<Row>& rows);
-
 }  // namespace dexlab::size

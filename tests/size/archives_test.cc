@@ -189,5 +189,15 @@ TEST(BadInput, TheMessageNamesTheFileAndTheCause) {
   }
 }
 
+TEST(Archives, EntriesThatInflateTooFarTogetherAreRefusedUnread) {
+  std::string zip = zip_of({{"classes.dex", "a"}, {"classes2.dex", "b"}});
+  // Each claims 100 MiB, which alone is allowed.
+  constexpr size_t kSizeInDirectory = 24;
+  for (size_t at = 0; (at = zip.find("PK\1\2", at)) != std::string::npos; ++at) {
+    zip.replace(at + kSizeInDirectory, 4, std::string_view("\0\0\x40\6", 4));
+  }
+  EXPECT_THAT([&] { profile_of({zip}); }, ThrowsMessage<Error>(HasSubstr("would inflate to over")));
+}
+
 }  // namespace
 }  // namespace dexlab::size

@@ -137,7 +137,7 @@ TEST_F(Commands, BadUsageExitsWith2AndOverwritesNothing) {
       {{"size", "new.dex", "--by", "class", "--depth", "2"}, "--depth needs --by package"},
       {{"size", "new.dex", "--by", "section", "--mapping", "absent.txt"}, "absent.txt"},
       {{"segments", "absent.apk"}, "absent.apk"},
-      {{"diff", "old.dex", "new.dex", "--budget", "10K"}, "budget '10K'"}};
+      {{"diff", "old.dex", "new.dex", "--budget", "10K"}, "'10K': write a plain number"}};
   for (const auto& [arguments, message] : cases) {
     const testing::RunResult result = dexlab(arguments);
     EXPECT_EQ(result.status, 2) << result;
@@ -145,6 +145,21 @@ TEST_F(Commands, BadUsageExitsWith2AndOverwritesNothing) {
     EXPECT_THAT(result.err, HasSubstr(message));
   }
   EXPECT_EQ(length("old.dex"), old_length);
+}
+
+TEST_F(Commands, DiffMatchesFilesAndModulesWhateverTheInputsAreCalled) {
+  for (const std::string side : {"old", "new"}) {
+    folder_.write(side + ".apk", zip_of({{"classes.dex", read_file(folder_ / (side + ".dex"))}}));
+  }
+  for (const auto& [type, level] :
+       {std::pair<std::string, std::string>{".dex", "file"}, {".apk", "module"}}) {
+    const json rows = json::parse(
+        dexlab({"diff", "old" + type, "new" + type, "--by", level, "--json"}).out)["levels"][level];
+    ASSERT_EQ(rows.size(), 1) << rows;
+    EXPECT_EQ(rows[0]["name"], "new" + type);
+    EXPECT_EQ(rows[0]["old"], length("old.dex"));
+    EXPECT_EQ(rows[0]["new"], length("new.dex"));
+  }
 }
 
 }  // namespace

@@ -233,6 +233,12 @@ Profile profile_of(const std::vector<std::string>& files, ProfileOptions options
   return read_profile(paths, options);
 }
 
+int64_t total_bytes(const std::vector<Row>& rows) {
+  int64_t total = 0;
+  for (const Row& row : rows) total += row.bytes();
+  return total;
+}
+
 Row row_named(const Profile& profile, Level level, std::string_view name) {
   const std::vector<Row> rows = breakdown(profile, level);
   const auto found = std::ranges::find(rows, name, &Row::name);

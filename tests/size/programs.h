@@ -68,6 +68,8 @@ std::string zip_of(const Entries& entries);
 Profile profile_of(const std::vector<std::string>& files, ProfileOptions options = {},
                    std::string_view mapping = {});
 
+int64_t total_bytes(const std::vector<Row>& rows);
+
 /// A row of no bytes if there is none of that name.
 Row row_named(const Profile& profile, Level level, std::string_view name);
 int64_t overhead(const Profile& profile, std::string_view kind);
