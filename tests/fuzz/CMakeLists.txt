@@ -38,6 +38,8 @@ endfunction()
 dexlab_fuzzer(zip dexlab::support)
 dexlab_fuzzer(dex fuzz_compile)
 dexlab_fuzzer(class_file fuzz_compile)
+dexlab_fuzzer(size dexlab::size)
+dexlab_fuzzer(csv dexlab::support)
 # These two parsers stand alone, and their layers would take minutes to instrument.
 dexlab_fuzzer(mapping dexlab::support)
 target_sources(fuzz_mapping PRIVATE ${PROJECT_SOURCE_DIR}/src/size/mapping.cc)

@@ -1,23 +1,13 @@
 // A DEX file or container, through to merged output.
 #include <vector>
 
-#include "dex/checksums.h"
 #include "dex/file.h"
 #include "fuzz/compile.h"
+#include "fuzz/mend_checksums.h"
 #include "fuzz/target.h"
 
 namespace dexlab::fuzz {
 namespace {
-
-/// Otherwise nearly every changed input would stop at the checksum.
-void mend_checksums(std::span<uint8_t> rest) {
-  while (rest.size() >= sizeof(dex::Header)) {
-    const size_t size = load<dex::Header>(rest.data()).file_size;
-    if (size < sizeof(dex::Header) || size > rest.size()) return;
-    store(&rest[offsetof(dex::Header, checksum)], dex::checksum_of(rest.first(size)));
-    rest = rest.subspan(size);
-  }
-}
 
 void merge(Bytes input) {
   if (!dex::has_dex_magic(input) || input.size() < sizeof(dex::Header)) return;

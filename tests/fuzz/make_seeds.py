@@ -36,11 +36,14 @@ def make_zips(into: Path) -> None:
 
 def main(javac: str, compiler: str, seeds: Path) -> None:
     shutil.rmtree(seeds, ignore_errors=True)
-    for target in ("class_file", "dex", "zip", "mapping", "timing_report"):
+    for target in ("class_file", "dex", "zip", "mapping", "timing_report", "csv"):
         (seeds / target).mkdir(parents=True)
     flags = ["-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-g", "-parameters"]
     subprocess.run([javac, *flags, "-d", seeds / "class_file", SAMPLES / "Sample.java"], check=True)
     make_dex(compiler, seeds / "class_file", seeds / "dex")
+    shutil.copytree(seeds / "dex", seeds / "size")
+    for table in SAMPLES.glob("*.csv"):
+        shutil.copy(table, seeds / "csv")
     make_zips(seeds / "zip")
     for target in ("mapping", "timing_report"):
         shutil.copy(SAMPLES / f"{target}.txt", seeds / target)
