@@ -1,39 +1,14 @@
 #include "analysis/budget.h"
 
-#include <array>
-#include <charconv>
 #include <cmath>
 
 #include "analysis/metrics.h"
+#include "history/metrics.h"
+#include "support/amount.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace dexlab::analysis {
-namespace {
-
-struct Suffix {
-  std::string_view text;
-  std::string_view unit;
-  double factor;
-};
-
-constexpr auto kSuffixes = std::to_array<Suffix>({
-    {"", "", 1},
-    {"%", "%", 1},
-    {"B", "bytes", 1},
-    {"kB", "bytes", 1e3},
-    {"MB", "bytes", 1e6},
-    {"GB", "bytes", 1e9},
-    {"KiB", "bytes", 0x1p10},
-    {"MiB", "bytes", 0x1p20},
-    {"GiB", "bytes", 0x1p30},
-    {"ns", "ns", 1},
-    {"us", "ns", 1e3},
-    {"ms", "ns", 1e6},
-    {"s", "ns", 1e9},
-});
-
-}  // namespace
 
 bool Budget::fits(const history::Series& series) const {
   const bool named = matches(pattern, series.metric) ||
@@ -49,20 +24,24 @@ bool Budget::allows(const Ratio& ratio) const {
 
 Budget parse_budget(std::string_view text) {
   const size_t equals = text.rfind('=');
-  if (equals != std::string_view::npos && equals > 0) {
-    std::string_view amount = trim(text.substr(equals + 1));
-    if (amount.starts_with('+')) amount.remove_prefix(1);
-    double value = 0;
-    const auto [end, error] = std::from_chars(amount.begin(), amount.end(), value);
-    const bool valid = error == std::errc() && std::isfinite(value) && value >= 0;
-    for (const Suffix& suffix : kSuffixes) {
-      if (valid && suffix.text == trim({end, amount.end()})) {
-        return {std::string(text), std::string(trim(text.substr(0, equals))), value * suffix.factor,
-                std::string(suffix.unit)};
-      }
-    }
+  if (equals == std::string_view::npos || equals == 0) {
+    fail("'{}' is not [BENCHMARK/]METRIC=AMOUNT, with an amount such as 2.5%, 4KiB or 20ms", text);
   }
-  fail("'{}' is not [BENCHMARK/]METRIC=AMOUNT, with an amount such as 2.5%, 4KiB or 20ms", text);
+  const Amount amount = parse_amount(text);
+  if (amount.value < 0) fail("'{}': the amount cannot be negative", text);
+  return {std::string(text), std::string(trim(text.substr(0, equals))), amount.value,
+          std::string(amount.unit)};
+}
+
+void Budget::require_clear_for(const history::Series& series) const {
+  if (!unit.empty() || amount == 0) return;
+  if (series.unit == history::unit::kNanoseconds) {
+    fail("'{}': {} is a time, so the amount needs a unit: ns, us, ms or s", text, series.metric);
+  }
+  if (series.unit == history::unit::kBytes || series.unit == history::unit::kCodeUnits ||
+      series.unit == history::unit::kCount) {
+    require_whole_amount(text);
+  }
 }
 
 Budget parse_limit(std::string_view text) {

@@ -16,6 +16,8 @@ struct Budget {
   std::string unit;  ///< "%", one of the history's units, or empty for that of the series.
 
   bool fits(const history::Series& series) const;
+  /// Throws if the amount has no unit, and could be misread in that of the series.
+  void require_clear_for(const history::Series& series) const;
   /// Whether the size of a change is within the amount.
   bool allows(const Ratio& ratio) const;
 };

@@ -178,16 +178,4 @@ const Change* next_to_bisect(std::span<const Change> changes) {
   return next;
 }
 
-bool is_exact(const history::Store& store, const history::Series& series) {
-  const SeriesKind kind = kind_of(series);
-  if (kind != SeriesKind::kUnknown) return kind == SeriesKind::kExact;
-  constexpr size_t kJudgedCommits = 20;
-  std::vector<double> values;
-  for (const Point& point : store.points(series.id, {.latest_commits = kJudgedCommits})) {
-    if (std::ranges::min(point.samples) != std::ranges::max(point.samples)) return false;
-    values.push_back(point.samples.front());
-  }
-  return looks_exact(values);
-}
-
 }  // namespace dexlab::analysis

@@ -58,7 +58,4 @@ bool can_have_changes(const history::Store& store, const history::Series& series
 /// accepted: the latest regression, or else the latest improvement. Null if there is none.
 const Change* next_to_bisect(std::span<const Change> changes);
 
-/// Whether the same input always gives the same value, judging by the name or the latest values.
-bool is_exact(const history::Store& store, const history::Series& series);
-
 }  // namespace dexlab::analysis

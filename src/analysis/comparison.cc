@@ -4,30 +4,13 @@
 #include <cmath>
 #include <numbers>
 
-#include "history/metrics.h"
+#include "analysis/exactness.h"
 
 namespace dexlab::analysis {
 namespace {
 
 using history::Point;
 using history::Series;
-
-bool is_constant(Samples samples) {
-  return std::ranges::adjacent_find(samples, std::not_equal_to()) == samples.end();
-}
-
-bool is_exact(const Series& series, std::span<const Point> earlier, const Point& after) {
-  if (kind_of(series) != SeriesKind::kUnknown) return kind_of(series) == SeriesKind::kExact;
-  std::vector<double> values;
-  for (const Point& point : earlier) {
-    if (!is_constant(point.samples)) return false;
-    values.push_back(point.samples.front());
-  }
-  const bool repeated = after.samples.size() > 1 && earlier.back().samples.size() > 1;
-  const bool few = values.size() < 3;
-  return is_constant(after.samples) &&
-         (looks_exact(values) || (few && (repeated || series.unit == history::unit::kBytes)));
-}
 
 Estimate exact_estimate(Samples samples) {
   return is_constant(samples) ? Estimate::exact(samples.front()) : trimmed_mean(samples);

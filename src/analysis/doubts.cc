@@ -33,8 +33,9 @@ std::vector<Comparison> with_fresh(const GateReport& stored, std::span<const Com
     const Comparison& old = finding.comparison;
     const auto found = std::ranges::find(fresh, old.series.id,
                                          [](const Comparison& one) { return one.series.id; });
-    const bool believed = found != fresh.end() && (built || !fails(finding.verdict) ||
-                                                   has_recovered(old, found->after.samples));
+    const bool believed =
+        found != fresh.end() && (built || !old.before || !fails(finding.verdict) ||
+                                 has_recovered(old, found->after.samples));
     comparisons.push_back(believed ? *found : old);
   }
   return comparisons;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "history/metrics.h"
+#include "support/package_name.h"
 
 namespace dexlab::analysis {
 namespace {
@@ -31,11 +32,9 @@ std::vector<SizeChange> compare_groups(std::span<const ClassSize> before,
   return changes;
 }
 
-std::string_view package_of(std::string_view name) {
+std::string_view package_or_overhead(std::string_view name) {
   // Rows for the bytes that belong to no class are bracketed, and stay rows of their own.
-  if (name.starts_with('[') || name.starts_with('(')) return name;
-  const size_t dot = name.rfind('.');
-  return dot == std::string_view::npos ? "(default package)" : name.substr(0, dot);
+  return name.starts_with('[') || name.starts_with('(') ? name : package_of(name);
 }
 
 Explanation explain_benchmark(const history::Store& store, std::span<const Comparison> comparisons,
@@ -63,7 +62,7 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
   const std::vector<ClassSize> old_classes = store.classes(before.result_id);
   const std::vector<ClassSize> new_classes = store.classes(after_id);
   if (!old_classes.empty() && !new_classes.empty()) {
-    explanation.packages = compare_groups(old_classes, new_classes, package_of);
+    explanation.packages = compare_groups(old_classes, new_classes, package_or_overhead);
     explanation.classes =
         compare_groups(old_classes, new_classes, [](std::string_view name) { return name; });
   }

@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "history/toolchains.h"
 #include "support/error.h"
 
 namespace dexlab::analysis {
@@ -24,6 +25,9 @@ void require_each_fits(std::span<const Budget> budgets, std::span<const Comparis
     if (std::ranges::none_of(comparisons, [&](auto& one) { return budget.fits(one.series); })) {
       fail("'{}' fits none of the checked series: check its name, and its unit if it has one",
            budget.text);
+    }
+    for (const Comparison& one : comparisons) {
+      if (budget.fits(one.series)) budget.require_clear_for(one.series);
     }
   }
 }
@@ -49,10 +53,11 @@ void decide(Finding& finding, bool clear, const Policy& policy) {
   const Comparison& comparison = finding.comparison;
   const Ratio& ratio = comparison.ratio;
   const bool lower_is_better = comparison.series.better == history::Better::kLower;
-  if (const Budget* limit = last_fitting(policy.limits, comparison.series)) {
-    if (lower_is_better ? ratio.after > limit->amount : ratio.after < limit->amount) {
+  for (const Budget& limit : policy.limits) {
+    if (!limit.fits(comparison.series)) continue;
+    if (lower_is_better ? ratio.after > limit.amount : ratio.after < limit.amount) {
       finding.verdict = Verdict::kOverLimit;
-      finding.note = limit->text;
+      finding.note = limit.text;
       return;
     }
   }
@@ -97,6 +102,7 @@ std::vector<Failure> failures_in(const history::Store& store, std::span<const hi
                                  const Selection& selection) {
   std::map<std::tuple<std::string, std::string, std::string>, Failure> latest;
   for (const history::Run& run : runs) {
+    if (!is_judged(run.toolchain, selection)) continue;
     for (const history::Result& result : store.results(run.id)) {
       if (!selection.includes(run, result)) continue;
       // A failed benchmark has no sub-benchmarks, so one of those shows that it has since worked.
@@ -121,6 +127,10 @@ std::string_view name_of(Verdict verdict) {
                                                       "within budget", "unclear",   "improved",
                                                       "no baseline",   "unchanged"};
   return kNames.at(static_cast<size_t>(verdict));
+}
+
+bool is_judged(std::string_view toolchain, const Selection& selection) {
+  return toolchain != history::kYardstickToolchain || !selection.toolchains.empty();
 }
 
 size_t GateReport::count(Verdict verdict) const {

@@ -51,7 +51,7 @@ struct Failure {
 struct Policy {
   double floor = kDefaultFloor;  ///< For exact series.
   std::vector<Budget> budgets;   ///< How much worse a series may get. The last that fits applies.
-  std::vector<Budget> limits;    ///< The worst value that it may have.
+  std::vector<Budget> limits;    ///< The worst value that it may have. All that fit apply.
 };
 
 struct GateReport {
@@ -62,6 +62,9 @@ struct GateReport {
   size_t count(Verdict verdict) const;
   bool passed() const;
 };
+
+/// No commit is to blame for a yardstick, so it counts only where toolchains are named.
+bool is_judged(std::string_view toolchain, const Selection& selection);
 
 /// Judges `comparisons`, which are of `revision`, and its selected benchmarks that failed.
 /// A budget or limit that fits none of the comparisons is an error.

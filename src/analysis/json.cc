@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "support/json_text.h"
+
 namespace dexlab::analysis {
 namespace {
 
@@ -134,8 +136,14 @@ Json json_of(const GateReport& report) {
           {"failures", array_of(report.failures)}};
 }
 
-std::string text_of(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+Json json_of(std::span<const ToolchainChange> changes) {
+  Json array = Json::array();
+  for (const auto& [toolchain, before, after] : changes) {
+    array.push_back({{"toolchain", toolchain}, {"before", before}, {"after", after}});
+  }
+  return array;
 }
+
+std::string text_of(const Json& json) { return json_text(json, 2) + '\n'; }
 
 }  // namespace dexlab::analysis

@@ -1,4 +1,4 @@
-// The JSON forms of this layer's results, shared by the commands and the server.
+// The JSON forms of this layer's results, which the commands print.
 // docs/regressions.md lists the fields. A number that is not finite is written as null.
 #pragma once
 
@@ -7,6 +7,7 @@
 #include "analysis/changes.h"
 #include "analysis/explanation.h"
 #include "analysis/gate.h"
+#include "analysis/toolchain_changes.h"
 
 namespace dexlab::analysis {
 
@@ -28,6 +29,7 @@ Json json_of(const Explanation& explanation);
 Json json_of(const Finding& finding);
 Json json_of(const Failure& failure);
 Json json_of(const GateReport& report);
+Json json_of(std::span<const ToolchainChange> changes);
 
 /// Indented, with a line end. Bytes that are not UTF-8 are replaced.
 std::string text_of(const Json& json);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <array>
 #include "history/metrics.h"
 
 namespace dexlab::analysis {
@@ -17,6 +18,21 @@ bool selects(const std::vector<std::string>& patterns, const std::string& name) 
 bool selects(const std::vector<std::string>& patterns, const std::string& benchmark,
              const std::string& parent) {
   return selects(patterns, benchmark) || (!parent.empty() && selects(patterns, parent));
+}
+
+bool names_memory(const std::string& name) {
+  return std::ranges::any_of(
+      std::array{"*memory*", "*heap*", "*rss*", "mem", "mem[!a-z]*", "*[!a-z]mem", "ram"},
+      [&](const char* pattern) { return fnmatch(pattern, name.c_str(), FNM_CASEFOLD) == 0; });
+}
+
+bool is_memory(const history::Series& series) {
+  // An imported column of bytes is the metric "size", and only its benchmark's name says of what.
+  return names_memory(series.metric == "size" ? series.benchmark : series.metric);
+}
+
+bool is_rate(std::string_view unit) {
+  return unit.ends_with("/s") || unit == "fps" || unit == "rps" || unit == "qps";
 }
 
 }  // namespace
@@ -38,9 +54,8 @@ SeriesKind kind_of(const history::Series& series) {
     if (series.metric == size) return SeriesKind::kExact;
   }
   if (series.metric.starts_with(metric::kSectionPrefix)) return SeriesKind::kExact;
-  const bool noisy = series.unit == history::unit::kNanoseconds ||
-                     series.unit == history::unit::kPerSecond ||
-                     series.metric == metric::kPeakMemory || series.metric.starts_with("gc_");
+  const bool noisy = series.unit == history::unit::kNanoseconds || is_rate(series.unit) ||
+                     is_memory(series) || series.metric.starts_with("gc_");
   return noisy ? SeriesKind::kNoisy : SeriesKind::kUnknown;
 }
 

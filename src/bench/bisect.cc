@@ -6,6 +6,7 @@
 #include <memory>
 #include <tuple>
 
+#include "analysis/exactness.h"
 #include "bench/side_by_side.h"
 #include "history/metrics.h"
 
@@ -86,7 +87,7 @@ class NoisyJudge : public Judge {
   NoisyJudge(const Lab& lab, const Series& series, const Commit& old_end, const Commit& new_end,
              int most_rounds, const Listener& listener)
       : lab_(lab), series_(series), most_rounds_(most_rounds), listener_(listener) {
-    const std::optional<Job> job = job_of(lab.suite(), series);
+    const std::optional<Job> job = job_of(lab, series);
     if (!job) fail("{} has no benchmark {}", lab.suite().file.string(), series.benchmark);
     job_ = *job;
     old_end_ = build(old_end);
@@ -190,8 +191,7 @@ Series most_changed_series(Lab& lab, history::Store& store, const Commit& old_en
   std::vector<analysis::Comparison> comparisons =
       analysis::compare_revisions(store, stored(store, old_end), stored(store, new_end), selection);
   std::erase_if(comparisons, [&](const analysis::Comparison& one) {
-    return !one.before || one.series.toolchain == kYardstickToolchain ||
-           !job_of(lab.suite(), one.series);
+    return !one.before || one.series.toolchain == kYardstickToolchain || !job_of(lab, one.series);
   });
   if (comparisons.empty()) fail("no selected series has results at both ends of the range");
 
@@ -214,7 +214,7 @@ Bisection bisect(Lab& lab, history::Store& store, const Series& series, const Co
                  const Commit& new_end, const BisectOptions& options, const Listener& listener) {
   analysis::Candidates candidates(
       lab.repository().commits(old_end.hash + ".." + new_end.hash, options.first_parent));
-  const bool exact = analysis::kind_of(series) == analysis::SeriesKind::kExact;
+  const bool exact = analysis::is_exact(store, series);
   std::unique_ptr<Judge> judge;
   if (exact) {
     judge = std::make_unique<ExactJudge>(lab, store, series, old_end, new_end);
@@ -223,7 +223,7 @@ Bisection bisect(Lab& lab, history::Store& store, const Series& series, const Co
         std::make_unique<NoisyJudge>(lab, series, old_end, new_end, options.most_rounds, listener);
   }
 
-  Bisection result{.series = series, .overall = judge->compare(old_end, new_end)};
+  Bisection result{.series = series, .exact = exact, .overall = judge->compare(old_end, new_end)};
   if (result.overall.p_value > 0.01 || !result.overall.reaches(options.floor)) return result;
 
   std::vector<Commit> found_old = {old_end};

@@ -17,6 +17,7 @@ struct BisectOptions {
 
 struct Bisection {
   history::Series series;
+  bool exact = false;
   analysis::Ratio overall;  ///< Between the ends of the range.
   /// The commit that made the change, or all that may have when some could not be measured,
   /// ancestors first. Empty if the ends do not clearly differ.

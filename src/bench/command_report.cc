@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "bench/spelling.h"
 #include "bench/timing_report.h"
 #include "history/units.h"
+#include "support/spelling.h"
 #include "support/text.h"
 
 namespace dexlab::bench {

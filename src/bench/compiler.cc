@@ -1,11 +1,11 @@
 #include "bench/compiler.h"
 
 #include <algorithm>
-#include <array>
 
 #include "bench/installed_tools.h"
 #include "bench/timing_report.h"
 #include "bench/warm_jvm.h"
+#include "compiler/unsupported_flags.h"
 #include "support/text.h"
 
 namespace dexlab::bench {
@@ -16,22 +16,6 @@ using Kind = ToolchainSpec::Kind;
 namespace {
 
 constexpr double kVersionTimeout = 60;
-
-struct Feature {
-  std::string_view flag;
-  std::string_view name;
-};
-
-/// What an app or a dump can ask for that the built-in compiler refuses.
-constexpr std::array<Feature, 7> kBuiltInLacks = {{
-    {"--desugared-lib", "library desugaring"},
-    {"--main-dex-rules", "main-dex rules"},
-    {"--art-profile", "rewriting of ART profiles"},
-    {"--classfile", "class file output"},
-    {"--pg-map", "distribution by a mapping file"},
-    {"--android-platform-build", "platform builds"},
-    {"--optimize-multidex-for-linearalloc", "multidex layout for Dalvik"},
-}};
 
 std::string main_class(Tool tool) {
   return tool == Tool::kD8 ? "com.android.tools.r8.D8" : "com.android.tools.r8.R8";
@@ -57,8 +41,8 @@ class ColdCompiler : public Compiler {
 
 fs::path locate(const ToolchainSpec& spec, const Place& place) {
   if (spec.kind == Kind::kCommand) {
-    const std::string program = place.process(spec.command, 0).words.at(0);
-    if (!find_program(program, place.folder())) fail("{}: there is no such program", program);
+    const Process process = place.process(spec.command, 0);
+    if (!find_program(process)) fail("{}: there is no such program", process.words.at(0));
     return {};
   }
   const bool is_jar = spec.kind == Kind::kJar;
@@ -71,7 +55,7 @@ fs::path locate(const ToolchainSpec& spec, const Place& place) {
   if (!path && is_jar) fail("no r8.jar or d8.jar was found: set R8_JAR or ANDROID_HOME");
   if (!path) fail("dexlab-d8 is neither beside dexlab nor in PATH");
   if (!fs::exists(*path)) fail("{}: there is no such file", path->string());
-  if (is_jar && !find_program(place.expand(spec.java), place.folder())) {
+  if (is_jar && !find_program(place.process({.words = {spec.java}}, 0))) {
     fail("{}: there is no such program", spec.java);
   }
   return *path;
@@ -139,7 +123,7 @@ std::string Toolchain::version() const {
 
 bool Toolchain::supports(std::string_view flag) const {
   const bool is_lacking =
-      spec_.kind == Kind::kBuiltIn && std::ranges::count(kBuiltInLacks, flag, &Feature::flag) > 0;
+      spec_.kind == Kind::kBuiltIn && compiler::find_unsupported_flag(flag) != nullptr;
   return !is_lacking && std::ranges::count(spec_.unsupported_flags, flag) == 0;
 }
 
@@ -153,9 +137,9 @@ void Toolchain::require(Tool tool, const Words& flags) const {
   }
   for (const std::string& flag : flags) {
     if (supports(flag)) continue;
-    const auto* feature = std::ranges::find(kBuiltInLacks, flag, &Feature::flag);
-    refuse(feature == kBuiltInLacks.end() ? fmt::format("lacks {}", flag)
-                                          : fmt::format("lacks {} ({})", feature->name, flag));
+    const auto* known = compiler::find_unsupported_flag(flag);
+    refuse(known == nullptr ? fmt::format("lacks {}", flag)
+                            : fmt::format("lacks {} ({})", known->feature, flag));
   }
 }
 

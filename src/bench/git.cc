@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <sstream>
 
+#include "support/spelling.h"
+#include "support/split.h"
 #include "support/text.h"
 
 namespace dexlab::bench {
@@ -16,13 +17,6 @@ namespace {
 
 /// How many ancestors are read at a time, and stored with a history's first commit.
 constexpr size_t kAncestryPage = 1000;
-
-Words split(const std::string& text, char separator) {
-  Words parts;
-  std::istringstream stream(text);
-  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
-  return parts;
-}
 
 std::string with_hash(std::string pattern, const std::string& hash) {
   constexpr std::string_view kPlace = "{hash}";
@@ -117,6 +111,10 @@ std::vector<Commit> Repository::commits(const std::string& range, bool first_par
   return log(options, range);
 }
 
+bool Repository::is_ancestor(const std::string& ancestor, const std::string& descendant) const {
+  return try_git({"merge-base", "--is-ancestor", ancestor, descendant}).has_value();
+}
+
 bool Repository::is_dirty() const {
   return !git({"status", "--porcelain", "--untracked-files=no"}).empty();
 }
@@ -135,21 +133,38 @@ Standing Repository::standing(const std::string& hash, const std::string& main_b
     return std::ranges::find(names, name) != names.end();
   };
 
+  const Words all = branches({});
   std::string main = main_branch;
   if (main.empty()) {
-    const Words all = branches({});
     const auto remote_default = try_git({"symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"});
     const Words usual = {remote_default ? branch_of(*remote_default) : "main", "main", "master"};
     const auto found = std::ranges::find_first_of(usual, all);
-    if (found == usual.end()) return {};
+    if (found == usual.end()) {
+      return {.warning =
+                  "there is no origin/HEAD, main or master, so every commit counts as the main "
+                  "line; set main_branch in the suite, or pass --main or --branch"};
+    }
     main = *found;
   }
 
   const Words containing = branches({"--contains", hash});
   if (has(containing, main)) return {Line::kMain, main};
-  if (containing.empty()) return {Line::kTry, ""};
+  Standing standing = {Line::kTry};
+  if (!has(all, main)) {
+    // Such as origin/main or upstream/main.
+    const std::optional<std::string> tip = resolve(main);
+    if (tip && is_ancestor(hash, *tip)) return {Line::kMain, main};
+    if (!tip) {
+      standing.warning =
+          fmt::format("git knows no main_branch '{}', so no run becomes a baseline; {}", main,
+                      suggest(main, all));
+    }
+  }
+  if (containing.empty()) return standing;
   const std::string current = try_git({"symbolic-ref", "--quiet", "--short", "HEAD"}).value_or("");
-  return {Line::kBranch, has(containing, current) ? current : containing.front()};
+  standing.line = Line::kBranch;
+  standing.branch = has(containing, current) ? current : containing.front();
+  return standing;
 }
 
 void Repository::record_ancestry(const std::string& hash, history::Store& store) const {

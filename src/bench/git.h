@@ -15,6 +15,7 @@ namespace dexlab::bench {
 struct Standing {
   history::Line line = history::Line::kMain;
   std::string branch;
+  std::string warning;  ///< Why the line may be wrong, if the main branch was not found.
 };
 
 class Repository {
@@ -30,6 +31,9 @@ class Repository {
   history::Commit commit(const std::string& revision) const;
   /// The commits of a range in git's notation (A..B, B, B^!), ancestors first.
   std::vector<history::Commit> commits(const std::string& range, bool first_parent = false) const;
+
+  /// A commit counts as its own ancestor.
+  bool is_ancestor(const std::string& ancestor, const std::string& descendant) const;
 
   /// Whether a tracked file has uncommitted changes.
   bool is_dirty() const;

@@ -23,9 +23,10 @@ void consult_git(history::ImportOptions& options, const std::optional<Repository
     const std::optional<std::string> hash = record(repository, name, store);
     return hash ? store.find_commit(*hash) : std::nullopt;
   };
-  options.default_run = [&repository, &store, revision, warn]() -> history::Run {
+  options.default_run = [&options, &repository, &store, revision, warn]() -> history::Run {
     if (const auto hash = record(repository, revision.empty() ? "HEAD" : revision, store)) {
       const Standing standing = repository->standing(*hash, "");
+      if (!standing.warning.empty() && !options.line) warn(standing.warning);
       return {.commit = *hash,
               .line = standing.line,
               .branch = standing.branch,

@@ -9,6 +9,7 @@
 #include "bench/installed_tools.h"
 #include "bench/trial.h"
 #include "bench/worktree.h"
+#include "history/directions.h"
 #include "history/unversioned.h"
 #include "support/version.h"
 
@@ -54,6 +55,17 @@ std::set<const ToolchainSpec*> compilers_of(const std::vector<Trial>& trials) {
   return specs;
 }
 
+/// Why an optional toolchain is left out, or "".
+std::string absence_of(const ToolchainSpec& spec, const Place& place) {
+  if (!spec.optional) return "";
+  try {
+    const Toolchain toolchain(spec, place);
+    return "";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
 }  // namespace
 
 bool Outcome::has_failures() const {
@@ -72,7 +84,6 @@ Lab::Lab(Suite suite, LabOptions options, history::Store* store, Listener listen
       trials_(plan_trials(suite_, options_.selection, options_.overrides)) {
   if (!options_.machine.empty()) machine_.name = options_.machine;
   ScratchFolder::remove_abandoned();
-  drop_absent_toolchains();
 }
 
 const Repository& Lab::repository() const {
@@ -100,16 +111,27 @@ Place Lab::place_in(const fs::path& checkout) const {
   return Place(folder, variables);
 }
 
-void Lab::drop_absent_toolchains() {
-  const Place place = place_in(own_checkout());
+Standing Lab::standing_of(const std::string& hash) const {
+  if (options_.standing) return *options_.standing;
+  return repository_ ? repository_->standing(hash, suite_.main_branch) : Standing();
+}
+
+bool Lab::is_absent_here(const Job& job) const {
+  return compilers_of(trials_).contains(job.spec) && job.spec->optional &&
+         !absence_of(*job.spec, place_in(own_checkout())).empty();
+}
+
+void Lab::drop_absent_toolchains(std::vector<Trial>& trials, const Place& place) {
   for (const ToolchainSpec* spec : compilers_of(trials_)) {
-    if (!spec->optional) continue;
-    try {
-      const Toolchain toolchain(*spec, place);
-    } catch (const Error& error) {
-      warn(fmt::format("leaving out {}: {}", spec->name, error.what()));
-      remove_jobs(trials_, [&](const Job& job) { return job.spec == spec; });
-    }
+    const std::string absence = absence_of(*spec, place);
+    if (absence.empty()) continue;
+    // Named for the user's checkout, so that a sweep does not warn anew for each worktree.
+    const std::string here = absence_of(*spec, place_in(own_checkout()));
+    warn_once(fmt::format("leaving out {}: {}", spec->name, here.empty() ? absence : here));
+    remove_jobs(trials, [&](const Job& job) {
+      if (job.spec == spec) progress_.end_job(job);
+      return job.spec == spec;
+    });
   }
 }
 
@@ -119,6 +141,8 @@ std::vector<Trial> Lab::pending_trials(const std::string& hash, bool dirty) cons
   std::set<std::pair<std::string, std::string>> done;
   for (const history::Run& run : store_->runs_at(hash)) {
     if (run.dirty || run.machine != machine_.name) continue;
+    // A commit that has since reached the main line still needs a run that can be a baseline.
+    if (!run.can_be_baseline() && standing_of(hash).line == history::Line::kMain) continue;
     std::map<std::string, bool> has_failed;
     for (const Result& result : store_->results(run.id)) {
       has_failed[result.parent.empty() ? result.benchmark : result.parent] |=
@@ -131,18 +155,18 @@ std::vector<Trial> Lab::pending_trials(const std::string& hash, bool dirty) cons
   remove_jobs(trials, [&](const Job& job) {
     return done.contains({job.benchmark->name, job.toolchain});
   });
+  // An absent toolchain stores nothing, and is no reason to build a measured commit again.
+  const auto is_absent = [&](const Job& job) { return is_absent_here(job); };
+  const auto are_absent = [&](const Trial& trial) { return std::ranges::all_of(trial, is_absent); };
+  if (!done.empty() && std::ranges::all_of(trials, are_absent)) trials.clear();
   return trials;
 }
 
 bool Lab::is_measured(const std::string& hash) const { return pending_trials(hash, false).empty(); }
 
 std::vector<Trial> Lab::begin_outcome(const Commit& commit, bool dirty) {
-  Standing standing;
-  if (options_.standing) {
-    standing = *options_.standing;
-  } else if (repository_) {
-    standing = repository_->standing(commit.hash, suite_.main_branch);
-  }
+  const Standing standing = standing_of(commit.hash);
+  if (store_ != nullptr && !standing.warning.empty()) warn_once(standing.warning);
   std::vector<Trial> trials = pending_trials(commit.hash, dirty);
   outcome_ = {.commit = commit,
               .run = {.commit = commit.hash,
@@ -179,12 +203,16 @@ Outcome Lab::measure_commit(const std::string& revision) {
   return outcome_;
 }
 
-void Lab::measure(const std::vector<Trial>& trials, const fs::path& checkout) {
+void Lab::measure(std::vector<Trial> trials, const fs::path& checkout) {
   const Place place = place_in(checkout).with("DEXLAB_COMMIT", outcome_.commit.hash);
   if (store_ != nullptr && repository_) repository_->record_ancestry(outcome_.commit.hash, *store_);
   progress_.begin_commit(trials);
   build(place.in(checkout));
-  if (outcome_.build_failure.empty()) read_versions(trials, place);
+  // Only now, as the build may make a toolchain.
+  if (outcome_.build_failure.empty()) {
+    drop_absent_toolchains(trials, place);
+    read_versions(trials, place);
+  }
 
   const TrialContext context = {
       .suite = suite_,
@@ -228,14 +256,17 @@ void Lab::read_versions(const std::vector<Trial>& trials, const Place& place) {
 
 void Lab::store(const std::string& toolchain, const std::vector<Result>& results) {
   store_->transaction([&] {
+    history::Run run = outcome_.run;
+    run.toolchain = toolchain;
     if (!run_ids_.contains(toolchain)) {
-      history::Run run = outcome_.run;
-      run.toolchain = toolchain;
       run.toolchain_version = versions_[toolchain];
       store_->add_commits({&outcome_.commit, 1});
       run_ids_[toolchain] = store_->add_run(run);
     }
     for (const Result& result : results) {
+      for (const history::Measurement& measurement : result.measurements) {
+        adopt_direction(*store_, run, result.benchmark, measurement);
+      }
       if (store_->add_result(run_ids_[toolchain], result)) continue;
       warn(fmt::format("two benchmarks are named {}; only the first is stored", result.benchmark));
     }
@@ -255,6 +286,12 @@ void Lab::finish(const Job& job, std::vector<Result> results) {
 
 void Lab::warn(const std::string& message) const {
   if (listener_.on_warning) listener_.on_warning(message);
+}
+
+void Lab::warn_once(const std::string& message) {
+  if (std::ranges::count(warned_, message) > 0) return;
+  warned_.push_back(message);
+  warn(message);
 }
 
 }  // namespace dexlab::bench

@@ -55,6 +55,7 @@ class Lab {
   Lab(Suite suite, LabOptions options, history::Store* store, Listener listener = {});
 
   const Suite& suite() const { return suite_; }
+  const Settings& overrides() const { return options_.overrides; }
   /// Throws if there is none.
   const Repository& repository() const;
 
@@ -76,15 +77,18 @@ class Lab {
  private:
   std::filesystem::path own_checkout() const;
 
-  void drop_absent_toolchains();
+  Standing standing_of(const std::string& hash) const;
+  bool is_absent_here(const Job& job) const;
+  void drop_absent_toolchains(std::vector<Trial>& trials, const Place& place);
   std::vector<Trial> pending_trials(const std::string& hash, bool dirty) const;
   std::vector<Trial> begin_outcome(const history::Commit& commit, bool dirty);
-  void measure(const std::vector<Trial>& trials, const std::filesystem::path& checkout);
+  void measure(std::vector<Trial> trials, const std::filesystem::path& checkout);
   void build(const Place& place);
   void read_versions(const std::vector<Trial>& trials, const Place& place);
   void store(const std::string& toolchain, const std::vector<history::Result>& results);
   void finish(const Job& job, std::vector<history::Result> results);
   void warn(const std::string& message) const;
+  void warn_once(const std::string& message);
 
   InterruptScope interrupts_;
   Suite suite_;
@@ -96,6 +100,7 @@ class Lab {
   std::optional<Repository> repository_;
   std::vector<Trial> trials_;
   ScratchFolder scratch_;
+  Words warned_;
 
   // Of the commit being measured.
   Outcome outcome_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/metrics.h"
-#include "bench/spelling.h"
+#include "support/spelling.h"
 
 namespace dexlab::bench {
 

@@ -11,12 +11,12 @@
 #include <array>
 #include <chrono>
 #include <cstring>
-#include <sstream>
 
 #include "bench/embedded.h"
 #include "bench/interrupt.h"
 #include "bench/launcher/protocol.h"
 #include "support/bytes.h"
+#include "support/split.h"
 #include "support/text.h"
 
 namespace dexlab::bench {
@@ -157,7 +157,7 @@ void Launcher::start(const Process& process) {
   program_ = process.words.at(0);
   if (!fs::is_directory(process.folder))
     fail("{}: there is no such folder", process.folder.string());
-  const std::optional<fs::path> program = find_program(program_, process.folder);
+  const std::optional<fs::path> program = find_program(process);
   if (!program && program_.find('/') == std::string::npos) {
     fail("{}: there is no such program in PATH", program_);
   }
@@ -246,14 +246,21 @@ Failure Launcher::failure(std::string_view role, const Ending& ending,
   return {history::Status::kFailed, fmt::format("{} {}{}", role, cause, log)};
 }
 
-std::optional<fs::path> find_program(const std::string& name, const fs::path& folder) {
-  const bool is_path = name.find('/') != std::string::npos;
-  std::istringstream search_path(is_path ? "." : environment_variable("PATH"));
-  for (std::string entry; std::getline(search_path, entry, ':');) {
-    const fs::path file = folder / entry / name;
+std::optional<fs::path> find_program(const Process& process) {
+  const std::string& name = process.words.at(0);
+  const auto own = process.environment.find("PATH");
+  const std::string search_path =
+      own == process.environment.end() ? environment_variable("PATH") : own->second;
+  for (const std::string& entry :
+       split(name.find('/') == std::string::npos ? search_path : ".", ':')) {
+    const fs::path file = process.folder / entry / name;
     if (access(file.c_str(), X_OK) == 0 && !fs::is_directory(file)) return fs::absolute(file);
   }
   return std::nullopt;
+}
+
+std::optional<fs::path> find_program(const std::string& name) {
+  return find_program(Process{.words = {name}});
 }
 
 std::string environment_variable(const std::string& name) {

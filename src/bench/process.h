@@ -104,9 +104,10 @@ class Launcher {
   std::string program_;
 };
 
+/// The file that the process would run, by the PATH of its own environment if that has one.
+std::optional<std::filesystem::path> find_program(const Process& process);
 /// The file that would run as `name`.
-std::optional<std::filesystem::path> find_program(const std::string& name,
-                                                  const std::filesystem::path& folder = ".");
+std::optional<std::filesystem::path> find_program(const std::string& name);
 
 /// The variable's value, or "" if it is not set.
 std::string environment_variable(const std::string& name);

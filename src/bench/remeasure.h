@@ -20,8 +20,9 @@ struct RemeasureOptions {
 
 /// Replaces the stored numbers in `comparisons`, which are of `revision`, with fresh ones. Exact
 /// series that have a stored baseline are left as they are, and so are those that the suite lacks.
-void remeasure(const Lab& lab, const analysis::Revision& revision,
-               std::span<analysis::Comparison* const> comparisons, const RemeasureOptions& options,
-               const Listener& listener);
+/// Returns the benchmarks that could not be built or run on either side; theirs stay too.
+std::vector<analysis::Failure> remeasure(const Lab& lab, const analysis::Revision& revision,
+                                         std::span<analysis::Comparison* const> comparisons,
+                                         const RemeasureOptions& options, const Listener& listener);
 
 }  // namespace dexlab::bench

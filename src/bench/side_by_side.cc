@@ -12,10 +12,11 @@ namespace {
 
 /// The shorter a turn, the less the machine changes within a round. But a turn starts afresh, so
 /// one that has to set up or to warm a JVM needs all its iterations to be worth that.
-Job turn_of(Job job, int round) {
-  job.processes = 1;
+/// What the command line asks for stands.
+Job turn_of(Job job, int round, const Settings& overrides) {
+  job.processes = overrides.processes.value_or(1);
   if (!job.benchmark->setup.empty() || (job.spec != nullptr && job.spec->warm)) return job;
-  job.iterations = 1;
+  job.iterations = overrides.iterations.value_or(1);
   if (round > 0) job.warmups = 0;
   return job;
 }
@@ -25,15 +26,24 @@ Job turn_of(Job job, int round) {
 Checkout::Checkout(const Lab& lab, const analysis::Revision& revision, const Listener& listener)
     : lab_(lab), listener_(listener), name_(history::short_hash(revision.commit.hash)) {
   check_interrupt();
-  if (!revision.dirty) worktree_.emplace(lab.repository(), revision.commit.hash, scratch_);
+  const Repository& repository = lab.repository();
+  if (!revision.dirty) {
+    worktree_.emplace(repository, revision.commit.hash, scratch_);
+  } else if (repository.resolve("HEAD") != revision.commit.hash || !repository.is_dirty()) {
+    fail("{} was run with uncommitted changes that the checkout no longer has", name_);
+  }
   const fs::path root = worktree_ ? worktree_->root() : lab.repository().root();
   place_ = lab.place_in(root).with("DEXLAB_COMMIT", revision.commit.hash);
 
   const Suite& suite = lab.suite();
   if (suite.build.empty()) return;
   if (listener.on_activity) listener.on_activity({.text = "building " + name_, .is_build = true});
-  Launcher().run(place_->in(root).process(suite.build, suite.build_timeout),
-                 "the build of " + name_);
+  try {
+    Launcher().run(place_->in(root).process(suite.build, suite.build_timeout),
+                   "the build of " + name_);
+  } catch (const Error& error) {
+    throw Failure(Status::kBuildFailed, error.what());
+  }
 }
 
 std::vector<Result> Checkout::measure(const Job& job) const {
@@ -90,15 +100,16 @@ std::vector<Rounds> measure_in_turns(std::span<const Checkout* const> checkouts,
     }
     for (size_t turn = 0; turn < checkouts.size(); ++turn) {
       const size_t next = (round + turn) % checkouts.size();
-      rounds[next].add(checkouts[next]->measure(turn_of(job, round)));
+      rounds[next].add(
+          checkouts[next]->measure(turn_of(job, round, checkouts[next]->lab().overrides())));
     }
   }
   return rounds;
 }
 
-std::optional<Job> job_of(const Suite& suite, const history::Series& series) {
+std::optional<Job> job_of(const Lab& lab, const history::Series& series) {
   const std::string& name = series.parent.empty() ? series.benchmark : series.parent;
-  for (const Trial& trial : plan_trials(suite, {}, {})) {
+  for (const Trial& trial : plan_trials(lab.suite(), {}, lab.overrides())) {
     for (const Job& job : trial) {
       if (job.benchmark->name == name && job.toolchain == series.toolchain) return job;
     }

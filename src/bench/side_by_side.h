@@ -16,13 +16,14 @@ namespace dexlab::bench {
 /// A revision, built and kept so that it can be measured again and again.
 class Checkout {
  public:
-  /// A commit gets a worktree; a dirty revision is the user's own files. Throws a Failure if the
-  /// build fails.
+  /// A commit gets a worktree; a dirty revision is the user's own files, and an Error if
+  /// those have moved on. Throws a Failure if the build fails.
   Checkout(const Lab& lab, const analysis::Revision& revision, const Listener& listener);
 
   /// Throws a Failure if the job does not succeed.
   std::vector<history::Result> measure(const Job& job) const;
 
+  const Lab& lab() const { return lab_; }
   const std::string& name() const { return name_; }
 
  private:
@@ -54,6 +55,6 @@ std::vector<Rounds> measure_in_turns(std::span<const Checkout* const> checkouts,
                                      FunctionRef<bool(std::span<const Rounds>)> is_settled);
 
 /// The suite's job that gives a series, if there is one.
-std::optional<Job> job_of(const Suite& suite, const history::Series& series);
+std::optional<Job> job_of(const Lab& lab, const history::Series& series);
 
 }  // namespace dexlab::bench

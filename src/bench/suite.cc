@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "bench/spelling.h"
 #include "bench/toml_table.h"
+#include "support/spelling.h"
 
 namespace dexlab::bench {
 

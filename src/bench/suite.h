@@ -8,6 +8,7 @@
 #include <string>
 
 #include "bench/process.h"
+#include "history/toolchains.h"
 
 namespace dexlab::bench {
 
@@ -112,9 +113,8 @@ struct Suite {
   const ToolchainSpec* find_toolchain(std::string_view name) const;
 };
 
-/// The toolchain names under which plain commands and yardsticks are stored.
-inline constexpr std::string_view kCommandToolchain = "command";
-inline constexpr std::string_view kYardstickToolchain = "yardstick";
+using history::kCommandToolchain;
+using history::kYardstickToolchain;
 
 /// A mistake is an Error with the file, the line and, for a misspelling, the nearest valid word.
 Suite read_suite(const std::filesystem::path& file);

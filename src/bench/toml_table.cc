@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "bench/spelling.h"
 #include "support/error.h"
+#include "support/spelling.h"
 #include "support/text.h"
 
 namespace dexlab::bench {

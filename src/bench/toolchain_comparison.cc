@@ -1,6 +1,6 @@
 #include "bench/toolchain_comparison.h"
 
-#include <algorithm>
+#include "analysis/exactness.h"
 
 namespace dexlab::bench {
 
@@ -8,11 +8,6 @@ using analysis::Comparison;
 using history::Measurement;
 
 namespace {
-
-bool is_constant(const Measurement& measurement) {
-  return std::ranges::adjacent_find(measurement.samples, std::not_equal_to()) ==
-         measurement.samples.end();
-}
 
 const Measurement* find_rival(const Outcome& outcome, std::string_view toolchain,
                               const history::Series& series) {
@@ -26,14 +21,17 @@ const Measurement* find_rival(const Outcome& outcome, std::string_view toolchain
 
 Comparison compare(const history::Series& series, const std::string& commit,
                    const Measurement& before, const Measurement& after) {
-  const bool exact = analysis::kind_of(series) == analysis::SeriesKind::kExact &&
-                     is_constant(before) && is_constant(after);
+  const history::Point old_point = {.commit = commit, .samples = before.samples};
+  const history::Point new_point = {.commit = commit, .samples = after.samples};
+  const bool exact = analysis::is_exact(series, {&old_point, 1}, new_point);
+  const bool is_steady =
+      analysis::is_constant(before.samples) && analysis::is_constant(after.samples);
   return {.series = series,
-          .before = history::Point{.commit = commit, .samples = before.samples},
-          .after = {.commit = commit, .samples = after.samples},
-          .ratio = exact ? ratio_of(analysis::Estimate::exact(before.samples.at(0)),
-                                    analysis::Estimate::exact(after.samples.at(0)))
-                         : analysis::paired_ratio_of(before.samples, after.samples),
+          .before = old_point,
+          .after = new_point,
+          .ratio = exact && is_steady ? ratio_of(analysis::Estimate::exact(before.samples.at(0)),
+                                                 analysis::Estimate::exact(after.samples.at(0)))
+                                      : analysis::paired_ratio_of(before.samples, after.samples),
           .exact = exact};
 }
 

@@ -41,6 +41,10 @@ class JobRunner {
 
   bool is_done() const { return is_done_; }
 
+  bool is_warming_up() const {
+    return !is_done_ && steps_done_ % (job_.warmups + job_.iterations) < job_.warmups;
+  }
+
   /// Takes one iteration, and finishes the job if that was its last or it failed.
   void step() {
     const std::optional<Result> failure = attempt(job_, [&] { iterate(); });
@@ -124,8 +128,15 @@ class JobRunner {
 };
 
 void take_turns(std::vector<JobRunner>& runners) {
-  // Going first can help or hurt, so the first turn moves on in each round.
   for (size_t round = 0; !std::ranges::all_of(runners, &JobRunner::is_done); ++round) {
+    // Samples are compared round by round, so no warm-up may take the place of one.
+    for (JobRunner& runner : runners) {
+      while (runner.is_warming_up()) {
+        check_interrupt();
+        runner.step();
+      }
+    }
+    // Going first can help or hurt, so the first turn moves on in each round.
     for (size_t turn = 0; turn < runners.size(); ++turn) {
       check_interrupt();
       JobRunner& runner = runners[(round + turn) % runners.size()];

@@ -24,12 +24,27 @@ struct Target {
   Commit new_end;
 };
 
+/// Bisecting measures here, so a pattern can stand only for this machine. A name renames it.
+std::string machine_of(const Arguments& arguments) {
+  const std::vector<std::string>& patterns = arguments.list("--machine");
+  std::string here = bench::this_machine().name;
+  const auto is_here = [&](const std::string& pattern) { return analysis::matches(pattern, here); };
+  if (patterns.empty() || std::ranges::any_of(patterns, is_here)) return here;
+  if (patterns.size() > 1 || patterns[0].find_first_of("*?[") != std::string::npos) {
+    fail(
+        "--machine: bisect measures on this machine, '{}', which that does not match; give one "
+        "whole name to store the runs under another",
+        here);
+  }
+  return patterns[0];
+}
+
 bench::Lab lab_for(const Arguments& arguments, history::Store& store, bench::Selection selection) {
   return {bench::read_suite(arguments.text("--suite")),
           {.selection = std::move(selection),
            .overrides = settings_of(arguments),
            .skip = bench::Skip::kAllStored,
-           .machine = arguments.text("--machine"),
+           .machine = machine_of(arguments),
            .repository = arguments.text("--repo")},
           &store,
           {.on_activity = progress_listener().on_activity, .on_warning = print_warning}};
@@ -39,7 +54,7 @@ analysis::Selection series_wanted(const Arguments& arguments) {
   return {arguments.list("--benchmark"),
           arguments.list("--metric"),
           arguments.list("--toolchain"),
-          {arguments.has("--machine") ? arguments.text("--machine") : bench::this_machine().name}};
+          {machine_of(arguments)}};
 }
 
 Target target_in_range(const Arguments& arguments, bench::Lab& lab, history::Store& store) {
@@ -51,8 +66,7 @@ Target target_in_range(const Arguments& arguments, bench::Lab& lab, history::Sto
   const bench::Repository& repository = lab.repository();
   const Commit old_end = repository.commit(range.substr(0, dots));
   const Commit new_end = repository.commit(range.ends_with("..") ? "HEAD" : range.substr(dots + 2));
-  if (old_end.hash == new_end.hash ||
-      !repository.try_git({"merge-base", "--is-ancestor", old_end.hash, new_end.hash})) {
+  if (old_end.hash == new_end.hash || !repository.is_ancestor(old_end.hash, new_end.hash)) {
     fail("in '{}', the first commit must be an ancestor of the second", range);
   }
   return {most_changed_series(lab, store, old_end, new_end, series_wanted(arguments)), old_end,
@@ -64,8 +78,7 @@ Target target_in_history(const Arguments& arguments, const bench::Lab& lab,
   std::vector<analysis::Change> changes =
       analysis::find_changes(store, series_wanted(arguments), SIZE_MAX, floor_of(arguments));
   std::erase_if(changes, [&](const analysis::Change& change) {
-    return !job_of(lab.suite(), change.series) ||
-           change.series.toolchain == bench::kYardstickToolchain;
+    return !job_of(lab, change.series) || change.series.toolchain == bench::kYardstickToolchain;
   });
   const analysis::Change* next = next_to_bisect(changes);
   if (next == nullptr) {
@@ -86,8 +99,7 @@ void report_probe(const Commit& commit, Level level, size_t candidates_left) {
                          format_commit(commit), format_quantity(candidates_left, "commit")));
 }
 
-std::string describe(const analysis::Ratio& ratio, const Series& series) {
-  const bool exact = analysis::kind_of(series) == analysis::SeriesKind::kExact;
+std::string describe(const analysis::Ratio& ratio, const Series& series, bool exact) {
   const std::string precision = format_precision(ratio, exact, series.unit);
   return printable(fmt::format("{} -> {}  {}{}", format_value(ratio.before, series.unit),
                                format_value(ratio.after, series.unit), format_ratio(ratio),
@@ -99,7 +111,7 @@ void print_bisection(const bench::Bisection& found) {
   const std::string name = printable(series.benchmark + " " + series.metric);
   if (found.suspects.empty()) {
     return print(fmt::format("The ends of the range do not clearly differ in {}:\n  {}\n", name,
-                             describe(found.overall, series)));
+                             describe(found.overall, series, found.exact)));
   }
   print(found.suspects.size() == 1
             ? fmt::format("{} changed at\n", name)
@@ -108,8 +120,9 @@ void print_bisection(const bench::Bisection& found) {
   for (const Commit& suspect : found.suspects) {
     print("  " + paint(format_commit(suspect), Style::kBold) + "\n");
   }
-  print(fmt::format("\n  This step    {}\n  Whole range  {}\n\n", describe(found.step, series),
-                    describe(found.overall, series)));
+  print(fmt::format("\n  This step    {}\n  Whole range  {}\n\n",
+                    describe(found.step, series, found.exact),
+                    describe(found.overall, series, found.exact)));
   if (!found.step.significant() || found.step.percent() / found.overall.percent() < 0.75) {
     print("That is only part of the change; 'dexlab sweep' shows where the rest is.\n");
   }

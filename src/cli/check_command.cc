@@ -5,6 +5,7 @@
 #include "analysis/json.h"
 #include "bench/remeasure.h"
 #include "cli/check_report.h"
+#include "cli/chosen_flag.h"
 #include "cli/lab_options.h"
 #include "cli/selection_options.h"
 #include "cli/subject.h"
@@ -30,14 +31,10 @@ analysis::Policy policy_of(const Arguments& arguments) {
 }
 
 void check_usage(const Arguments& arguments) {
-  if (arguments.has("--json") && arguments.has("--markdown")) {
-    fail("--json and --markdown exclude each other");
-  }
+  chosen_flag(arguments, {"--json", "--markdown"});
+  chosen_flag(arguments, {"--measure", "--no-measure"});
   if (arguments.has("--accept") && trim(arguments.text("--accept")).empty()) {
     fail("--accept needs a note that says why the change is intended");
-  }
-  if (arguments.has("--measure") && arguments.has("--no-measure")) {
-    fail("--measure and --no-measure exclude each other");
   }
 }
 
@@ -55,7 +52,11 @@ class Check {
                       : current_revision(store_)) {}
 
   CheckReport run() {
-    CheckReport report{.gate = judge(comparisons())};
+    const std::vector<Comparison> compared = comparisons();
+    CheckReport report{.gate = judge(compared),
+                       .toolchain_changes = toolchain_changes(store_, compared),
+                       .requires_baseline = arguments_.has("--require-baseline")};
+    std::ranges::move(fresh_failures_, std::back_inserter(report.gate.failures));
     if (report.gate.findings.empty() && report.gate.failures.empty()) {
       fail("{} has no results for the selected series", history::short_hash(revision_.commit.hash));
     }
@@ -92,9 +93,8 @@ class Check {
     std::vector<Comparison> comparisons =
         baseline_ ? compare_revisions(store_, *baseline_, revision_, selection_)
                   : compare_with_baselines(store_, revision_, selection_);
-    // No commit is to blame for a yardstick.
     std::erase_if(comparisons, [&](const Comparison& one) {
-      return one.series.toolchain == bench::kYardstickToolchain && selection_.toolchains.empty();
+      return !is_judged(one.series.toolchain, selection_);
     });
     return comparisons;
   }
@@ -103,14 +103,15 @@ class Check {
     return {bench::read_suite(arguments_.text("--suite")), {}, nullptr};
   }
 
-  void remeasure(const bench::Lab& lab, std::span<Comparison> comparisons, size_t count) const {
+  std::vector<analysis::Failure> remeasure(const bench::Lab& lab, std::span<Comparison> comparisons,
+                                           size_t count) const {
     bench::RemeasureOptions options = {
         .policy = policy_, .series_count = count, .most_rounds = most_rounds_};
     if (baseline_) options.baseline = baseline_->commit;
     if (!arguments_.has("--rounds")) options.patience = std::chrono::minutes(2);
     std::vector<Comparison*> chosen;
     for (Comparison& comparison : comparisons) chosen.push_back(&comparison);
-    bench::remeasure(lab, revision_, chosen, options, progress_listener());
+    return bench::remeasure(lab, revision_, chosen, options, progress_listener());
   }
 
   std::vector<Comparison> measure_all() {
@@ -121,8 +122,9 @@ class Check {
       baseline_ = {store_.find_commit(commit.hash).value_or(commit)};
     }
     std::vector<Comparison> comparisons = compare_stored();
-    remeasure(lab, comparisons, comparisons.size());
-    return comparisons;
+    const GateReport stored = judge(comparisons);
+    fresh_failures_ = remeasure(lab, comparisons, comparisons.size());
+    return with_fresh(stored, comparisons, !lab.suite().build.empty());
   }
 
   /// Measures the series that the stored runs leave in doubt, if they came from this machine and
@@ -138,7 +140,10 @@ class Check {
                            doubtful.size()));
     try {
       const bench::Lab lab = make_lab();
-      remeasure(lab, doubtful, stored.size());
+      const std::vector<analysis::Failure> failures = remeasure(lab, doubtful, stored.size());
+      for (const analysis::Failure& failure : failures) {
+        print_warning("judging the stored runs instead: " + failure.message);
+      }
       return with_fresh(report, doubtful, !lab.suite().build.empty());
     } catch (const Error& error) {
       print_warning(fmt::format("judging the stored runs instead: {}", error.what()));
@@ -153,25 +158,24 @@ class Check {
   analysis::Selection selection_;
   Revision revision_;
   std::optional<Revision> baseline_;
+  std::vector<analysis::Failure> fresh_failures_;  ///< Of --measure.
 };
 
 Exit check(const Arguments& arguments) {
   check_usage(arguments);
   const CheckReport report = Check(arguments).run();
-  const bool lacks_baseline = !report.advice.empty();
-  const bool passed =
-      report.gate.passed() && !(lacks_baseline && arguments.has("--require-baseline"));
   if (arguments.has("--json")) {
     analysis::Json json = json_of(report.gate);
-    json["passed"] = passed;
+    json["passed"] = report.passed();
+    json["toolchain_changes"] = json_of(report.toolchain_changes);
     json["baseline"] =
         report.baselines.empty() ? analysis::Json() : analysis::Json(report.baselines[0].hash);
     print(analysis::text_of(json));
-    if (lacks_baseline) print_warning("there is no baseline. " + report.advice);
+    if (report.lacks_baseline()) print_warning("there is no baseline. " + report.advice);
   } else {
     print(arguments.has("--markdown") ? check_markdown(report) : check_text(report));
   }
-  return passed ? Exit::kSuccess : Exit::kFailure;
+  return report.passed() ? Exit::kSuccess : Exit::kFailure;
 }
 
 }  // namespace

@@ -35,7 +35,10 @@ bool is_listed(const Finding& finding, const CheckReport& report) {
 /// "Failed: 1 regressed, 11 unchanged"
 std::string summary(const CheckReport& report) {
   const analysis::GateReport& gate = report.gate;
-  if (gate.passed() && report.baselines.empty()) return "No baseline, so nothing was compared";
+  if (gate.passed() && report.baselines.empty()) {
+    return report.passed() ? "No baseline, so nothing was compared"
+                           : "Failed: there is no baseline, and one is required";
+  }
   std::string counts =
       gate.failures.empty() ? "" : format_quantity(gate.failures.size(), "broken benchmark");
   for (auto verdict = Verdict::kOverLimit; verdict <= Verdict::kUnchanged;
@@ -182,6 +185,9 @@ std::string check_text(const CheckReport& report) {
   if (!report.baselines.empty()) {
     text += fmt::format("against {}{}\n", format_commit(report.baselines[0]), method_of(report));
   }
+  for (const analysis::ToolchainChange& change : report.toolchain_changes) {
+    text += paint(format_toolchain_change(change, printable), Style::kYellow) + "\n";
+  }
   text += text_table(report);
   if (const std::string causes = list_causes(report, "  ", printable); !causes.empty()) {
     text += "\nWhere ('dexlab explain' has more):\n" + causes;
@@ -194,7 +200,7 @@ std::string check_text(const CheckReport& report) {
     }
   }
   const Style style = report.baselines.empty() ? Style::kYellow : Style::kGreen;
-  text += "\n" + paint(summary(report) + ".", report.gate.passed() ? style : Style::kRed) + "\n";
+  text += "\n" + paint(summary(report) + ".", report.passed() ? style : Style::kRed) + "\n";
   return report.advice.empty() ? text : text + printable(report.advice) + "\n";
 }
 
@@ -207,6 +213,9 @@ std::string check_markdown(const CheckReport& report) {
   }
   text += ".\n";
   if (!report.advice.empty()) text += "\n" + markdown_plain(report.advice) + "\n";
+  for (const analysis::ToolchainChange& change : report.toolchain_changes) {
+    text += "\n" + format_toolchain_change(change, markdown_code) + "\n";
+  }
   text += markdown_table(report, false);
   if (const std::string causes = list_causes(report, "- ", markdown_code); !causes.empty()) {
     text += "\n**Where**\n\n" + causes;

@@ -6,8 +6,8 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
-#include "bench/spelling.h"
 #include "support/error.h"
+#include "support/spelling.h"
 
 namespace dexlab::cli {
 
@@ -32,7 +32,7 @@ void refuse_unknown_option(const Command& command, const std::string& word) {
     if (option.name.starts_with('-')) names.push_back(option.name);
   }
   const std::string name = word.substr(0, word.find('='));
-  fail("{} has no option '{}'; {}", command.name, name, bench::suggest(name, names));
+  fail("{} has no option '{}'; {}", command.name, name, suggest(name, names));
 }
 
 void check_choice(const Option& option, const std::string& value) {

@@ -6,7 +6,6 @@
 #include "bench/toolchain_comparison.h"
 #include "cli/change_text.h"
 #include "cli/lab_options.h"
-#include "cli/revisions.h"
 #include "cli/selection_options.h"
 #include "cli/subject.h"
 #include "cli/table.h"
@@ -95,14 +94,11 @@ Side side_of(const analysis::Revision& revision) {
 }
 
 analysis::Revision measured_revision(const history::Store& store, const std::string& name) {
-  const std::optional<history::Commit> commit = find_stored_commit(store, name);
-  if (!commit || store.runs_at(commit->hash).empty()) {
-    fail(
-        "'{0}' is neither a measured commit of {1} nor a toolchain of a suite; 'dexlab sweep {0} "
-        "--last 1' measures a commit, and --suite names a suite",
-        name, store.path().string());
+  try {
+    return measured_revision_named(store, name);
+  } catch (const Error& error) {
+    fail("{}; if it is a toolchain, --suite names its suite", error.what());
   }
-  return analysis::revision_at(store, *commit);
 }
 
 Exit compare_commits(const Arguments& arguments) {

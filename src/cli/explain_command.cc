@@ -104,6 +104,9 @@ void print_explanations(const history::Store& store, const Revision& revision,
     }
     print(fmt::format("\n{}, against {}\n", paint(name, Style::kBold),
                       format_commit(store.find_commit(explanation.baseline).value())));
+    for (const auto& change : toolchain_changes(store, explanation.metrics)) {
+      print("  " + paint(format_toolchain_change(change, printable), Style::kYellow) + "\n");
+    }
     print_metrics(explanation.metrics);
     print_phases(explanation.phases, top);
     print_sizes("Section", explanation.sections, top);
@@ -146,7 +149,11 @@ Exit explain(const Arguments& arguments) {
   }
   if (arguments.has("--json")) {
     analysis::Json benchmarks = analysis::Json::array();
-    for (const Explanation& explanation : explanations) benchmarks.push_back(json_of(explanation));
+    for (const Explanation& explanation : explanations) {
+      benchmarks.push_back(json_of(explanation));
+      benchmarks.back()["toolchain_changes"] =
+          json_of(toolchain_changes(store, explanation.metrics));
+    }
     print(analysis::text_of(
         {{"commit", after.commit.hash}, {"dirty", after.dirty}, {"benchmarks", benchmarks}}));
   } else {

@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "analysis/json.h"
 #include "bench/import_commits.h"
@@ -45,12 +46,15 @@ Exit import_files(const Arguments& arguments) {
   bench::consult_git(options, repository, arguments.text("--commit"), store, print_warning);
 
   std::string text;
+  std::set<std::string> notes;
   analysis::Json json = analysis::Json::array();
   store.transaction([&] {
     for (const std::string& path : arguments.list("FILE")) {
       show_status("reading " + path);
       const history::ImportSummary summary = import_results(store, path, options);
-      for (const std::string& note : summary.notes) print_warning(note);
+      for (const std::string& note : summary.notes) {
+        if (notes.insert(note).second) print_warning(note);
+      }
       if (arguments.has("--commit") && !summary.default_run) {
         print_warning(path + ": names its own commits, so --commit does not apply");
       }

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "bench/interrupt.h"
-#include "bench/spelling.h"
 #include "cli/command_line.h"
 #include "cli/help.h"
 #include "cli/terminal.h"
 #include "support/error.h"
+#include "support/spelling.h"
 #include "support/version.h"
 
 namespace dexlab::cli {
@@ -21,7 +21,7 @@ const Command& find_command(const std::vector<Command>& commands, const std::str
   if (found != commands.end()) return *found;
   std::vector<std::string> names;
   for (const Command& command : commands) names.push_back(command.name);
-  fail("there is no command '{}'; {}", name, bench::suggest(name, names));
+  fail("there is no command '{}'; {}", name, suggest(name, names));
 }
 
 Exit dispatch(std::span<const std::string> words) {

@@ -19,6 +19,7 @@ Exit run_suite(const Arguments& arguments) {
   bench::Suite suite = bench::read_suite(arguments.text("SUITE"));
   bench::LabOptions options = lab_options_of(arguments);
   options.build = !arguments.has("--no-build");
+  if (arguments.has("--phases")) options.overrides.phases = true;
   if (arguments.has("--skip-existing")) options.skip = bench::Skip::kSucceeded;
   history::Store store = history::Store::open(arguments.text("--db"));
   bench::Lab lab(std::move(suite), std::move(options), &store, progress_listener());

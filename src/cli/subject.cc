@@ -38,6 +38,12 @@ std::string format_revision(const Revision& revision) {
   return format_commit(revision.commit) + (revision.dirty ? " (with uncommitted changes)" : "");
 }
 
+std::string format_toolchain_change(const analysis::ToolchainChange& change,
+                                    std::string (*quote)(std::string_view)) {
+  return fmt::format("The toolchain {} changed too, from {} to {}.", quote(change.toolchain),
+                     quote(change.before), quote(change.after));
+}
+
 std::string advice_without_baseline(const history::Store& store, const Revision& revision) {
   if (revision.commit.parents.empty() && !revision.dirty) {
     return "This commit has no known ancestors. If the clone is shallow, fetch its history.";

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "analysis/revision.h"
+#include "analysis/toolchain_changes.h"
 
 namespace dexlab::cli {
 
@@ -15,6 +16,10 @@ analysis::Revision current_revision(const history::Store& store);
 
 /// The commit's hash and title, and whether the tree was dirty.
 std::string format_revision(const analysis::Revision& revision);
+
+/// A sentence. `quote` makes a user's text safe.
+std::string format_toolchain_change(const analysis::ToolchainChange& change,
+                                    std::string (*quote)(std::string_view));
 
 /// Why a revision has no baseline, and what to do about it.
 std::string advice_without_baseline(const history::Store& store,

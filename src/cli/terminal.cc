@@ -6,8 +6,8 @@
 #include <array>
 #include <atomic>
 #include <cstdio>
-#include <cstdlib>
 
+#include "bench/process.h"
 #include "support/error.h"
 
 namespace dexlab::cli {
@@ -18,17 +18,13 @@ constexpr std::string_view kEraseLine = "\r\x1b[K";
 
 std::atomic<bool> status_is_shown = false;
 
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 bool is_terminal(int descriptor) {
-  return isatty(descriptor) == 1 && environment("TERM") != "dumb";
+  return isatty(descriptor) == 1 && bench::environment_variable("TERM") != "dumb";
 }
 
 std::string paint_for(int descriptor, std::string_view text, Style style) {
-  if (style == Style::kPlain || !is_terminal(descriptor) || !environment("NO_COLOR").empty()) {
+  if (style == Style::kPlain || !is_terminal(descriptor) ||
+      !bench::environment_variable("NO_COLOR").empty()) {
     return std::string(text);
   }
   constexpr std::array kCodes = {0, 1, 2, 31, 32, 33};

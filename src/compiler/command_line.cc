@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "compiler/unsupported_flags.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -11,23 +12,6 @@ namespace dexlab::compiler {
 namespace {
 
 using Action = desugar::AssertionRule::Action;
-
-constexpr std::array<std::string_view, 15> kUnsupportedFlags = {
-    "--android-platform-build",
-    "--api-database",
-    "--art-profile",
-    "--build-metadata-output",
-    "--classfile",
-    "--desugared-lib",
-    "--dumpinputtodirectory",
-    "--dumpinputtofile",
-    "--main-dex-list-output",
-    "--main-dex-rules",
-    "--optimize-multidex-for-linearalloc",
-    "--partition-map-output",
-    "--pg-map",
-    "--pg-map-output",
-    "--verbose-synthetic-names"};
 
 struct AssertionFlag {
   std::string_view name;
@@ -171,7 +155,7 @@ class Parser {
   }
 
   [[noreturn]] void refuse_flag() const {
-    if (std::ranges::find(kUnsupportedFlags, flag_) != kUnsupportedFlags.end()) {
+    if (find_unsupported_flag(flag_) != nullptr) {
       fail("{} is a flag of D8 that dexlab-d8 does not support", flag_);
     }
     if (flag_.find_first_of(" \t=") != std::string_view::npos) {

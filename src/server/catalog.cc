@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/changes.h"
+#include "analysis/exactness.h"
 
 namespace dexlab::server {
 

@@ -79,7 +79,7 @@ Json results_json(const history::Store& store, const Machine& machine, const his
 
 Json classes_json(const history::Store& store, int64_t breakdown) {
   Json classes = Json::array();
-  for (const history::ClassSize& size : history::read_breakdown(store.database(), breakdown)) {
+  for (const history::ClassSize& size : history::read_breakdown(store, breakdown)) {
     classes.push_back({size.name, size.exclusive, size.shared});
   }
   return classes;

@@ -131,13 +131,13 @@ std::optional<File> read_asset(std::string_view path) {
 
 File empty_index() {
   const Json index = {{"revision", ""}, {"page_size", kPageSize}, {"machines", Json::array()}};
-  return {kJsonType, to_text(index)};
+  return {kJsonType, json_text(index)};
 }
 
 std::optional<File> read_path(const history::Store& store, const Catalog& catalog,
                               std::string_view path) {
   const std::optional<Json> json = data(store, catalog, Path(path));
-  return json ? File{kJsonType, to_text(*json)} : read_asset(path);
+  return json ? File{kJsonType, json_text(*json)} : read_asset(path);
 }
 
 std::vector<std::string> other_paths(const history::Store& store, const Catalog& catalog) {

@@ -1,5 +1,5 @@
 // The files of the dashboard, by their paths. The server makes each on request, and a static site
-// is all of them written to disk. docs/dashboard.md lists them.
+// is all of them written to disk.
 #pragma once
 
 #include <optional>

@@ -56,7 +56,7 @@ std::string to_html(const SizePage& page) {
                      {"compared", page.old_name.has_value()},
                      {"classes", rows_json(page.classes)},
                      {"sections", rows_json(page.sections)}};
-  return fmt::format(kTemplate, size_style(), safe_in_script(to_text(data)), size_script());
+  return fmt::format(kTemplate, size_style(), safe_in_script(json_text(data)), size_script());
 }
 
 }  // namespace dexlab::server

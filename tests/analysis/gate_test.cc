@@ -211,5 +211,35 @@ TEST_F(Gate, FailsWhileABenchmarkFails) {
   EXPECT_TRUE(check("a").passed());
 }
 
+TEST_F(Gate, EnforcesEveryLimitThatFits) {
+  sized("a", 2000);
+  EXPECT_EQ(verdict("a", {.limits = {parse_limit("dex_size=1kB"), parse_limit("*_size=1MB")}}),
+            "over limit");
+}
+
+TEST_F(Gate, RefusesAnAmountThatCouldBeMisread) {
+  commit("a");
+  add({.measurements = {
+           size_of(1000), time_of({1, 2}), {"score", "", history::Better::kLower, {2}}}});
+  const auto limited = [&](const char* text) {
+    return check("a", {.limits = {parse_limit(text)}});
+  };
+  EXPECT_THAT([&] { limited("dex_size=2.000"); }, ThrowsMessage<Error>(HasSubstr("whole numbers")));
+  EXPECT_THAT([&] { limited("wall_time=5"); }, ThrowsMessage<Error>(HasSubstr("needs a unit")));
+  EXPECT_TRUE(limited("score=2.5").passed());
+  EXPECT_TRUE(limited("dex_size=1 KB").passed());
+}
+
+TEST_F(Gate, TakesImportedRatesAndMemoryForNoisy) {
+  const std::vector<history::Point> earlier = {{.samples = {1000}}};
+  const auto is_exact = [&](const history::Series& series) {
+    return compare_points(series, earlier, {.samples = {1003}}).exact;
+  };
+  EXPECT_TRUE(is_exact({.benchmark = "APK", .metric = "size", .unit = "bytes"}));
+  EXPECT_FALSE(is_exact({.benchmark = "Memory Used", .metric = "size", .unit = "bytes"}));
+  EXPECT_FALSE(is_exact({.metric = "memoryHeapSizeMaxKb", .unit = "bytes"}));
+  EXPECT_EQ(kind_of({.metric = "throughput", .unit = "bytes/s"}), SeriesKind::kNoisy);
+}
+
 }  // namespace
 }  // namespace dexlab::analysis

@@ -1,6 +1,7 @@
 // Benchmarks of kind "command", and through them the iterations and failures of every kind.
 #include <set>
 
+#include "bench/compiler.h"
 #include "bench/lab_fixture.h"
 
 namespace dexlab::bench {
@@ -171,6 +172,60 @@ TEST_F(LabTest, RunsOutsideARepositoryFormASeries) {
   EXPECT_THAT(store.find_commit(first)->parents, IsEmpty());
   EXPECT_THAT(store.find_commit(second)->parents, ElementsAre(first));
   EXPECT_THAT(store.points(store.series().at(0).id, {.baselines_only = true}), SizeIs(2));
+}
+
+TEST_F(LabTest, WarmUpsDoNotTakeTheTurnsOfSamples) {
+  measure(R"(
+    iterations = 3
+    toolchain.a = {env.LETTER = "A", warmups = 3}
+    toolchain.b.env.LETTER = "B"
+    benchmark.X = {toolchains = ["a", "b"], command = 'printf $LETTER >> log'})");
+  EXPECT_THAT(lines_of("log"), ElementsAre("AAAABBAAB"));
+}
+
+TEST_F(LabTest, AToolchainsPathFindsItsPrograms) {
+  write_script("tools/greet", "echo hello > log");
+  measure(R"(
+    toolchain.a.env.PATH = "${DEXLAB_SUITE_DIR}/tools"
+    benchmark.X = {toolchains = "a", command = ["greet"]})");
+  EXPECT_THAT(lines_of("log"), ElementsAre("hello"));
+}
+
+TEST_F(LabTest, AnOptionalCommandMayLackItsProgramButMayNotFail) {
+  const auto status_of = [&](const std::string& command) {
+    return measure_one("benchmark.X = {optional = true, command = " + command + "}").status;
+  };
+  for (const char* absent :
+       {"['dexlab-absent']", "'dexlab-absent'", "['cat', '${DEXLAB_UNSET}']"}) {
+    EXPECT_EQ(status_of(absent), Status::kUnsupported) << absent;
+  }
+  EXPECT_EQ(status_of("'false'"), Status::kFailed);
+  EXPECT_EQ(status_of("'true'"), Status::kOk);
+}
+
+TEST_F(LabTest, AnOptionalToolchainMayComeFromTheBuild) {
+  write_script("template", "echo ran >> log");
+  write_zip("app.jar", {{"A.class", ""}});
+  measure(R"(
+    build = "cp template made"
+    toolchain.made = {command = ["./made"], optional = true}
+    benchmark.X.program = "app.jar")");
+  EXPECT_THAT(warnings, IsEmpty());
+  EXPECT_EQ(store.runs().at(0).toolchain, "made");
+}
+
+TEST_F(LabTest, TheBuiltInCompilerLacksEveryFlagThatItRefuses) {
+  const ToolchainSpec spec = {.path = "/bin/true"};
+  EXPECT_FALSE(Toolchain(spec, Place(dir.path())).supports("--api-database"));
+  EXPECT_TRUE(Toolchain(spec, Place(dir.path())).supports("--release"));
+}
+
+TEST_F(LabTest, ALaterReportCorrectsADirection) {
+  for (const std::string way : {"lower", "higher"}) {
+    dir.write("report.json", R"({"metrics": {"score": {"value": 7, "better": ")" + way + "\"}}}");
+    measure("benchmark.A.command = 'cp report.json $DEXLAB_REPORT'");
+    EXPECT_EQ(name_of(store.results(store.runs().back().id).at(0).find("score")->better), way);
+  }
 }
 
 }  // namespace

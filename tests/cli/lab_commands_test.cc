@@ -244,7 +244,7 @@ TEST_F(LabCommandsTest, ResultsOutliveARebaseAndCanBeCompared) {
   EXPECT_THAT(text, HasSubstr("Rebased away"));
   EXPECT_THAT(text,
               ::testing::ContainsRegex("output_size +4 B +5 B +1.250 +exact +\\+25.0% +worse"));
-  EXPECT_THAT(dexlab({"compare", "HEAD", "nope"}, 2).err, HasSubstr("'nope' is neither"));
+  EXPECT_THAT(dexlab({"compare", "HEAD", "nope"}, 2).err, HasSubstr("has no runs of 'nope'"));
 }
 
 TEST_F(LabCommandsTest, TwoToolchainsAreComparedWithAnInterval) {

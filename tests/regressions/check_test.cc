@@ -29,6 +29,8 @@ TEST_F(Check, SaysWhenThereIsNoBaseline) {
   EXPECT_EQ(result.status, 0);
   EXPECT_THAT(result.out, HasSubstr("No baseline, so nothing was compared"));
   EXPECT_EQ(json({"check", "--require-baseline"}, 1)["baseline"], nullptr);
+  EXPECT_THAT(dexlab({"check", "--require-baseline", "--markdown"}).out,
+              HasSubstr("dexlab: Failed"));
 
   commit("Elsewhere");
   must({"run", "--machine", "laptop"});
@@ -92,6 +94,9 @@ TEST_F(Check, KeepsALastingSlowdownOfAProgramThatTheSuiteDoesNotBuild) {
   const RunResult lasting = run({program_path("dexlab"), "check"},
                                 {.directory = folder.path(), .environment = {"SLOWDOWN=30"}});
   EXPECT_EQ(lasting.status, 1) << lasting;
+  const RunResult measured = run({program_path("dexlab"), "check", "--measure"},
+                                 {.directory = folder.path(), .environment = {"SLOWDOWN=30"}});
+  EXPECT_EQ(measured.status, 1) << measured;
   EXPECT_EQ(dexlab({"check"}).status, 0);
 }
 
@@ -145,6 +150,81 @@ TEST_F(Check, RefusesNamesThatMatchNothing) {
     EXPECT_EQ(result.status, 2);
     EXPECT_THAT(result.err, HasSubstr(value));
   }
+}
+
+TEST_F(Check, ReportsWhatFailsWhileMeasuring) {
+  commit("Nothing");
+  must({"run"});
+  folder.write("unbuilt.toml", "build = 'false'\nbenchmark.App.command = 'true'");
+  folder.write("failing.toml", "benchmark.App.command = 'false'");
+  EXPECT_EQ(json({"check", "--measure", "--suite", "unbuilt.toml"}, 1)["failures"][0]["status"],
+            "build failed");
+  EXPECT_EQ(json({"check", "--measure", "--suite", "failing.toml"}, 1)["failures"][0]["status"],
+            "failed");
+}
+
+TEST_F(Check, DoesNotMeasureOtherFilesForUncommittedChanges) {
+  commit("Unmeasured");
+  folder.write("codes", "58\n");
+  must({"run"});
+  commit("Later", "codes", "48\n");
+  EXPECT_THAT(dexlab({"check", "--measure", "HEAD~"}).err, HasSubstr("no longer has"));
+  EXPECT_EQ(dexlab({"check", "HEAD~"}).status, 1);
+}
+
+TEST_F(Check, DoesNotJudgeAFailedYardstick) {
+  commit("Yardstick", "dexlab.toml", "benchmark.Other = {command = 'true', yardstick = 'false'}");
+  EXPECT_EQ(dexlab({"run"}).status, 1);
+  EXPECT_EQ(json({"check"})["failures"], Json::array());
+}
+
+TEST_F(Check, ASweepMakesABaselineOfACommitThatReachedTheMainBranch) {
+  const std::string merged = commit("Feature");
+  must({"run"});
+  git({"branch", "--force", "main", merged});
+  must({"sweep", "main"});
+  EXPECT_THAT(dexlab({"sweep", "main"}).err, HasSubstr("has 2 commits already"));
+  commit("Next");
+  must({"run"});
+  EXPECT_EQ(json({"check", "--no-measure"})["baseline"], merged);
+}
+
+TEST_F(Check, FindsTheMainBranchOrSaysThatItCannot) {
+  const auto run_with = [&](const std::string& line) {
+    folder.write(".dexlab/other.toml", line + "\nbenchmark.Other.command = 'true'");
+    return dexlab({"run", ".dexlab/other.toml"}).err;
+  };
+  EXPECT_THAT(run_with("main_branch = 'mian'"), HasSubstr("did you mean 'main'?"));
+  git({"branch", "--move", "main", "trunk"});
+  EXPECT_THAT(run_with(""), HasSubstr("every commit counts as the main line"));
+
+  const std::string pushed = commit("Pushed");
+  git({"update-ref", "refs/remotes/origin/main", pushed});
+  EXPECT_THAT(run_with("main_branch = 'origin/main'"), Not(HasSubstr("warning")));
+  commit("Next");
+  run_with("main_branch = 'origin/main'");
+  EXPECT_THAT(dexlab({"check", "--no-measure"}).out, HasSubstr("against " + pushed.substr(0, 10)));
+}
+
+TEST_F(Check, SaysWhenTheToolchainChangedToo) {
+  constexpr const char* kWriteOutput = R"(
+    for word; do [ "$last" != --output ] || touch "$word/file"; last=$word; done)";
+  folder.write("app.jar", "");
+  folder.write("other.toml",
+               "toolchain.d8.command = ['sh', 'd8.sh']\nbenchmark.Jar.program = 'app.jar'");
+  for (const std::string version : {"8.1", "8.2"}) {
+    commit("Upgrade", "d8.sh", "echo D8 " + version + kWriteOutput);
+    must({"run", "other.toml", "--main"});
+  }
+  const std::string sentence = "The toolchain d8 changed too, from D8 8.1 to D8 8.2.";
+  EXPECT_THAT(dexlab({"check", "--no-measure"}).out, HasSubstr(sentence));
+  EXPECT_THAT(dexlab({"explain"}).out, HasSubstr(sentence));
+}
+
+TEST_F(Check, PhasesOnTheCommandLineOverrideTheSuite) {
+  folder.write("timings", "Recorded timings:\nCompile: 100ms\n  - (60%) Parse: 60ms\n");
+  folder.write("other.toml", "phases = false\nbenchmark.Other.command = 'cat timings'");
+  EXPECT_THAT(dexlab({"run", "other.toml", "--phases"}).out, HasSubstr("Parse"));
 }
 
 }  // namespace

@@ -147,5 +147,19 @@ TEST(Detect, MeetsItsTargetOnRealNoise) {
   EXPECT_LE(false_alarms, 0.3);
 }
 
+TEST_F(Find, BisectTakesAPatternForThisMachineOnly) {
+  commit("Grow", "out/more", std::string(500, 'y'));
+  EXPECT_NE(json({"bisect", first + "..", "--machine", "*"})["machine"], "*");
+  EXPECT_THAT(dexlab({"bisect", first + "..", "--machine", "Elsewhere*"}).err,
+              HasSubstr("measures on this machine"));
+}
+
+TEST_F(Find, BisectsRoundsFollowTheCommandLine) {
+  idle_commits(1);
+  dexlab({"bisect", first + "..", "--rounds", "2", "--iterations", "3", "--warmups", "1"});
+  // For each end: the stored run, 1 + 3; then the rounds, 1 + 3 and 3.
+  EXPECT_EQ(read_file(folder / ".git/count"), "22\n");
+}
+
 }  // namespace
 }  // namespace dexlab::testing

@@ -1,4 +1,4 @@
-#include "bench/spelling.h"
+#include "support/spelling.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <cctype>
 #include <numeric>
 
-namespace dexlab::bench {
+namespace dexlab {
 
 namespace {
 
@@ -42,4 +42,4 @@ std::string suggest(std::string_view word, const std::vector<std::string>& choic
   return text;
 }
 
-}  // namespace dexlab::bench
+}  // namespace dexlab
