@@ -103,15 +103,8 @@ class AwkwardNamesTest : public ExportTest {
     }
   }
 
-  std::vector<std::string> names = {"AppNoJ$",
-                                    "a/b c",
-                                    "<b>x</b>",
-                                    "=1+1",
-                                    "..",
-                                    "../up",
-                                    "50%41",
-                                    "é;\n"
-                                    "x"};
+  std::vector<std::string> names = {"AppNoJ$", "a/b c", "<b>x</b>", "=1+1",
+                                    "..",      "../up", "50%41",    "é;\nx"};
 };
 
 TEST_F(AwkwardNamesTest, StayTextInCsv) {
