@@ -94,7 +94,7 @@ Process Toolchain::cold_process(const CompilerOptions& options) const {
       process = place_.process({}, options.timeout_seconds);
       process.words = {path_.string()};
       if (options.phases) {
-        append(process.words, {"--print-times", "--min-ms", "0", "--min-percent", "0"});
+        append(process.words, {"--print-times", "--min-ms", "0.001", "--min-percent", "0"});
       }
       break;
     case Kind::kCommand:
