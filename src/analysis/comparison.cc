@@ -32,13 +32,8 @@ double expected_noise(Samples before, Samples after) {
   return noise;
 }
 
-struct Noise {
-  double deviation;  ///< Of one run's value, relative to it.
-  double freedom;
-};
-
 /// From the differences between successive runs, those across a step aside.
-Noise run_noise(std::span<const Estimate> runs, std::span<const Step> steps, double expected) {
+RunNoise run_noise(std::span<const Estimate> runs, std::span<const Step> steps, double expected) {
   constexpr double kExpectedWeight = 5;  // In differences.
   std::vector<double> differences;
   for (size_t i = 1; i < runs.size(); ++i) {
@@ -54,20 +49,6 @@ Noise run_noise(std::span<const Estimate> runs, std::span<const Step> steps, dou
   const auto count = static_cast<double>(differences.size());
   // Successive differences overlap, and are worth two thirds of independent ones.
   return {std::sqrt(squares / (kExpectedWeight + count)), kExpectedWeight + count * 2 / 3};
-}
-
-/// The history's noise includes the usual error of a run; an unusually unsteady run keeps its own.
-Estimate with_noise(const Estimate& run, const Noise& noise) {
-  const double error = noise.deviation * std::abs(run.value);
-  return error >= run.error ? Estimate{run.value, error, noise.freedom} : run;
-}
-
-/// Both errors come from one estimate of the noise, so their degrees of freedom must not add up.
-Ratio ratio_with_shared_noise(const Estimate& before, Estimate after, const Noise& noise) {
-  if (before.value <= 0 || after.value <= 0) return ratio_of(before, after);
-  after.error = std::hypot(after.error, before.error / before.value * after.value);
-  after.freedom = noise.freedom;
-  return ratio_of(Estimate::exact(before.value), after);
 }
 
 Comparison alone(const Series& series, Point point) {
@@ -93,9 +74,9 @@ Comparison compare_points(const Series& series, std::span<const Point> earlier, 
   std::vector<Estimate> runs;
   for (const Point& point : earlier) runs.push_back(trimmed_mean(point.samples));
   const std::vector<Step> steps = find_steps(runs, {.kind = SeriesKind::kNoisy});
-  const Noise noise = run_noise(runs, steps, expected_noise(old_samples, new_samples));
+  const RunNoise noise = run_noise(runs, steps, expected_noise(old_samples, new_samples));
 
-  Estimate before = with_noise(runs.back(), noise);
+  Estimate before = noise.widen(runs.back());
   const size_t count = std::min(pooled, runs.size() - (steps.empty() ? 0 : steps.back().index));
   std::vector<double> level;
   for (const Estimate& run : std::span(runs).last(count)) level.push_back(run.value);
@@ -105,8 +86,8 @@ Comparison compare_points(const Series& series, std::span<const Point> earlier, 
               noise.freedom};
     comparison.runs_before = count;
   }
-  comparison.ratio =
-      ratio_with_shared_noise(before, with_noise(trimmed_mean(new_samples), noise), noise);
+  comparison.ratio = noise.ratio(before, noise.widen(trimmed_mean(new_samples)));
+  comparison.noise = noise;
   return comparison;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analysis/revision.h"
+#include "analysis/run_noise.h"
 
 namespace dexlab::analysis {
 
@@ -20,6 +21,7 @@ struct Comparison {
   bool exact = false;
   size_t runs_before = 1;  ///< How many runs `ratio.before` is the level of.
   size_t rounds = 0;       ///< If both sides were measured afresh, in turns: how many times each.
+  std::optional<RunNoise> noise;  ///< What `ratio` allows for, if the series is noisy.
 };
 
 /// Every selected series that was measured at `after`, against the same series at `before`.

@@ -41,8 +41,10 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
                               const history::Point& before, const Selection& selection) {
   const history::Series& series = comparisons.front().series;
   Explanation explanation{series.benchmark, series.toolchain, series.machine, before.commit};
+  std::optional<RunNoise> noise;
   for (const Comparison& comparison : comparisons) {
     const std::string& metric = comparison.series.metric;
+    if (metric == history::metric::kWallTime) noise = comparison.noise;
     if (selection.includes(comparison.series)) explanation.metrics.push_back(comparison);
     if (metric.starts_with(history::metric::kSectionPrefix)) {
       explanation.sections.push_back({metric.substr(history::metric::kSectionPrefix.size()),
@@ -56,7 +58,7 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
   const std::optional<history::Phase> old_tree = store.timing(before.result_id);
   const std::optional<history::Phase> new_tree = store.timing(after_id);
   if (old_tree && new_tree) {
-    explanation.timing = compare_phases(*old_tree, *new_tree);
+    explanation.timing = compare_phases(*old_tree, *new_tree, noise);
     explanation.phases = rank_phases(*explanation.timing);
   }
   const std::vector<ClassSize> old_classes = store.classes(before.result_id);

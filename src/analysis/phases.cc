@@ -58,20 +58,28 @@ struct Side {
   }
 };
 
+Ratio compare_times(Samples before, Samples after, const std::optional<RunNoise>& noise) {
+  if (!noise) return ratio_of(before, after);
+  return noise->ratio(noise->widen(trimmed_mean(before)), noise->widen(trimmed_mean(after)));
+}
+
 /// `phase` is that of either side.
-PhaseComparison compare(const Phase& phase, const Side& before, const Side& after) {
-  PhaseComparison result{phase.title, phase.kind, ratio_of(before.total(), after.total()),
-                         ratio_of(before.own(), after.own())};
+PhaseComparison compare(const Phase& phase, const Side& before, const Side& after,
+                        const std::optional<RunNoise>& noise) {
+  PhaseComparison result{phase.title, phase.kind,
+                         compare_times(before.total(), after.total(), noise),
+                         compare_times(before.own(), after.own(), noise)};
   result.effect = result.own.after * after.weight - result.own.before * before.weight;
   if (after.phase != nullptr) {
     for (const Phase& child : after.phase->children) {
-      result.children.push_back(compare(child, before.child(child), after.child(child)));
+      result.children.push_back(compare(child, before.child(child), after.child(child), noise));
     }
   }
   if (before.phase != nullptr) {
     for (const Phase& child : before.phase->children) {
       const Side now = after.child(child);
-      if (now.phase == nullptr) result.children.push_back(compare(child, before.child(child), now));
+      if (now.phase != nullptr) continue;
+      result.children.push_back(compare(child, before.child(child), now, noise));
     }
   }
   return result;
@@ -91,9 +99,10 @@ void flatten(const PhaseComparison& phase, std::vector<std::string>& path,
 
 }  // namespace
 
-PhaseComparison compare_phases(const Phase& before, const Phase& after) {
+PhaseComparison compare_phases(const Phase& before, const Phase& after,
+                               const std::optional<RunNoise>& noise) {
   return compare(after, {&before, std::max<size_t>(before.samples.size(), 1)},
-                 {&after, std::max<size_t>(after.samples.size(), 1)});
+                 {&after, std::max<size_t>(after.samples.size(), 1)}, noise);
 }
 
 std::vector<MovedPhase> rank_phases(const PhaseComparison& root) {

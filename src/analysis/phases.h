@@ -1,10 +1,11 @@
 // Two timing trees compared. Phases are matched by title and kind; times are nanoseconds.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "analysis/statistics.h"
+#include "analysis/run_noise.h"
 #include "history/model.h"
 
 namespace dexlab::analysis {
@@ -20,7 +21,9 @@ struct PhaseComparison {
   std::vector<PhaseComparison> children;
 };
 
-PhaseComparison compare_phases(const history::Phase& before, const history::Phase& after);
+/// `noise` is that of the benchmark's wall time: a busy machine slows every phase by as much.
+PhaseComparison compare_phases(const history::Phase& before, const history::Phase& after,
+                               const std::optional<RunNoise>& noise = std::nullopt);
 
 struct MovedPhase {
   std::vector<std::string>

@@ -5,6 +5,7 @@
 #include "analysis/comparison.h"
 #include "analysis/phases.h"
 #include "history/breakdowns.h"
+#include "history/metrics.h"
 #include "server/data.h"
 
 namespace dexlab::server {
@@ -29,19 +30,28 @@ Json phase_json(const analysis::PhaseComparison& with_itself) {
 }
 
 /// `earlier` show how much the series varies from run to run.
-Json metric_json(const history::Series& series, const std::vector<double>& samples,
-                 std::vector<history::Point> earlier) {
+analysis::Comparison compare_with_itself(const history::Series& series,
+                                         const std::vector<double>& samples,
+                                         std::vector<history::Point> earlier) {
   const history::Point point{.samples = samples};
   earlier.push_back(point);
+  return analysis::compare_points(series, earlier, point);
+}
+
+Json metric_json(const analysis::Comparison& with_itself) {
+  const history::Series& series = with_itself.series;
   return {{"metric", series.metric},
           {"unit", series.unit},
           {"higher_is_better", series.better == history::Better::kHigher},
-          {"estimate", estimate_json(analysis::compare_points(series, earlier, point).ratio)},
-          {"count", samples.size()}};
+          {"estimate", estimate_json(with_itself.ratio)},
+          {"count", with_itself.after.samples.size()}};
 }
 
-void add_metrics(Json& json, const history::Result& result, const Subject& subject,
-                 analysis::RevisionReader& reader) {
+/// Returns the noise of the wall time, which the phases share.
+std::optional<analysis::RunNoise> add_metrics(Json& json, const history::Result& result,
+                                              const Subject& subject,
+                                              analysis::RevisionReader& reader) {
+  std::optional<analysis::RunNoise> noise;
   for (const history::Series& series : subject.series) {
     const history::Measurement* measurement = result.find(series.metric);
     if (measurement == nullptr || measurement->unit != series.unit) continue;
@@ -50,8 +60,12 @@ void add_metrics(Json& json, const history::Result& result, const Subject& subje
       earlier = reader.baselines(series);
     }
     if (!earlier.empty()) json.emplace("baseline", earlier.back().commit);
-    json["metrics"].push_back(metric_json(series, measurement->samples, std::move(earlier)));
+    const analysis::Comparison with_itself =
+        compare_with_itself(series, measurement->samples, std::move(earlier));
+    json["metrics"].push_back(metric_json(with_itself));
+    if (series.metric == history::metric::kWallTime) noise = with_itself.noise;
   }
+  return noise;
 }
 
 }  // namespace
@@ -66,11 +80,11 @@ Json results_json(const history::Store& store, const Machine& machine, const his
     json["benchmark"] = result.benchmark;
     json["toolchain"] = toolchain;
     json["metrics"] = Json::array();
-    if (const Subject* subject = machine.find_subject(result.benchmark, toolchain)) {
-      add_metrics(json, result, *subject, reader);
-    }
+    const Subject* subject = machine.find_subject(result.benchmark, toolchain);
+    const std::optional<analysis::RunNoise> noise =
+        subject != nullptr ? add_metrics(json, result, *subject, reader) : std::nullopt;
     if (const std::optional<history::Phase> timing = store.timing(result.id)) {
-      json["timing"] = phase_json(analysis::compare_phases(*timing, *timing));
+      json["timing"] = phase_json(analysis::compare_phases(*timing, *timing, noise));
     }
     if (const auto breakdown = breakdown_id(store, result.id)) json["breakdown"] = *breakdown;
   }

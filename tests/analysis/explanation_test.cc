@@ -86,6 +86,27 @@ TEST(Explain, NamesSectionsPackagesAndClasses) {
   EXPECT_THAT(explain(history.store, std::nullopt, history.at("a")), IsEmpty());
 }
 
+TEST(Explain, BlamesNoPhaseForABusyMachine) {
+  HistoryBuilder history;
+  const auto add = [&](const std::string& hash, double machine, double write) {
+    history.commit(hash);
+    const Phase tree =
+        phase("D8", 0, {phase("Read", 50e6 * machine), phase("Write", write * machine)});
+    history.add({.measurements = {time_of(tree.samples)}, .timing = tree});
+  };
+  for (int i = 0; i < 20; ++i) add(std::to_string(i), history.noise.around(1, 0.1, 1)[0], 50e6);
+  add("quiet", 1, 50e6);
+  add("busy", 1.15, 150e6);
+
+  const std::vector<MovedPhase> moved =
+      explain(history.store, std::nullopt, history.at("busy")).at(0).phases;
+  ASSERT_EQ(moved.size(), 2);
+  EXPECT_THAT(moved[0].path, ElementsAre("Write"));
+  EXPECT_TRUE(moved[0].significant);
+  EXPECT_NEAR(moved[1].own.percent(), 15, 1e-3);
+  EXPECT_FALSE(moved[1].significant);
+}
+
 TEST(Explain, ClaimsNothingThatOneSideDidNotRecord) {
   HistoryBuilder history;
   history.commit("a");
