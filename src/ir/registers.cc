@@ -2,57 +2,11 @@
 
 #include <limits>
 
+#include "ir/occupancy.h"
 #include "ir/webs.h"
 
 namespace dexlab::ir {
 namespace {
-
-/// For each register, the positions at which it is taken.
-class Occupancy {
- public:
-  Occupancy(uint32_t positions, Arena& arena) : words_((positions + 63) / 64), arena_(arena) {}
-
-  uint32_t registers() const { return rows_.size(); }
-
-  bool is_free(uint32_t first, uint32_t width, const LiveRange* ranges) const {
-    for (uint32_t reg = first; reg < std::min(first + width, registers()); ++reg) {
-      const uint64_t* row = rows_[reg];
-      if (!for_each_word(ranges,
-                         [&](size_t word, uint64_t mask) { return (row[word] & mask) == 0; }))
-        return false;
-    }
-    return true;
-  }
-
-  void take(uint32_t first, uint32_t width, const LiveRange* ranges) {
-    while (registers() < first + width)
-      rows_.push_back(arena_, arena_.array<uint64_t>(words_).data());
-    for (uint32_t reg = first; reg < first + width; ++reg) {
-      uint64_t* row = rows_[reg];
-      for_each_word(ranges, [&](size_t word, uint64_t mask) { return (row[word] |= mask) != 0; });
-    }
-  }
-
- private:
-  /// Stops, and returns false, when `use(word, mask)` does.
-  template <typename Use>
-  static bool for_each_word(const LiveRange* range, Use use) {
-    constexpr uint64_t kAll = ~uint64_t{0};
-    for (; range != nullptr; range = range->next) {
-      const size_t last = (range->to - 1) / 64;
-      uint64_t mask = kAll << (range->from % 64);
-      for (size_t word = range->from / 64; word < last; ++word) {
-        if (!use(word, std::exchange(mask, kAll))) return false;
-      }
-      if (!use(last, mask & (kAll >> (63 - ((range->to - 1) % 64))))) return false;
-    }
-    return true;
-  }
-
-  size_t words_;
-  Arena& arena_;
-  ArenaVector<uint64_t*> rows_;
-};
 
 /// One attempt at giving every web a register.
 class Assignment {
@@ -148,11 +102,12 @@ class Assignment {
     return first >= ins_ || first + count <= ins_;
   }
 
+  /// A parameter's value stays where it arrived, or is copied to a local on entry.
+  uint32_t lowest_for(const Web& web) const { return web.argument != kNone ? ins_ : first_usable_; }
+
   bool fits(uint32_t web, uint32_t reg) const {
     const Web& item = at(web);
-    // A parameter's value stays where it arrived, or is copied to a local on entry.
-    const uint32_t lowest = item.argument != kNone ? ins_ : first_usable_;
-    return reg >= lowest && is_contiguous(reg, item.width) &&
+    return reg >= lowest_for(item) && is_contiguous(reg, item.width) &&
            occupancy_.is_free(reg, item.width, item.ranges);
   }
 
@@ -173,8 +128,10 @@ class Assignment {
       assign(web, reg);
       return;
     }
-    uint32_t reg = first_usable_;
-    while (!fits(web, reg) || half_overlaps_partner(web, reg)) ++reg;
+    const Web& item = at(web);
+    uint32_t reg = occupancy_.next_free(lowest_for(item), item.ranges);
+    while (item.width == 2 && (!fits(web, reg) || half_overlaps_partner(web, reg)))
+      reg = occupancy_.next_free(reg + 1, item.ranges);
     assign(web, reg);
   }
 

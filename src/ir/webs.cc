@@ -22,7 +22,8 @@ class Coalescer {
 
   Webs run() {
     if (!function_.scopes.empty()) unite_variables();
-    if (function_.keeps_receiver()) extend(function_.blocks[0].code[0], 0, live_.end);
+    if (function_.keeps_receiver())
+      extend(ranges_[root(function_.blocks[0].code[0])], 0, live_.end);
     if (function_.has.casts && !function_.options.debug && !function_.has.monitors)
       cast_objects_in_place();
     for (const BlockId block : function_.order) {
@@ -80,8 +81,7 @@ class Coalescer {
     });
   }
 
-  void extend(ValueId value, uint32_t from, uint32_t to) {
-    LiveRange*& list = ranges_[root(value)];
+  void extend(LiveRange*& list, uint32_t from, uint32_t to) {
     if (from < to) list = join(list, arena_.make<LiveRange>({from, to, nullptr}));
   }
 
@@ -90,25 +90,37 @@ class Coalescer {
     value_of_variable_ =
         arena_.array<ValueId>(4 * size_t{function_.method->body->max_locals}, kNone);
     ArenaVector<ValueId> in_order;
+    ArenaVector<ValueId> named;
     in_order.reserve(arena_, function_.values.size());
+    named.reserve(arena_, function_.values.size());
     for_each_instruction([&](ValueId id) {
       if (function_[id].op != Op::kPhi) in_order.push_back(arena_, id);
-      if (function_[id].variable == 0) return;
-      ValueId& first = value_of_variable_[function_[id].variable];
-      if (first == kNone) first = id;
-      if (first == id) return;
-      if (overlap(ranges_[root(first)], ranges_[id]))
-        fail("internal error: two values of one local variable are live at once");
-      unite(root(first), id);
+      if (function_[id].variable != 0) named.push_back(arena_, id);
     });
+    // Both loops run backwards, so that lists grow at their heads and are not walked each time.
+    for (size_t i = named.size(); i-- != 0;) {
+      const ValueId id = named[i];
+      const ValueId later = std::exchange(value_of_variable_[function_[id].variable], id);
+      if (later == kNone) continue;
+      if (overlap(ranges_[root(later)], ranges_[id]))
+        fail("internal error: two values of one local variable are live at once");
+      unite(root(later), id);
+    }
     const auto position_of = [&](uint32_t origin) {
       const auto* found = std::ranges::partition_point(
           in_order, [&](ValueId id) { return function_[id].origin < origin; });
       return found == in_order.end() ? live_.end : live_.positions[*found];
     };
+    const auto visible = arena_.array<LiveRange*>(value_of_variable_.size(), nullptr);
+    for (size_t i = function_.scopes.size(); i-- != 0;) {
+      const Scope& scope = function_.scopes[i];
+      extend(visible[scope.variable], position_of(scope.start), position_of(scope.end));
+    }
     for (const Scope& scope : function_.scopes) {
       const ValueId value = value_of_variable_[scope.variable];
-      if (value != kNone) extend(value, position_of(scope.start), position_of(scope.end));
+      if (value == kNone) continue;
+      LiveRange*& list = ranges_[root(value)];
+      list = join(list, std::exchange(visible[scope.variable], nullptr));
     }
   }
 
