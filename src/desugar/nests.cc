@@ -118,6 +118,12 @@ class Survey {
   ArenaSet seen_;
 };
 
+/// Where an interface's code moves to its companion it becomes public, and needs no bridge. D8's
+/// half of a nest does not always have one.
+bool is_in_companion(const Context& context, const Instruction& use) {
+  return is_invoke(use.op) && use.is_interface && context.lacks(kInterfaceMethodsApi);
+}
+
 /// The type of the extra parameter that tells a constructor's bridge from the constructor.
 TypeId marker_type(Context& context) {
   return with_suffix(context.symbols, context.nest->host, "-IA");
@@ -181,6 +187,7 @@ void add_nest_bridges(Context& context) {
 
   context.nest = &nest;
   for_each_private_use(cls, [&](const Instruction& use) {
+    if (is_in_companion(context, use)) return;
     if (!is_complete || nest.has(key_of(use))) add_bridge(context, use);
   });
   if (cls.type == host && (nest.uses_constructor || !is_complete)) {
@@ -193,6 +200,10 @@ void redirect_nest_access(Context& context, Site& site) {
   const Instruction use = site.instruction();
   const TypeId holder = holder_of(context.symbols, use);
   if (holder == context.cls.type || !context.nest->has(key_of(use))) return;
+  if (is_in_companion(context, use)) {
+    const uint32_t access = use.op == Op::kInvokestatic ? dex::kAccStatic : dex::kAccPrivate;
+    return site.call_static(companion_method(context.symbols, use.method, access));
+  }
   const MethodId bridge = bridge_of(context, use);
   if (!is_construction(context.symbols, use)) {
     // The fields of an interface are never private.

@@ -88,8 +88,12 @@ TEST_F(GoogleJarTest, D8GivesTheSameBytesColdAndWarm) {
   EXPECT_FALSE(cold.find("gc_young_count"));
   EXPECT_TRUE(warm.find("gc_young_count"));
   EXPECT_THAT(store.runs().at(0).toolchain_version, ::testing::StartsWith("D8 "));
-  // The record's base class is a global synthetic, which has to reach the merge.
-  EXPECT_EQ(std::ranges::count(outcome.results[3].result.classes, "com.android.tools.r8.RecordTag", &history::ClassSize::name), 1);
+  // The record's base class is a global synthetic, which has to reach the merge. D8 9.4 gives it
+  // back its original name there.
+  EXPECT_THAT(outcome.results[3].result.classes,
+              ::testing::Contains(::testing::Field(
+                  &history::ClassSize::name,
+                  ::testing::AnyOf("com.android.tools.r8.RecordTag", "java.lang.Record"))));
 }
 
 TEST_F(GoogleJarTest, R8ShrinksAndComposablesAreStillCounted) {

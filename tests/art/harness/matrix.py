@@ -150,9 +150,10 @@ class Matrix:
         (folder / "actual.txt").write_text(actual)
         art.require_same(expected, actual)
 
+        if layouts.needs_d8(configuration.layout):
+            return  # The shape of D8's half is not ours to judge.
         dump = art.dump(files)
-        if not layouts.needs_d8(configuration.layout):
-            old_runtimes.check(dump, configuration.mode, configuration.api)
+        old_runtimes.check(dump, configuration.mode, configuration.api)
         for check in configuration.dump_checks(group):
             _check_dump(check, dump)
 

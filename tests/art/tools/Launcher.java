@@ -17,5 +17,8 @@ public final class Launcher {
         e.getCause().printStackTrace(System.out);
       }
     }
+    // A program that went wrong may have left threads that would wait for ever.
+    System.out.flush();
+    System.exit(0);
   }
 }

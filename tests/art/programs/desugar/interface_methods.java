@@ -2,6 +2,7 @@
 // dex if api<24: interface_methods\.Greeter\$-CC\.\$default\$greet:\(Linterface_methods/Greeter;\)
 // dex if api<24: interface_methods\.Greeter\$-CC\.\$private\$decorate:\(Linterface_methods/Greeter;J
 // dex if api<24: interface_methods\.Greeter\$-CC\.create:\(\)
+// no dex if api<24: Greeter\$-CC\.-\$\$Nest
 // no dex if api>=24: interface_methods\.Greeter\$-CC
 package interface_methods;
 

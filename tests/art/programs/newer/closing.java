@@ -1,5 +1,6 @@
 // ExecutorService became AutoCloseable only in Java 19 and API 36.
 // release: 21
+// d8 fails: its helper reads android.os.Build, which this ART lacks
 package closing;
 
 import java.util.Collection;

@@ -1,5 +1,6 @@
 // Class file version 69: statements before super(), and methods of Object on interfaces.
 // release: 25
+// d8 fails: its backport of IO.readln loses the input that it read ahead
 package java25;
 
 import java.util.*;
