@@ -84,8 +84,8 @@ void read_classes(Compilation& compilation, ClassRun& run, Arena& arena) {
     const bool is_d8_helper = std::ranges::any_of(
         cls->annotations,
         [&](const dex::Annotation& item) { return is_d8_helper_tag(item, symbols); });
-    // Other DEX is final already, and is kept as it is.
-    if ((from_our_intermediate || is_d8_helper) && !compilation.options.intermediate) {
+    // Other DEX is kept as it is. That includes D8's tags, which finished apps have too.
+    if (from_our_intermediate && !compilation.options.intermediate) {
       strip_build_annotations(*cls, symbols, arena);
     }
     const bool is_shared = is_d8_helper || desugar::is_shared_helper(symbols[cls->type]);

@@ -1,3 +1,5 @@
+#include <optional>
+
 #include "ir/passes.h"
 
 namespace dexlab::ir {
@@ -40,9 +42,10 @@ class SourceFinder {
     return {kNone, 0};
   }
 
-  bool is_boolean_array(ValueId array) {
+  /// Empty if the array is always null.
+  std::optional<bool> is_boolean_array(ValueId array) {
     const auto [source, depth] = any_source(array);
-    if (source == kNone) return false;
+    if (source == kNone) return std::nullopt;
     const std::string_view descriptor = function_.symbols[function_[source].type];
     return descriptor.size() == depth + 2 && descriptor.back() == 'Z';
   }
@@ -65,13 +68,15 @@ bool infer_types(Function& function) {
     for (const ValueId id : function.blocks[block].code) {
       Instruction& instruction = function[id];
       switch (instruction.opcode) {
-        // The JVM has one pair of instructions for arrays of bytes and of booleans.
+        // The JVM has one pair of instructions for arrays of bytes and of booleans. The verifier
+        // checks the code after an access of null too. A boolean is also a byte, so whichever the
+        // array was meant to be, it is safe to read a boolean and to write a byte.
         case Opcode::kAgetByte:
-          if (finder.is_boolean_array(instruction.operands[0]))
+          if (finder.is_boolean_array(instruction.operands[0]).value_or(true))
             instruction.opcode = Opcode::kAgetBoolean;
           break;
         case Opcode::kAputByte:
-          if (finder.is_boolean_array(instruction.operands[1]))
+          if (finder.is_boolean_array(instruction.operands[1]).value_or(false))
             instruction.opcode = Opcode::kAputBoolean;
           break;
         case Opcode::kInstanceOf:

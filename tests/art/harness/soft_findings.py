@@ -16,6 +16,9 @@ _CLASS = re.compile(r"(?:Unresolved [\w ]*Reference|ClassNotFoundException): ([\
 _MEMBER = re.compile(
     r"couldn't find method ([\w.$-]+)\.([\w$<>-]+) |unable to resolve \w+ field \d+ \((\S+)\) in L(\S+);"
 )
+_FIELD_PUT = re.compile(r"could not check field put for final field modify of L(\S+);\.")
+# A merged type has a bar inside it too.
+_BETWEEN_MESSAGES = re.compile(r" \| (?!Unresolved)")
 _PLATFORM = ("java.", "javax.", "android.")
 
 
@@ -49,6 +52,7 @@ def _missing(message: str, inputs: _Inputs, unlinked: set[str]) -> set[str] | No
     if message.endswith("Unresolved catch handler"):
         return set()  # ART does not say which; a compiler adds handlers only of core types.
     classes = set(_CLASS.findall(message))
+    classes |= {owner.replace("/", ".") for owner in _FIELD_PUT.findall(message)}
     causes = classes - unlinked
     return causes if classes and all(map(inputs.is_foreign, causes)) else None
 
@@ -60,7 +64,7 @@ def account(findings: Sequence[str], jars: Sequence[Path]) -> set[str]:
     lacking: set[str] = set()
     faults = []
     for finding in findings:
-        for message in finding.split(" | "):
+        for message in _BETWEEN_MESSAGES.split(finding):
             missing = None if finding.startswith("REJECT") else _missing(message, inputs, unlinked)
             if missing is None:
                 faults.append(message)

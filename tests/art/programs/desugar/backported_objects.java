@@ -1,5 +1,6 @@
 // Backports whose arguments are objects with a state, and backports as method references.
 // no dex if api<26: ThreadLocal;\.withInitial
+// d8 fails: its ThreadLocal.withInitial accepts null
 package backported_objects;
 
 import java.util.*;

@@ -1,4 +1,5 @@
 // String concatenation through invokedynamic.
+// d8 fails: in release builds, `text + ""` is no new string
 package concatenation;
 
 class Main {
