@@ -19,6 +19,8 @@ _MEMBER = re.compile(
 _FIELD_PUT = re.compile(r"could not check field put for final field modify of L(\S+);\.")
 # A merged type has a bar inside it too.
 _BETWEEN_MESSAGES = re.compile(r" \| (?!Unresolved)")
+# kotlin-compiler calls this, but bundles a version of the class that does not have it.
+_ABSENT_FROM_INPUT = {"org.fusesource.jansi.internal.Kernel32.getLastErrorMessage"}
 _PLATFORM = ("java.", "javax.", "android.")
 
 
@@ -48,11 +50,13 @@ def _missing(message: str, inputs: _Inputs, unlinked: set[str]) -> set[str] | No
         backported = any((b.owner, b.name) == (owner, name) for b in backports.declared())
         if owner in unlinked:
             return set()
-        return {f"{owner}.{name}"} if inputs.is_foreign(owner) and not backported else None
+        lacking = f"{owner}.{name}"
+        is_absent = inputs.is_foreign(owner) or lacking in _ABSENT_FROM_INPUT
+        return {lacking} if is_absent and not backported else None
     if message.endswith("Unresolved catch handler"):
         return set()  # ART does not say which; a compiler adds handlers only of core types.
-    classes = set(_CLASS.findall(message))
-    classes |= {owner.replace("/", ".") for owner in _FIELD_PUT.findall(message)}
+    blamed = _CLASS.findall(message) or _FIELD_PUT.findall(message)
+    classes = {name.replace("/", ".") for name in blamed}
     causes = classes - unlinked
     return causes if classes and all(map(inputs.is_foreign, causes)) else None
 
