@@ -96,7 +96,9 @@ void find_moved_defaults(Context& context, InheritedMethods& methods, std::vecto
   }
 }
 
-void add_own_methods(Context& context, InheritedMethods& methods, uint16_t version) {
+/// Out of line, so that the frames of the search, up to kMaxDepth of them, stay small.
+[[gnu::noinline]] void add_own_methods(Context& context, InheritedMethods& methods,
+                                       uint16_t version) {
   const bool is_from_dex = version == 0;
   if (!is_from_dex && version < kFirstVersionWithInterfaceCode && methods.entries.empty()) return;
   std::vector<Entry> own;
