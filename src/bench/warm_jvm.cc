@@ -33,12 +33,13 @@ int open_pipe(const fs::path& path) {
 }
 
 /// In a process of its own: javac would leave its classes and JIT work in the measured JVM.
+/// The class path is given, or javac would search the user's folder.
 void compile_driver(const Process& jvm, const fs::path& folder, Launcher& launcher) {
   if (fs::exists(folder / "WarmDriver.class")) return;
   const std::string source = folder / "WarmDriver.java";
   write_file(source, warm_driver_source());
   launcher.run({.words = {jvm.words.at(0), "-XX:TieredStopAtLevel=1", "-m",
-                          "jdk.compiler/com.sun.tools.javac.Main", source},
+                          "jdk.compiler/com.sun.tools.javac.Main", "-cp", folder, source},
                 .folder = jvm.folder,
                 .environment = jvm.environment,
                 .timeout_seconds = kStartTimeout},

@@ -55,6 +55,7 @@ TEST_F(GoogleJarTest, AWarmJvmLastsForOneOuterIteration) {
       }
     })"}});
   dir.write("app.jar", "");
+  dir.write("String.java", "The user's own file is no part of the driver.");
   const Outcome outcome = measure(R"(
     toolchain.warm = {jar = "classes", warm = true, jvm_flags = ["-XX:+UseSerialGC"]}
     benchmark.Counts = {program = "app.jar", processes = 2, warmups = 1, iterations = 2}
