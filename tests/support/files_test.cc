@@ -93,8 +93,9 @@ TEST(Zip, RandomEntriesRoundTripAndUnzipAgrees) {
     joined += contents[i];
   }
   const TempDir folder;
-  EXPECT_TRUE(testing::output_of(
-                  {"unzip", "-p", folder.write("a.zip", as_text(archive.bytes()))}) == joined);
+  const std::string path = folder.write("a.zip", as_text(archive.bytes()));
+  // In an ASCII locale, unzip escapes the name of an aligned entry and warns that it differs.
+  EXPECT_TRUE(testing::output_of({"env", "LC_ALL=C.UTF-8", "unzip", "-p", path}) == joined);
 }
 
 TEST(Zip, ManyEntriesAreWrittenAsZip64) {
