@@ -49,7 +49,8 @@ install_packages() {
   say "Installing ${missing[*]}"
   as_root apt-get update -qq || true # An unrelated repository may be unreachable.
   as_root env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 install -y -qq \
-    --no-install-recommends "${missing[@]}" >/dev/null
+    --no-install-recommends "${missing[@]}" >/dev/null ||
+    die "apt-get failed; its sources must include both bookworm and bookworm-security"
 }
 
 configure() { (cd "$root" && cmake --preset "$1" --log-level=WARNING >/dev/null); }
