@@ -1,5 +1,6 @@
 // The verifier checks what follows a read of an array that is always null, and has only the
 // instruction to tell it whether that was a boolean or a byte.
+// d8 fails: it reads the booleans as bytes, and the verifier rejects its code.
 package null_arrays;
 
 class Main {
