@@ -1,5 +1,8 @@
 #include "bench/outputs.h"
 
+#include <algorithm>
+#include <array>
+
 #include "bench/class_files.h"
 #include "bench/scratch_folder.h"
 #include "history/metrics.h"
@@ -18,6 +21,15 @@ namespace {
 std::vector<fs::path> files_of(const fs::path& output) {
   if (!fs::exists(output)) fail("{}: this output was not written", output.string());
   return files_under(output);
+}
+
+/// A mapping is not shipped, and neither are the reports that R8 and Gradle write beside it.
+bool is_shipped(const fs::path& file) {
+  constexpr std::array kReports = {"configuration.txt", "mapping.prt", "missing_rules.txt",
+                                   "resources.txt",     "seeds.txt",   "usage.txt"};
+  if (file.filename() == kMappingName) return false;
+  return std::ranges::count(kReports, file.filename()) == 0 ||
+         !fs::exists(file.parent_path() / kMappingName);
 }
 
 double oat_bytes(const std::vector<fs::path>& files, Process dex2oat) {
@@ -50,11 +62,11 @@ std::string hash_outputs(std::span<const fs::path> outputs) {
 OutputSizes size_outputs(const Observation& observation, const Process& dex2oat) {
   std::vector<fs::path> files;
   std::string mapping;
-  uintmax_t all_bytes = 0;
+  uintmax_t shipped_bytes = 0;
   for (const fs::path& output : observation.outputs) {
     for (const fs::path& file : files_of(output)) {
       if (file.filename() == kMappingName) mapping = file;
-      all_bytes += fs::file_size(file);
+      if (is_shipped(file)) shipped_bytes += fs::file_size(file);
       files.push_back(file);
     }
   }
@@ -67,7 +79,7 @@ OutputSizes size_outputs(const Observation& observation, const Process& dex2oat)
       files.empty() ? size::OutputSizes()
                     : size::measure_outputs(Words(files.begin(), files.end()), mapping);
   if (observation.has_any_output || dex.dex_bytes == 0) {
-    set(metric::kOutputSize, unit::kBytes, all_bytes);
+    set(metric::kOutputSize, unit::kBytes, shipped_bytes);
   }
   if (dex.dex_bytes == 0) return {found.readings};
 
