@@ -12,7 +12,8 @@ include(cmake/Targets.cmake)
 include(cmake/Embed.cmake)
 
 # Each layer uses only those before it.
-foreach(layer timing support dex classfile ir desugar compiler size history analysis bench server cli)
+foreach(layer timing support dex classfile ir desugar compiler size history analysis bench
+    workflows server cli)
   add_subdirectory(src/${layer})
 endforeach()
 include(cmake/Package.cmake)

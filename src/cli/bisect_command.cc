@@ -3,11 +3,11 @@
 
 #include "analysis/json.h"
 #include "bench/bisect.h"
-#include "bench/side_by_side.h"
 #include "cli/change_text.h"
 #include "cli/lab_options.h"
 #include "cli/selection_options.h"
 #include "cli/units.h"
+#include "workflows/bisect_target.h"
 
 namespace dexlab::cli {
 namespace {
@@ -18,33 +18,12 @@ using history::Commit;
 using history::Series;
 using history::short_hash;
 
-struct Target {
-  Series series;
-  Commit old_end;
-  Commit new_end;
-};
-
-/// Bisecting measures here, so a pattern can stand only for this machine. A name renames it.
-std::string machine_of(const Arguments& arguments) {
-  const std::vector<std::string>& patterns = arguments.list("--machine");
-  std::string here = bench::this_machine().name;
-  const auto is_here = [&](const std::string& pattern) { return analysis::matches(pattern, here); };
-  if (patterns.empty() || std::ranges::any_of(patterns, is_here)) return here;
-  if (patterns.size() > 1 || patterns[0].find_first_of("*?[") != std::string::npos) {
-    fail(
-        "--machine: bisect measures on this machine, '{}', which that does not match; give one "
-        "whole name to store the runs under another",
-        here);
-  }
-  return patterns[0];
-}
-
 bench::Lab lab_for(const Arguments& arguments, history::Store& store, bench::Selection selection) {
   return {bench::read_suite(arguments.text("--suite")),
           {.selection = std::move(selection),
            .overrides = settings_of(arguments),
            .skip = bench::Skip::kAllStored,
-           .machine = machine_of(arguments),
+           .machine = workflows::bisect_machine(arguments.list("--machine")),
            .repository = arguments.text("--repo")},
           &store,
           {.on_activity = progress_listener().on_activity, .on_warning = print_warning}};
@@ -54,43 +33,7 @@ analysis::Selection series_wanted(const Arguments& arguments) {
   return {arguments.list("--benchmark"),
           arguments.list("--metric"),
           arguments.list("--toolchain"),
-          {machine_of(arguments)}};
-}
-
-Target target_in_range(const Arguments& arguments, bench::Lab& lab, history::Store& store) {
-  const std::string& range = arguments.text("RANGE");
-  const size_t dots = range.find("..");
-  if (dots == std::string::npos || dots == 0 || range.find("...") != std::string::npos) {
-    fail("'{}' is not a range OLD..NEW", range);
-  }
-  const bench::Repository& repository = lab.repository();
-  const Commit old_end = repository.commit(range.substr(0, dots));
-  const Commit new_end = repository.commit(range.ends_with("..") ? "HEAD" : range.substr(dots + 2));
-  if (old_end.hash == new_end.hash || !repository.is_ancestor(old_end.hash, new_end.hash)) {
-    fail("in '{}', the first commit must be an ancestor of the second", range);
-  }
-  return {most_changed_series(lab, store, old_end, new_end, series_wanted(arguments)), old_end,
-          new_end};
-}
-
-Target target_in_history(const Arguments& arguments, const bench::Lab& lab,
-                         const history::Store& store) {
-  std::vector<analysis::Change> changes =
-      analysis::find_changes(store, series_wanted(arguments), SIZE_MAX, floor_of(arguments));
-  std::erase_if(changes, [&](const analysis::Change& change) {
-    return !job_of(lab, change.series) || change.series.toolchain == bench::kYardstickToolchain;
-  });
-  const analysis::Change* next = next_to_bisect(changes);
-  if (next == nullptr) {
-    fail("no change in this machine's history needs narrowing; name a range, as OLD..NEW");
-  }
-  const analysis::Change& change = *next;
-  const bench::Repository& repository = lab.repository();
-  const bool previous_is_suspect = std::ranges::count(change.suspects, change.previous.hash) > 0;
-  return {
-      change.series,
-      repository.commit(previous_is_suspect ? change.suspects.front() + "^" : change.previous.hash),
-      repository.commit(change.suspects.back())};
+          {workflows::bisect_machine(arguments.list("--machine"))}};
 }
 
 void report_probe(const Commit& commit, Level level, size_t candidates_left) {
@@ -123,7 +66,7 @@ void print_bisection(const bench::Bisection& found) {
   print(fmt::format("\n  This step    {}\n  Whole range  {}\n\n",
                     describe(found.step, series, found.exact),
                     describe(found.overall, series, found.exact)));
-  if (!found.step.significant() || found.step.percent() / found.overall.percent() < 0.75) {
+  if (workflows::is_partial_step(found.step, found.overall)) {
     print("That is only part of the change; 'dexlab sweep' shows where the rest is.\n");
   }
   print(fmt::format("To see where: dexlab explain {} {}\n", short_hash(found.previous.hash),
@@ -143,11 +86,13 @@ Json json_of(const bench::Bisection& found) {
   return json;
 }
 
-Target find_target(const Arguments& arguments, history::Store& store) {
+workflows::BisectTarget find_target(const Arguments& arguments, history::Store& store) {
   bench::Lab lab =
       lab_for(arguments, store, {arguments.list("--benchmark"), arguments.list("--toolchain")});
-  return arguments.has("RANGE") ? target_in_range(arguments, lab, store)
-                                : target_in_history(arguments, lab, store);
+  const analysis::Selection wanted = series_wanted(arguments);
+  return arguments.has("RANGE")
+             ? workflows::target_in_range(arguments.text("RANGE"), lab, store, wanted)
+             : workflows::target_in_history(lab, store, wanted, floor_of(arguments));
 }
 
 Exit bisect(const Arguments& arguments) {
@@ -157,13 +102,12 @@ Exit bisect(const Arguments& arguments) {
       .most_rounds = static_cast<int>(arguments.integer("--rounds", 2)),
       .on_probe = report_probe};
   history::Store store = history::Store::open(arguments.text("--db"));
-  const auto [series, old_end, new_end] = find_target(arguments, store);
+  const workflows::BisectTarget target = find_target(arguments, store);
+  const auto& [series, old_end, new_end] = target;
   print_note(fmt::format("Bisecting {} {} over {}..{}", series.benchmark, series.metric,
                          short_hash(old_end.hash), short_hash(new_end.hash)));
 
-  bench::Lab lab =
-      lab_for(arguments, store,
-              {{series.parent.empty() ? series.benchmark : series.parent}, {series.toolchain}});
+  bench::Lab lab = lab_for(arguments, store, job_selection(target));
   const bench::Bisection found =
       bench::bisect(lab, store, series, old_end, new_end, options, progress_listener());
   if (arguments.has("--json")) {

@@ -11,6 +11,7 @@
 #include "cli/subject.h"
 #include "cli/terminal.h"
 #include "support/text.h"
+#include "workflows/subject.h"
 
 namespace dexlab::cli {
 namespace {
@@ -48,8 +49,8 @@ class Check {
                                          : history::Store::open_read_only(arguments.text("--db"))),
         selection_(selection_of(arguments, store_.series())),
         revision_(arguments.has("COMMIT")
-                      ? measured_revision_named(store_, arguments.text("COMMIT"))
-                      : current_revision(store_)) {}
+                      ? workflows::measured_revision_named(store_, arguments.text("COMMIT"))
+                      : workflows::current_revision(store_)) {}
 
   CheckReport run() {
     const std::vector<Comparison> compared = comparisons();
@@ -70,7 +71,7 @@ class Check {
     if (baseline_ && !report.baselines.empty()) report.baselines = {baseline_->commit};
     if (report.baselines.empty() && !report.gate.findings.empty()) {
       report.advice = baseline_ ? "That commit lacks these series for this toolchain and machine."
-                                : advice_without_baseline(store_, revision_);
+                                : workflows::advice_without_baseline(store_, revision_);
     }
     report.explanations = explain_regressions(store_, baseline_, report.gate, selection_);
     return report;
@@ -88,7 +89,7 @@ class Check {
 
   std::vector<Comparison> compare_stored() {
     if (!baseline_ && arguments_.has("--baseline")) {
-      baseline_ = measured_revision_named(store_, arguments_.text("--baseline"));
+      baseline_ = workflows::measured_revision_named(store_, arguments_.text("--baseline"));
     }
     std::vector<Comparison> comparisons =
         baseline_ ? compare_revisions(store_, *baseline_, revision_, selection_)

@@ -11,6 +11,7 @@
 #include "cli/table.h"
 #include "cli/units.h"
 #include "history/metrics.h"
+#include "workflows/subject.h"
 
 namespace dexlab::cli {
 
@@ -95,7 +96,7 @@ Side side_of(const analysis::Revision& revision) {
 
 analysis::Revision measured_revision(const history::Store& store, const std::string& name) {
   try {
-    return measured_revision_named(store, name);
+    return workflows::measured_revision_named(store, name);
   } catch (const Error& error) {
     fail("{}; if it is a toolchain, --suite names its suite", error.what());
   }

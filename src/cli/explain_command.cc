@@ -9,6 +9,7 @@
 #include "cli/units.h"
 #include "history/metrics.h"
 #include "support/error.h"
+#include "workflows/subject.h"
 
 namespace dexlab::cli {
 namespace {
@@ -135,17 +136,17 @@ std::pair<std::string, std::string> sides_of(const Arguments& arguments) {
 Exit explain(const Arguments& arguments) {
   const auto [old_name, new_name] = sides_of(arguments);
   const auto store = history::Store::open_read_only(arguments.text("--db"));
-  const Revision after =
-      new_name.empty() ? current_revision(store) : measured_revision_named(store, new_name);
+  const Revision after = new_name.empty() ? workflows::current_revision(store)
+                                          : workflows::measured_revision_named(store, new_name);
   std::optional<Revision> before;
-  if (!old_name.empty()) before = measured_revision_named(store, old_name);
+  if (!old_name.empty()) before = workflows::measured_revision_named(store, old_name);
 
   const std::vector<Explanation> explanations =
       analysis::explain(store, before, after, selection_of(arguments, store.series()));
   if (explanations.empty()) {
     if (before) fail("the two commits have no selected benchmark, toolchain and machine in common");
     fail("{} has no baseline. {}", history::short_hash(after.commit.hash),
-         advice_without_baseline(store, after));
+         workflows::advice_without_baseline(store, after));
   }
   if (arguments.has("--json")) {
     analysis::Json benchmarks = analysis::Json::array();
