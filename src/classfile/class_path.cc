@@ -117,12 +117,13 @@ struct ClassPath::State {
     }
   }
 
-  static Finder jdk_finder(const std::string& image_path) {
-    return [image = std::make_shared<JdkImage>(image_path)](dex::TypeId, const std::string& name,
-                                                            Arena& arena) {
+  Finder jdk_finder(const std::string& image_path) {
+    const auto image = std::make_shared<JdkImage>(inputs.files().open(image_path), image_path);
+    return [image](dex::TypeId, const std::string& name, Arena& arena) {
       const Bytes bytes = image->find_class(name);
-      return bytes.empty() ? Location{}
-                           : Location{bytes, arena.copy_text(image->path() + "!" + name)};
+      return bytes.empty()
+                 ? Location{}
+                 : Location{stable_copy(bytes, arena), arena.copy_text(image->path() + "!" + name)};
     };
   }
 
@@ -132,13 +133,13 @@ struct ClassPath::State {
       // No class has a dot in its name, and ".." would lead out of the directory.
       if (name.find('.') != name.rfind('.')) return Location{};
       std::string path = directory + "/" + name;
-      if (exists(path))
-        return Location{arena.copy(MappedFile(path).bytes()), arena.copy_text(path)};
+      if (inputs.files().watch(path))
+        return Location{read_file(path, arena), arena.copy_text(path)};
 
       path.replace(path.rfind('.'), std::string::npos, ".dex");  // As --file-per-class names them.
-      if (!exists(path)) return Location{};
+      if (!inputs.files().watch(path)) return Location{};
       tsl::robin_map<dex::TypeId, Location> classes;
-      index_dex(arena.copy(MappedFile(path).bytes()), arena.copy_text(path), classes, arena);
+      index_dex(read_file(path, arena), arena.copy_text(path), classes, arena);
       return classes[type];
     };
   }
@@ -228,7 +229,7 @@ void ClassPath::add_program_class(const dex::Class& cls) {
 void ClassPath::add(const std::string& path, Source source) {
   const auto finder = [&]() -> Finder {
     if (!is_directory(path) || exists(path + "/classes.dex")) return state_->file_finder(path);
-    if (exists(path + "/lib/modules")) return State::jdk_finder(path + "/lib/modules");
+    if (exists(path + "/lib/modules")) return state_->jdk_finder(path + "/lib/modules");
     for (const char* java8_library : {"/jre/lib/rt.jar", "/lib/rt.jar"}) {
       if (exists(path + java8_library)) return state_->file_finder(path + java8_library);
     }
@@ -236,6 +237,8 @@ void ClassPath::add(const std::string& path, Source source) {
   };
   state_->finders.emplace_back(source, finder());
 }
+
+const InputFiles& ClassPath::files() const { return state_->inputs.files(); }
 
 Definition ClassPath::find(dex::TypeId type, Detail detail) const {
   if (!state_->symbols[type].starts_with('L')) return {};

@@ -7,6 +7,10 @@
 
 #include "classfile/reader.h"
 
+namespace dexlab {
+class InputFiles;
+}
+
 namespace dexlab::classfile {
 
 enum class Source : uint8_t { kProgram, kClassPath, kLibrary };
@@ -35,6 +39,9 @@ class ClassPath {
 
   /// Empty if the class is missing, or `type` is an array or primitive.
   Definition find(dex::TypeId type, Detail detail) const;
+
+  /// Those of the class path and the library that have been opened so far.
+  const InputFiles& files() const;
 
  private:
   struct State;

@@ -5,7 +5,7 @@
 #include <deque>
 #include <string>
 
-#include "support/mapped_file.h"
+#include "support/input_files.h"
 #include "support/zip_reader.h"
 
 namespace dexlab::classfile {
@@ -21,9 +21,11 @@ struct Resource {
   std::string_view name;
   /// Of the content; a guide for scheduling.
   uint64_t size;
+  /// Of a loose file that is open already.
+  Bytes content;
 
   std::string origin() const;
-  /// The content, in `arena` or in the mapped archive. May be called from several threads.
+  /// The content, in `arena`. May be called from several threads.
   Bytes load(Arena& arena) const;
 };
 
@@ -35,7 +37,14 @@ class Inputs {
   /// Appends the classes in a `.globals` file, or in an archive or directory of those.
   void scan_globals(const std::string& path, std::vector<Resource>& into);
 
+  InputFiles& files() { return files_; }
+  const InputFiles& files() const { return files_; }
+  /// A message for each input that seems to hold code in a place where none is read.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
  private:
+  void scan_directory(const std::string& path, std::vector<Resource>& into);
+  void warn_of_unread(const std::string& path, std::string_view name);
   const ZipReader& begin_archive(Bytes bytes, const std::string& path);
   /// Counts an entry, at any depth, against what the outermost archive may inflate to.
   void want(const ZipEntry& entry);
@@ -45,7 +54,8 @@ class Inputs {
   void scan_globals(const ZipReader& archive, bool may_nest, std::vector<Resource>& into);
 
   Arena arena_;
-  std::vector<MappedFile> files_;
+  InputFiles files_;
+  std::vector<std::string> warnings_;
   std::deque<ZipReader> archives_;
   const ZipReader* outermost_ = nullptr;
   uint64_t wanted_bytes_ = 0;

@@ -38,7 +38,7 @@ uint32_t image_hash(std::string_view name, uint32_t seed) {
 
 }  // namespace
 
-JdkImage::JdkImage(std::string path) : path_(std::move(path)), file_(path_) {
+JdkImage::JdkImage(Bytes bytes, std::string path) : path_(std::move(path)), bytes_(bytes) {
   const auto header = at(0).read<ImageHeader>();
   if (header.magic != kImageMagic || header.version >> 16 != 1 || header.table_length == 0) {
     fail("{}: not a JDK image of a known version", path_);

@@ -5,13 +5,13 @@
 #include <string>
 
 #include "support/byte_reader.h"
-#include "support/mapped_file.h"
 
 namespace dexlab::classfile {
 
 class JdkImage {
  public:
-  explicit JdkImage(std::string path);
+  /// Borrows the bytes.
+  JdkImage(Bytes bytes, std::string path);
 
   const std::string& path() const { return path_; }
 
@@ -21,10 +21,10 @@ class JdkImage {
  private:
   Bytes find(std::string_view full_name) const;
   std::string_view string_at(uint64_t offset) const;
-  ByteReader at(uint64_t offset) const { return ByteReader(file_.bytes(), path_).at(offset); }
+  ByteReader at(uint64_t offset) const { return ByteReader(bytes_, path_).at(offset); }
 
   std::string path_;
-  MappedFile file_;
+  Bytes bytes_;
   uint32_t table_length_;
   uint64_t locations_;
   uint64_t strings_;

@@ -229,7 +229,7 @@ class Reader {
 bool has_class_magic(Bytes bytes) { return as_text(bytes).starts_with("\xca\xfe\xba\xbe"); }
 
 Class* read_class(Bytes bytes, std::string_view origin, Detail detail, dex::Symbols& symbols,
-                  Arena& arena) {
+                  Arena& arena, Warnings*) {
   if (bytes.empty()) fail("{}: the file is empty", origin);
   if (!has_class_magic(bytes)) fail("{}: not a class file", origin);
   ByteReader reader = ByteReader(bytes, origin).at(4);

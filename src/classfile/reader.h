@@ -1,6 +1,9 @@
 // Parses class files of versions 45 to 69.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "classfile/class.h"
 
 namespace dexlab::classfile {
@@ -20,9 +23,13 @@ enum class Detail : uint8_t {
 
 bool has_class_magic(Bytes bytes);
 
+/// What was mended or left out, as messages that begin with the file's name.
+using Warnings = std::vector<std::string>;
+
 /// The class and its scratch data go into `arena`. The symbols borrow from `bytes`, which must last
-/// for the compilation. Throws an Error for a damaged file.
+/// for the compilation. Throws an Error for a damaged file, unless the damage has one sensible
+/// meaning.
 Class* read_class(Bytes bytes, std::string_view origin, Detail detail, dex::Symbols& symbols,
-                  Arena& arena);
+                  Arena& arena, Warnings* warnings = nullptr);
 
 }  // namespace dexlab::classfile

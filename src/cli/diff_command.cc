@@ -39,6 +39,12 @@ Exit print_diff(const Arguments& arguments) {
   const std::vector<size::Budget> budgets(arguments.list("--budget").begin(),
                                           arguments.list("--budget").end());
 
+  if (arguments.has("--html")) {
+    check_page_path(arguments.text("--html"),
+                    std::array{arguments.text("OLD"), arguments.text("NEW"),
+                               arguments.text("--old-mapping"), arguments.text("--new-mapping")});
+  }
+
   const auto read_side = [&](std::string_view argument, std::string_view mapping_option) {
     const std::string& path = arguments.text(argument);
     SizeDiff::Side side{path, profile_from(arguments, {&path, 1}, mapping_option,

@@ -6,6 +6,7 @@
 #include "server/site.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/overwriting.h"
 
 namespace dexlab::cli {
 
@@ -31,6 +32,7 @@ Exit export_history(const Arguments& arguments) {
     if (output.empty() || output == "-") {
       print(table);
     } else {
+      check_overwrite(output, {"--output", "a table", ".csv", table});
       write_file(output, table);
       print_note("Wrote " + output);
     }

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "support/files.h"
+#include "support/overwriting.h"
 
 namespace dexlab::cli {
 
@@ -14,6 +15,8 @@ Exit write_suite(const Arguments& arguments) {
     fail("{}: exists already; pass --force to replace it", path);
   }
   const std::vector<std::string>& inputs = arguments.list("INPUT");
+  check_overwrite(path, {.flag = "--output", .kind = "a suite", .beginning = "# A dexlab suite"},
+                  inputs);
   write_file(path, bench::starter_suite({inputs.begin(), inputs.end()},
                                         std::filesystem::absolute(path).parent_path()));
   print(fmt::format("Wrote {}. Measure it with: dexlab run{}\n", path,

@@ -10,6 +10,7 @@
 #include "cli/help.h"
 #include "cli/terminal.h"
 #include "support/error.h"
+#include "support/failure.h"
 #include "support/spelling.h"
 #include "support/version.h"
 
@@ -59,7 +60,7 @@ int main(int argc, char** argv) {
     std::signal(interrupted.signal(), SIG_DFL);
     std::raise(interrupted.signal());
   } catch (const std::exception& error) {
-    dexlab::cli::print_error(error.what());
+    dexlab::cli::print_error(dexlab::describe_failure(error));
     return static_cast<int>(Exit::kBadInput);
   }
 }

@@ -20,6 +20,9 @@ Exit print_sizes(const Arguments& arguments) {
   const size_t top = top_from(arguments, format);
   const std::vector<std::string>& paths = arguments.list("FILE");
   const bool wants_page = arguments.has("--html");
+  std::vector<std::string> inputs = paths;
+  inputs.push_back(arguments.text("--mapping"));
+  if (wants_page) check_page_path(arguments.text("--html"), inputs);
 
   const size::Profile profile = profile_from(arguments, paths, "--mapping",
                                              wants_page ? std::max(level, Level::kClass) : level);

@@ -1,11 +1,11 @@
 #include "cli/size_html.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "cli/terminal.h"
 #include "server/size_page.h"
 #include "support/files.h"
+#include "support/overwriting.h"
 
 namespace dexlab::cli {
 namespace {
@@ -52,18 +52,15 @@ server::SizePage make_page(const size::Profile* before, const size::Profile& aft
 }
 
 void write_page(const std::string& path, const server::SizePage& page) {
-  // "--html a.apk b.apk" is an easy slip.
-  if (std::filesystem::is_regular_file(path)) {
-    const MappedFile existing(path);
-    if (dex::has_dex_magic(existing.bytes()) || ZipReader::is_zip(existing.bytes())) {
-      fail("{}: --html would overwrite a build; give it the name of the page to write", path);
-    }
-  }
   write_file(path, server::to_html(page));
   print_note("Wrote " + path);
 }
 
 }  // namespace
+
+void check_page_path(const std::string& path, std::span<const std::string> inputs) {
+  check_overwrite(path, {"--html", "a page", ".html", "<!doctype html>"}, inputs);
+}
 
 void write_size_page(const std::string& path, const std::string& name,
                      const size::Profile& profile) {

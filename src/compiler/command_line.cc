@@ -76,6 +76,8 @@ class Parser {
       choose(mode_flag_);
       options_.debug = flag_ == "--debug";
     } else if (flag_ == "--file-per-class" || flag_ == "--file-per-class-file") {
+      // As in D8, the last of these two counts.
+      if (options_.is_per_class()) layout_flag_ = {};
       choose(layout_flag_);
       options_.mode =
           flag_ == "--file-per-class" ? OutputMode::kFilePerClass : OutputMode::kFilePerClassFile;
@@ -106,7 +108,7 @@ class Parser {
     } else if (flag_ == "--globals-output") {
       options_.globals_output = only_value();
     } else if (flag_ == "--trace") {
-      result_.trace_file = only_value();
+      options_.trace_file = only_value();
     } else if (flag_ == "--lib") {
       options_.libraries.push_back(value());
     } else if (flag_ == "--classpath") {
@@ -120,7 +122,7 @@ class Parser {
     } else if (flag_ == "--min-api") {
       options_.min_api = api_level(only_value());
     } else if (flag_ == "--thread-count") {
-      options_.threads = number<unsigned>(only_value(), 1, kMaxThreads);
+      options_.threads = number<unsigned>(value(), 1, kMaxThreads);
     } else if (flag_ == "--min-ms") {
       result_.thresholds.min_ms = number<double>(only_value(), 0, 1e9);
     } else if (flag_ == "--min-percent") {
@@ -242,7 +244,11 @@ class Parser {
 }  // namespace
 
 CommandLine parse_command_line(std::span<const std::string> arguments) {
-  return Parser(expand_argument_files(arguments)).parse();
+  CommandLine command = Parser(expand_argument_files(arguments)).parse();
+  for (const std::string& argument : arguments) {
+    if (argument.starts_with('@')) command.options.argument_files.push_back(argument.substr(1));
+  }
+  return command;
 }
 
 }  // namespace dexlab::compiler

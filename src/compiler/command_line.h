@@ -15,7 +15,6 @@ struct CommandLine {
   bool print_times = false;
   bool print_memory = false;
   timing::Thresholds thresholds;
-  std::string trace_file;
 };
 
 /// Throws an Error that names an unknown or unsupported flag, or flags that contradict each other.

@@ -1,5 +1,6 @@
 #include "compiler/compilation.h"
 
+#include "support/error.h"
 #include "support/parallel.h"
 
 namespace dexlab::compiler {
@@ -21,10 +22,22 @@ void Compilation::for_each(std::string_view title, size_t count,
   });
 }
 
+void Compilation::check_inputs_unchanged() const {
+  for (const InputFiles* files : {&inputs.files(), &class_path.files(), &side_inputs}) {
+    files->check_unchanged();
+  }
+}
+
 void run(Compilation& compilation) {
   const auto pass = [&](std::string_view title, void (*function)(Compilation&)) {
     const timing::Scope scope = compilation.timing.scope(title);
-    function(compilation);
+    try {
+      function(compilation);
+    } catch (const Error&) {
+      // A file that is being rewritten looks damaged.
+      compilation.check_inputs_unchanged();
+      throw;
+    }
   };
   pass("Read", read_inputs);
   if (!compilation.class_files.empty()) pass("Compile", compile_classes);

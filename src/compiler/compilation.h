@@ -71,6 +71,9 @@ class Compilation {
   /// The arena for serial steps.
   Arena& arena() { return arenas_[0].arena; }
 
+  /// Throws an Error if a file that was read is no longer the same.
+  void check_inputs_unchanged() const;
+
   const Options& options;
   Diagnostics& diagnostics;
   timing::Timing& timing;
@@ -82,6 +85,8 @@ class Compilation {
   dex::Symbols symbols;
   classfile::Inputs inputs;
   classfile::ClassPath class_path{symbols};
+  /// The files that flags name, apart from --globals.
+  InputFiles side_inputs;
   std::vector<dex::StringId> markers;
   std::vector<ClassFile> class_files;
   /// In the inputs' order at first. After unite_classes(), unique and by package, then name.

@@ -6,6 +6,7 @@
 #include "compiler/command_line.h"
 #include "compiler/compilation.h"
 #include "support/error.h"
+#include "support/failure.h"
 #include "support/files.h"
 #include "support/version.h"
 
@@ -15,15 +16,35 @@ namespace {
 std::atomic<bool> cancelled = false;
 std::atomic<int> cancelling_signal = 0;
 
+/// Without SA_RESTART, so that the signal ends a wait for a pipe.
+void handle_signal(int number, void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  sigaction(number, &action, nullptr);
+}
+
+void cancel(int number) {
+  cancelling_signal = number;
+  cancelled = true;
+  // A wait may begin just after the signal, so alarms go on interrupting.
+  handle_signal(SIGALRM, [](int) { alarm(1); });
+  alarm(1);
+}
+
+/// Dying of the signal tells a shell or a build tool to stop too.
+void die_if_cancelled() {
+  if (!cancelled) return;
+  std::signal(cancelling_signal, SIG_DFL);
+  std::raise(cancelling_signal);
+}
+
 /// The compilation unwinds when its next phase begins, which removes its temporary files.
 void cancel_on_signals() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    const auto previous = std::signal(number, [](int received) {
-      cancelling_signal = received;
-      cancelled = true;
-    });
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+    struct sigaction earlier {};
+    sigaction(number, nullptr, &earlier);
     // As under nohup.
-    if (previous == SIG_IGN) std::signal(number, SIG_IGN);
+    if (earlier.sa_handler != SIG_IGN) handle_signal(number, cancel);
   }
   // Past a file size limit, writing then fails with an error that can be reported.
   std::signal(SIGXFSZ, SIG_IGN);
@@ -47,21 +68,19 @@ void print(std::string_view text) {
 }
 
 void compile(const CommandLine& command) {
+  const std::string& trace_file = command.options.trace_file;
   timing::Timing timing;
-  if (command.print_times || !command.trace_file.empty()) {
+  if (command.print_times || !trace_file.empty()) {
     timing.start(fmt::format("dexlab-d8 {}", version()),
-                 {.memory = command.print_memory, .trace = !command.trace_file.empty()});
+                 {.memory = command.print_memory, .trace = !trace_file.empty()});
   }
   timing.cancel_on(cancelled);
   cancel_on_signals();
 
-  // A path that cannot be written must fail before the output is replaced.
-  if (!command.trace_file.empty()) StagedFiles().add(command.trace_file, {});
-
   Diagnostics diagnostics(command.options.diagnostic_mappings, print_diagnostic);
   Compilation compilation(command.options, diagnostics, timing);
   run(compilation);
-  if (!command.trace_file.empty()) write_file(command.trace_file, timing.trace_json());
+  if (!trace_file.empty()) write_file(trace_file, timing.trace_json());
   if (command.print_times) print(timing.report(command.thresholds));
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   // The kernel frees the compilation's memory faster than its destructors do.
@@ -80,14 +99,9 @@ int run_main(std::span<const std::string> arguments) {
       compile(command);
     }
     return 0;
-  } catch (const timing::Cancelled&) {
-    // Dying of the signal tells a shell or a build tool to stop too.
-    std::signal(cancelling_signal, SIG_DFL);
-    std::raise(cancelling_signal);
-  } catch (const std::bad_alloc&) {
-    print_diagnostic(Level::kError, "out of memory");
   } catch (const std::exception& error) {
-    print_diagnostic(Level::kError, error.what());
+    die_if_cancelled();
+    print_diagnostic(Level::kError, describe_failure(error));
   }
   return 1;
 }

@@ -27,10 +27,14 @@ struct Options {
   std::vector<std::string> globals;
   std::vector<std::string> main_dex_lists;
   std::vector<std::string> startup_profiles;
+  /// Read already; named here so that no output replaces one.
+  std::vector<std::string> argument_files;
 
   /// A directory, or a .zip or .jar file.
   std::string output = ".";
   std::string globals_output;
+  /// The caller writes it afterwards; the compilation fails if that could not be done.
+  std::string trace_file;
   OutputMode mode = OutputMode::kIndexed;
 
   /// If absent, the lowest level that can load the DEX inputs.

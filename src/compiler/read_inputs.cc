@@ -117,6 +117,17 @@ void choose_min_api(Compilation& compilation, const std::vector<ClassRun>& runs)
   }
 }
 
+/// These must not be overwritten even if the compilation has no need to open them.
+void watch_side_inputs(const Options& options, InputFiles& files) {
+  for (const auto* paths : {&options.libraries, &options.class_path, &options.main_dex_lists,
+                            &options.startup_profiles, &options.argument_files}) {
+    for (const std::string& path : *paths) {
+      if (files.watch(path)) continue;
+      for (unsigned number = 1; files.watch(path + "/" + dex::multidex_name(number));) ++number;
+    }
+  }
+}
+
 }  // namespace
 
 void read_inputs(Compilation& compilation) {
@@ -124,14 +135,14 @@ void read_inputs(Compilation& compilation) {
   std::vector<Resource> resources;
   size_t first_global = 0;
   compilation.timing.time("List inputs", [&] {
+    watch_side_inputs(options, compilation.side_inputs);
     for (const std::string& path : options.inputs) compilation.inputs.scan(path, resources);
     first_global = resources.size();
     for (const std::string& path : options.globals)
       compilation.inputs.scan_globals(path, resources);
   });
-  if (resources.empty()) {
-    compilation.diagnostics.warn(Diagnostics::kOther,
-                                 "the inputs hold no class files and no DEX files");
+  for (const std::string& warning : compilation.inputs.warnings()) {
+    compilation.diagnostics.warn(Diagnostics::kOther, warning);
   }
 
   const std::vector<Loaded> loaded = load_all(compilation, resources);

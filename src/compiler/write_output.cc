@@ -3,8 +3,9 @@
 
 #include "compiler/api_levels.h"
 #include "compiler/compilation.h"
+#include "compiler/output_guard.h"
+#include "compiler/stale_files.h"
 #include "dex/descriptors.h"
-#include "dex/file.h"
 #include "dex/mutf8.h"
 #include "dex/writer.h"
 #include "support/error.h"
@@ -28,34 +29,53 @@ bool is_archive(const std::string& path) {
 /// A directory or an archive that a known number of files go into, from several threads.
 class Destination {
  public:
-  Destination(const std::string& path, size_t count, StagedFiles& staged)
-      : path_(path),
-        is_archive_(is_archive(path)),
+  /// `kind` is that of the files.
+  Destination(const Compilation& compilation, const std::string& path, OutputKind kind,
+              size_t count, StagedFiles& staged)
+      : compilation_(compilation),
+        path_(path),
+        kind_(kind),
+        is_archive_(!classfile::is_directory(path) && (is_archive(path) || is_stream(path))),
         staged_(staged),
         entries_(is_archive_ ? count : 0) {
-    if (is_archive_ || classfile::is_directory(path)) return;
-    if (access(path.c_str(), F_OK) == 0 || has_extension(path, ".dex")) {
-      fail("{}: the output must be a directory, or a .zip or .jar file", path);
+    if (is_archive_) {
+      check_replaceable(compilation, path,
+                        kind == OutputKind::kDex ? OutputKind::kDexArchive : kind);
+    } else if (!classfile::is_directory(path)) {
+      if (access(path.c_str(), F_OK) == 0 || has_extension(path, ".dex")) {
+        fail("{}: the output must be a directory, or a .zip or .jar file", path);
+      }
+      staged.add_folder(path);
     }
   }
 
   void add(size_t position, const std::string& name, ByteBuffer content) {
     if (is_archive_) {
       entries_[position] = {name, std::move(content)};
-    } else {
-      staged_.add(path_ + "/" + name, content.bytes());
+      return;
+    }
+    const std::string path = path_ + "/" + name;
+    check_replaceable(compilation_, path, kind_);
+    staged_.add(path, content.bytes());
+  }
+
+  void finish(std::vector<std::string> (*find_stale)(const Compilation&)) {
+    if (is_archive_) {
+      ZipWriter zip;
+      for (auto& [name, content] : entries_) zip.add(name, ByteBuffer(std::move(content)).bytes());
+      staged_.add(path_, zip.finish().bytes());
+      return;
+    }
+    for (const std::string& path : find_stale(compilation_)) {
+      check_replaceable(compilation_, path, kind_);
+      staged_.remove(path);
     }
   }
 
-  void finish() {
-    if (!is_archive_) return;
-    ZipWriter zip;
-    for (auto& [name, content] : entries_) zip.add(name, ByteBuffer(std::move(content)).bytes());
-    staged_.add(path_, zip.finish().bytes());
-  }
-
  private:
+  const Compilation& compilation_;
   const std::string& path_;
+  const OutputKind kind_;
   const bool is_archive_;
   StagedFiles& staged_;
   std::vector<std::pair<std::string, ByteBuffer>> entries_;
@@ -68,8 +88,7 @@ dex::WriterOptions writer_options(const Compilation& compilation) {
           .threads = compilation.threads};
 }
 
-/// Returns the number of files.
-size_t write_program(Compilation& compilation, StagedFiles& staged) {
+void write_program(Compilation& compilation, StagedFiles& staged) {
   const Options& options = compilation.options;
   const std::vector<OutputFile>& files = compilation.files;
   const bool as_container = options.mode == OutputMode::kContainer && !files.empty();
@@ -78,7 +97,7 @@ size_t write_program(Compilation& compilation, StagedFiles& staged) {
   contents.reserve(files.size());
   for (const OutputFile& file : files) contents.push_back({file.classes, file.startup_classes});
 
-  Destination destination(options.output, count, staged);
+  Destination destination(compilation, options.output, OutputKind::kDex, count, staged);
   PerWorker<dex::Writer> writers(compilation);
   compilation.for_each("Write files", count, [&](size_t i, const auto& worker) {
     dex::Writer& writer = writers.get(worker, compilation.symbols, writer_options(compilation));
@@ -89,8 +108,7 @@ size_t write_program(Compilation& compilation, StagedFiles& staged) {
                                     : writer.write(contents[i], worker.timing);
     worker.timing.time("Save", [&] { destination.add(i, files[i].name, std::move(bytes)); });
   });
-  destination.finish();
-  return count;
+  destination.finish(stale_dex_files);
 }
 
 /// D8's layout: a DEX file for each class, and two entries that describe them.
@@ -111,24 +129,18 @@ void write_globals(Compilation& compilation, StagedFiles& staged) {
   const std::vector<GlobalsFile>& files = compilation.globals_files;
   dex::Writer writer(compilation.symbols, writer_options(compilation));
   if (!compilation.options.is_per_class() && !classfile::is_directory(path) && !is_archive(path)) {
+    check_replaceable(compilation, path, OutputKind::kGlobals);
     // Written even if empty, since a build system will look for it.
     staged.add(
         path,
         globals_archive(files.empty() ? GlobalsFile() : files[0], writer, compilation).bytes());
     return;
   }
-  Destination destination(path, files.size(), staged);
+  Destination destination(compilation, path, OutputKind::kGlobals, files.size(), staged);
   for (size_t i = 0; i < files.size(); ++i) {
     destination.add(i, files[i].name, globals_archive(files[i], writer, compilation));
   }
-  destination.finish();
-}
-
-/// A larger build's files would be loaded with the new ones.
-void remove_stale_files(const std::string& directory, size_t written) {
-  for (unsigned number = written + 1;
-       unlink((directory + "/" + dex::multidex_name(number)).c_str()) == 0;)
-    ++number;
+  destination.finish(stale_globals_files);
 }
 
 }  // namespace
@@ -136,11 +148,15 @@ void remove_stale_files(const std::string& directory, size_t written) {
 void write_output(Compilation& compilation) {
   const Options& options = compilation.options;
   StagedFiles staged;
-  const size_t written = write_program(compilation, staged);
+  write_program(compilation, staged);
   if (!options.globals_output.empty()) write_globals(compilation, staged);
+  if (!options.trace_file.empty()) {
+    check_trace_file(compilation);
+    staged.reserve(options.trace_file);
+  }
   const timing::Scope scope = compilation.timing.scope("Rename files");
+  compilation.check_inputs_unchanged();
   staged.commit();
-  if (!options.is_per_class() && written != 0) remove_stale_files(options.output, written);
 }
 
 }  // namespace dexlab::compiler

@@ -1,10 +1,9 @@
 #include "dex/writer.h"
 
-#include <future>
-
 #include "dex/checksums.h"
 #include "dex/layout.h"
 #include "support/error.h"
+#include "support/parallel.h"
 
 namespace dexlab::dex {
 namespace {
@@ -57,12 +56,23 @@ Section write_section(Layout layout, const SectionPlan& plan, timing::Timing& ti
   reserve_tables(layout, plan.with_strings);
   section.data_offset = out.size();
 
-  std::future<LeafSections> leaves = std::async(
-      plan.threads > 1 ? std::launch::async : std::launch::deferred,
-      [&] { return encode_leaf_sections(layout, plan.with_strings, plan.startup_strings); });
-  timing.time("Write codes", [&] { write_codes(layout, plan.share_code); });
-  timing.time("Write remaining mixed sections", [&] {
-    const std::vector<uint32_t> annotation_offsets = append_leaf_sections(layout, leaves.get());
+  constexpr std::string_view kRemainingSections = "Write remaining mixed sections";
+  LeafSections leaves;
+  const auto encode_leaves = [&] {
+    leaves = encode_leaf_sections(layout, plan.with_strings, plan.startup_strings);
+  };
+  parallel_for(2, plan.threads, [&](size_t part, unsigned worker) {
+    if (part == 0) {
+      timing.time("Write codes", [&] { write_codes(layout, plan.share_code); });
+    } else if (worker == 0) {
+      timing.time(kRemainingSections, encode_leaves);
+    } else {
+      encode_leaves();  // Only the caller's thread may use `timing`.
+    }
+  });
+  timing.time(kRemainingSections, [&] {
+    const std::vector<uint32_t> annotation_offsets =
+        append_leaf_sections(layout, std::move(leaves));
     write_class_data(layout);
     write_encoded_arrays(layout);
     write_annotation_lists(layout, annotation_offsets);

@@ -31,12 +31,17 @@ std::vector<const ZipEntry*> files_in_order(const ZipReader& archive, std::strin
 }  // namespace
 
 Build::Build(std::span<const std::string> paths, Expect expect) : arenas_(default_thread_count()) {
+  files_.blame_changes([&] { add_paths(paths, expect); });
+}
+
+void Build::add_paths(std::span<const std::string> paths, Expect expect) {
   for (const std::string& path : paths) {
     std::error_code reported_on_opening;
     if (fs::is_directory(path, reported_on_opening)) {
       add_folder(path);
-    } else if (!add_file(path, path) && expect == Expect::kDex) {
-      const std::string_view content = as_text(files_.back().bytes());
+    } else if (const Bytes bytes = files_.open(path);
+               !add_file(bytes, path, path) && expect == Expect::kDex) {
+      const std::string_view content = as_text(bytes);
       if (content.empty()) fail("{}: the file is empty", path);
       if (!content.starts_with("\xca\xfe\xba\xbe")) fail("{}: not a DEX file or an archive", path);
       fail("{}: a class file, not DEX; compile it with dexlab-d8 first", path);
@@ -63,13 +68,12 @@ void Build::add_folder(const std::string& path) {
   if (error) fail("{}: cannot list: {}", path, error.message());
   std::ranges::sort(files, natural_less);
   for (const std::string& file : files) {
-    const bool known = add_file(file, fs::path(file).lexically_relative(path));
+    const bool known = add_file(files_.open(file), file, fs::path(file).lexically_relative(path));
     if (!known && has_extension(file, ".dex")) fail("{}: not a DEX file", file);
   }
 }
 
-bool Build::add_file(const std::string& path, const std::string& name) {
-  const Bytes bytes = files_.emplace_back(path).bytes();
+bool Build::add_file(Bytes bytes, const std::string& path, const std::string& name) {
   if (dex::has_dex_magic(bytes)) {
     if (!loose_module_) loose_module_ = module_named(kLooseModule, modules_.size());
     modules_[*loose_module_][Content::kCode].add({1, std::ssize(bytes), std::ssize(bytes)});
@@ -154,7 +158,8 @@ void Build::open_code() {
   });
   parallel_for(unread_code_.size(), arenas_.size(), [&](size_t i, unsigned worker) {
     const auto [archive, entry, target] = unread_code_[i];
-    if (archive != nullptr) target->bytes = archive->read(*entry, arenas_[worker]);
+    target->bytes = archive != nullptr ? archive->read(*entry, arenas_[worker])
+                                       : stable_copy(target->bytes, arenas_[worker]);
     target->sections = dex::DexFile::open(target->bytes, target->origin, arenas_[worker]);
   });
   unread_code_.clear();

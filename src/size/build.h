@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "dex/file.h"
-#include "support/mapped_file.h"
+#include "support/input_files.h"
 #include "support/zip_reader.h"
 
 namespace dexlab::size {
@@ -82,6 +82,9 @@ class Build {
   /// The mapping that a bundle carries.
   std::optional<Text> read_mapping() const;
 
+  /// Throws an Error if a file has changed since it was opened.
+  void check_unchanged() const { files_.check_unchanged(); }
+
  private:
   struct Packed {
     const ZipReader* archive;
@@ -89,15 +92,16 @@ class Build {
     DexEntry* target;
   };
 
+  void add_paths(std::span<const std::string> paths, Expect expect);
   void add_folder(const std::string& path);
-  bool add_file(const std::string& path, const std::string& name);
+  bool add_file(Bytes bytes, const std::string& path, const std::string& name);
   void add_archive(Bytes bytes, const std::string& origin, const std::string& name, bool nested);
   void add_entries(const ZipReader& archive, const std::string& name, int64_t length);
   size_t module_named(std::string_view name, size_t first);
   void want(const ZipEntry& entry);
   void open_code();
 
-  std::vector<MappedFile> files_;
+  InputFiles files_;
   std::deque<ZipReader> archives_;
   std::vector<Arena> arenas_;  // One for each thread.
   std::vector<Module> modules_;

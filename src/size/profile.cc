@@ -173,6 +173,7 @@ Profile read_profile(std::span<const std::string> paths, const ProfileOptions& o
     check_mapping(*mapping, profile);
   }
   if (needs_names) add_classes(profile, build, mapping.get(), options);
+  build.check_unchanged();
   return profile;
 }
 

@@ -1,15 +1,163 @@
 #include "support/parallel.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
+#include <csignal>
 #include <exception>
+#include <list>
 #include <mutex>
-#include <thread>
-#include <vector>
+#include <utility>
 
 namespace dexlab {
+namespace {
+
+/// What an outermost loop shares with the loops inside it.
+struct Team {
+  const unsigned size;
+  /// Threads at work, besides the outermost caller. Guarded by the pool's mutex.
+  unsigned helpers = 0;
+};
+
+thread_local Team* current_team = nullptr;
+
+class Loop {
+ public:
+  Loop(size_t count, unsigned threads, FunctionRef<void(size_t, unsigned)> work, Team& team)
+      : team(team), seats(std::min<size_t>(threads, count)), count_(count), work_(work) {}
+
+  /// The first item is kept for the caller.
+  void lead() { work_from(0, 0); }
+  void help(unsigned worker) { work_from(next_++, worker); }
+  bool has_room() const { return seats_taken < seats && next_ < count_; }
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  Team& team;
+  const unsigned seats;
+  /// These two are guarded by the pool's mutex.
+  unsigned seats_taken = 1;
+  unsigned helpers = 0;
+
+ private:
+  void work_from(size_t index, unsigned worker) {
+    Team* const outer = std::exchange(current_team, &team);
+    for (; index < count_; index = next_++) {
+      try {
+        work_(index, worker);
+      } catch (...) {
+        next_ = count_;
+        const std::lock_guard<std::mutex> lock(failure_mutex_);
+        if (!failure_ || index < failed_index_) {
+          failed_index_ = index;
+          failure_ = std::current_exception();
+        }
+      }
+    }
+    current_team = outer;
+  }
+
+  const size_t count_;
+  const FunctionRef<void(size_t, unsigned)> work_;
+  std::atomic<size_t> next_ = 1;
+  std::mutex failure_mutex_;
+  std::exception_ptr failure_;
+  size_t failed_index_ = 0;
+};
+
+/// Threads start when a loop first needs them, and then stay. So the process never has more than
+/// its largest team, not even while one thread ends and the next begins.
+class Pool {
+ public:
+  /// Never destroyed, since its threads outlive main().
+  static Pool& instance() {
+    static Pool& pool = *new Pool;
+    return pool;
+  }
+
+  void run(Loop& loop, bool is_outermost) {
+    std::unique_lock<std::mutex> lock(mutex_);
+    const auto place = open_.insert(open_.end(), &loop);
+    while (threads_ + 1 < loop.team.size && threads_ - busy_ + 1 < loop.seats && start_thread()) {
+      ++threads_;
+    }
+    lock.unlock();
+    changed_.notify_all();
+    loop.lead();
+    lock.lock();
+    open_.erase(place);
+    while (loop.helpers != 0) {
+      // A caller inside an item must not begin another: they would share its thread's scratch data.
+      Loop* inner = is_outermost ? find([&](Loop& it) { return &it.team == &loop.team; }) : nullptr;
+      if (inner != nullptr) {
+        help(*inner, lock);
+      } else {
+        changed_.wait(lock);
+      }
+    }
+  }
+
+ private:
+  /// Where the system allows no more threads, those that exist do the work.
+  bool start_thread() {
+    // Signals that stop the program must reach the thread that may be waiting for a pipe.
+    sigset_t blocked;
+    sigset_t earlier;
+    sigemptyset(&blocked);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGALRM}) sigaddset(&blocked, number);
+    pthread_sigmask(SIG_BLOCK, &blocked, &earlier);
+    pthread_t thread{};
+    const auto body = [](void* pool) -> void* { static_cast<Pool*>(pool)->serve(); };
+    const bool started = pthread_create(&thread, nullptr, body, this) == 0;
+    pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
+    if (started) pthread_detach(thread);
+    return started;
+  }
+
+  [[noreturn]] void serve() {
+    std::unique_lock<std::mutex> lock(mutex_);
+    while (true) {
+      Loop* loop = find([](Loop& it) { return it.team.helpers + 1 < it.team.size; });
+      if (loop == nullptr) {
+        changed_.wait(lock);
+        continue;
+      }
+      Team& team = loop->team;
+      ++busy_;
+      ++team.helpers;
+      help(*loop, lock);
+      --team.helpers;
+      --busy_;
+    }
+  }
+
+  Loop* find(FunctionRef<bool(Loop&)> is_wanted) const {
+    const auto found = std::ranges::find_if(
+        open_, [&](Loop* loop) { return loop->has_room() && is_wanted(*loop); });
+    return found == open_.end() ? nullptr : *found;
+  }
+
+  void help(Loop& loop, std::unique_lock<std::mutex>& lock) {
+    const unsigned worker = loop.seats_taken++;
+    ++loop.helpers;
+    lock.unlock();
+    loop.help(worker);
+    lock.lock();
+    if (--loop.helpers == 0) changed_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::list<Loop*> open_;
+  unsigned threads_ = 0;
+  unsigned busy_ = 0;
+};
+
+}  // namespace
 
 unsigned default_thread_count() {
   cpu_set_t allowed;
@@ -17,34 +165,14 @@ unsigned default_thread_count() {
 }
 
 void parallel_for(size_t count, unsigned threads, FunctionRef<void(size_t, unsigned)> work) {
-  std::atomic<size_t> next = 0;
-  std::mutex failure_mutex;
-  std::exception_ptr failure;
-  size_t failed_index = count;
-
-  const auto drain = [&](unsigned worker) {
-    for (size_t index = next++; index < count; index = next++) {
-      try {
-        work(index, worker);
-      } catch (...) {
-        next = count;
-        const std::lock_guard<std::mutex> lock(failure_mutex);
-        if (index < failed_index) {
-          failed_index = index;
-          failure = std::current_exception();
-        }
-      }
-    }
-  };
-
-  {
-    std::vector<std::jthread> helpers;
-    for (unsigned worker = 1; worker < std::min<size_t>(threads, count); ++worker) {
-      helpers.emplace_back(drain, worker);
-    }
-    drain(0);
+  Team own_team{threads};
+  Loop loop(count, threads, work, current_team != nullptr ? *current_team : own_team);
+  if (loop.seats > 1 && loop.team.size > 1) {
+    Pool::instance().run(loop, current_team == nullptr);
+  } else {
+    loop.lead();
   }
-  if (failure) std::rethrow_exception(failure);
+  loop.rethrow_failure();
 }
 
 }  // namespace dexlab

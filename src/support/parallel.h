@@ -10,9 +10,10 @@ namespace dexlab {
 unsigned default_thread_count();
 
 /// Calls `work(index, worker)` for each index below `count`, in order of starting, on at most
-/// `threads` threads. `worker` is below `threads`; worker 0 is the caller, so one item starts no
-/// thread. After an exception no further item starts, and that of the lowest index is rethrown:
-/// which error is reported does not depend on scheduling.
+/// `threads` threads. Loops inside `work` share those threads, and add none. `worker` is below
+/// `threads`; worker 0 is the caller and takes item 0, so one item starts no thread. After an
+/// exception no further item starts, and that of the lowest index is rethrown: which error is
+/// reported does not depend on scheduling.
 void parallel_for(size_t count, unsigned threads, FunctionRef<void(size_t, unsigned)> work);
 
 }  // namespace dexlab

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "support/byte_reader.h"
+#include "support/mapped_file.h"
 #include "support/zip_format.h"
 
 namespace dexlab {
@@ -153,6 +154,8 @@ Bytes ZipReader::read(const ZipEntry& entry, Arena& arena) const {
     refuse(fmt::format("compression method {} is not supported, only deflate", entry.method));
   } else if (entry.size != entry.stored_size) {
     refuse("the entry's size is impossible");
+  } else {
+    content = stable_copy(content, arena);
   }
   if (libdeflate_crc32(0, content.data(), content.size()) != entry.crc) {
     refuse("the entry is damaged: its CRC does not match");

@@ -44,8 +44,8 @@ class ZipReader {
   /// Refuses to read this many bytes if that is out of all proportion to the archive's size.
   void check_expansion(uint64_t size) const;
 
-  /// An entry's content, checked against its CRC. It is inflated into `arena`, or borrowed from
-  /// the archive, at any alignment, if it is stored.
+  /// An entry's content, checked against its CRC. It is inflated or copied into `arena`, so it
+  /// stays as it is if the archive's file changes.
   Bytes read(const ZipEntry& entry, Arena& arena) const;
 
  private:

@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 from case import CompilerCase
-from dex_files import STRINGS, TYPES
+from dex_files import STRINGS, TYPES, Dex
 from testing.class_files import POP, RETURN, ClassFile, u2
 from testing.programs import SHARED_DATA, zip_of
 
@@ -66,7 +66,7 @@ class Archives(CompilerCase):
         other = self.dex_of(C)
         apk = zip_of({"AndroidManifest.xml": "", "classes.dex": self.dex_of(A),
                       "classes2.dex": self.dex_of(B), "assets/classes.dex": other,
-                      "res/raw/plugin.dex": other, "q/C.class": C})
+                      "res/raw/plugin.dex": other, "assets/q/C.class": C})
         self.assertEqual(self.classes_of(apk, "app.apk"), ["p/A", "p/B"])
 
     def test_bundle_gives_every_module(self):
@@ -89,7 +89,8 @@ class Archives(CompilerCase):
 
     def test_jar_with_a_manifest_and_a_jar_among_its_resources_is_no_aar(self):
         jar = zip_of({"AndroidManifest.xml": "", "classes.jar": zip_of({"p/B.class": B}), "p/A.class": A})
-        self.assertEqual(self.classes_of(jar), ["p/A"])
+        self.assertIn("warning: app.jar: classes.jar is not read", self.succeed(self.write("app.jar", jar)).stderr)
+        self.assertEqual(Dex(Path("classes.dex").read_bytes()).classes(), ["p/A"])
 
     def test_modules_release_versions_and_macos_files_are_skipped(self):
         jar = zip_of({"module-info.class": "x", "META-INF/versions/11/p/A.class": A,
@@ -105,9 +106,8 @@ class Archives(CompilerCase):
             self.assertIn("Class descriptor", self.dexdump(Path("classes.dex").read_bytes()), name)
             os.remove("classes.dex")
 
-    def test_archive_without_code_is_a_warning(self):
-        result = self.succeed(self.write("empty.jar", zip_of({})))
-        self.assertIn("warning: the inputs hold no class files and no DEX files", result.stderr)
+    def test_archive_without_code_is_accepted_in_silence(self):
+        self.assertEqual(self.compile(self.write("empty.jar", zip_of({"a.txt": ""}))), {})
 
 
 class LooseFiles(CompilerCase):
@@ -140,9 +140,8 @@ class BadInput(CompilerCase):
     def test_empty_file(self):
         self.refuse([self.write("a.dex", "")], "a.dex: the file is empty")
 
-    def test_pipe(self):
-        os.mkfifo("pipe")
-        self.refuse(["pipe"], "pipe: is not a regular file")
+    def test_device(self):
+        self.refuse(["/dev/zero"], "/dev/zero: is not a regular file")
 
     def test_file_of_another_kind(self):
         self.refuse([self.write("A.java", "class A {}")], "A.java: not a DEX file, a class file or")

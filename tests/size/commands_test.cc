@@ -132,7 +132,7 @@ TEST_F(Commands, ThePageHoldsEveryByteOfBothBuilds) {
 TEST_F(Commands, BadUsageExitsWith2AndOverwritesNothing) {
   const int64_t old_length = length("old.dex");
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
-      {{"size", "--html", "old.dex", "new.dex"}, "would overwrite a build"},
+      {{"size", "--html", "old.dex", "new.dex"}, "would overwrite a file that is not a page"},
       {{"size", "new.dex", "--csv", "--json"}, "cannot be used together"},
       {{"size", "new.dex", "--by", "class", "--depth", "2"}, "--depth needs --by package"},
       {{"size", "new.dex", "--by", "section", "--mapping", "absent.txt"}, "absent.txt"},

@@ -7,6 +7,8 @@
 #include <random>
 
 #include "support/byte_reader.h"
+#include "support/input_files.h"
+#include "support/overwriting.h"
 #include "support/text.h"
 #include "support/zip_format.h"
 #include "support/zip_reader.h"
@@ -89,7 +91,11 @@ TEST(Zip, RandomEntriesRoundTripAndUnzipAgrees) {
   for (size_t i = 0; i < contents.size(); ++i) {
     const Bytes content = zip.read(*zip.find(fmt::format("é/{}", i)), arena);
     EXPECT_EQ(as_text(content), contents[i]);
-    EXPECT_EQ(reinterpret_cast<uintptr_t>(content.data()) % 4, 0);
+    const ZipEntry& entry = zip.entries()[i];
+    const auto local = load<zip::LocalHeader>(archive.bytes().data() + entry.header_offset).entry;
+    const size_t start =
+        entry.header_offset + sizeof(zip::LocalHeader) + local.name_length + local.extra_length;
+    EXPECT_TRUE(entry.method != zip::kStored || start % 4 == 0);
     joined += contents[i];
   }
   const TempDir folder;
@@ -146,6 +152,30 @@ TEST(Zip, DamageIsNamed) {
 
 TEST(Text, LinesEndInAnyWay) {
   EXPECT_EQ(split_lines("a\r\nb\r\rc\n"), (std::vector{"a"sv, "b"sv, ""sv, "c"sv}));
+}
+
+TEST(InputFiles, AFileThatIsCutShortReadsAsZerosAndIsReported) {
+  const TempDir folder;
+  const std::string path = folder.write("a", std::string(1 << 20, 'x'));
+  InputFiles files;
+  const Bytes bytes = files.open(path);
+  files.check_unchanged();
+  std::filesystem::resize_file(path, 10);
+  EXPECT_EQ(std::ranges::count(bytes, 'x'), 10);
+  EXPECT_EQ(error_of([&] { files.blame_changes([] { fail("damaged"); }); }),
+            path + ": the file changed while it was being read; try again");
+}
+
+TEST(Overwriting, TextGoesIfItsNameOrItsBeginningFits) {
+  const TempDir folder;
+  const auto check = [&](const char* name, std::string_view content) {
+    check_overwrite(folder.write(name, content), {"--html", "a page", ".html", "<!doctype html>"});
+  };
+  check("a.HTML", "old");
+  check("page", "<!doctype html>old");
+  check("empty.txt", "");
+  EXPECT_THROW(check("mapping.txt", "a.B -> a:"), Error);
+  EXPECT_THROW(check("a.html", "dex\n035\0"sv), Error);
 }
 
 TEST(StagedFiles, NothingHasItsNameBeforeTheCommit) {

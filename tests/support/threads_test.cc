@@ -35,6 +35,32 @@ TEST(ParallelFor, ReportsTheLowestFailureEvenIfItComesLast) {
   EXPECT_EQ(testing::error_of([&] { parallel_for(100, 2, work); }), "item 0");
 }
 
+TEST(ParallelFor, InnerLoopsShareTheThreadsOfTheOutermost) {
+  for (const size_t outer_items : {1, 2, 20}) {
+    std::atomic<int> running = 0;
+    std::atomic<int> runs = 0;
+    parallel_for(outer_items, 3, [&](size_t, unsigned) {
+      parallel_for(50, 8, [&](size_t, unsigned) {
+        EXPECT_LE(++running, 3);
+        std::this_thread::yield();
+        --running;
+        ++runs;
+      });
+    });
+    EXPECT_EQ(runs, outer_items * 50);
+  }
+}
+
+TEST(ParallelFor, InnerLoopGetsTheThreadsThatTheOuterOneLeaves) {
+  std::atomic<int> arrived = 0;
+  parallel_for(1, 3, [&](size_t, unsigned) {
+    parallel_for(3, 3, [&](size_t, unsigned) {
+      for (++arrived; arrived < 3;) std::this_thread::yield();
+    });
+  });
+  EXPECT_EQ(arrived, 3);
+}
+
 TEST(Arena, ObjectsAreAlignedAndNeverOverlap) {
   Arena arena;
   for (int round = 0; round < 2; ++round) {
