@@ -6,21 +6,52 @@ namespace {
 using dex::Value;
 using dex::ValueType;
 
+void check_depth(const ByteReader& reader, int depth) {
+  if (depth <= dex::kMaxValueDepth) return;
+  throw LimitError(fmt::format("{}, offset {}: annotations are nested deeper than {}",
+                               reader.origin(), reader.offset(), dex::kMaxValueDepth));
+}
+
+/// Follows the structure alone, whatever the constants are. An annotation itself has the tag '@'.
+void skip_value(ByteReader& reader, char tag, int depth) {
+  check_depth(reader, depth);
+  if (tag != '@' && tag != '[') {
+    reader.skip(tag == 'e' ? 4 : 2);
+    return;
+  }
+  const size_t name_size = tag == '@' ? 2 : 0;
+  reader.skip(name_size);
+  for (uint16_t count = reader.be16(); count != 0; --count) {
+    reader.skip(name_size);
+    skip_value(reader, reader.read<char>(), depth + 1);
+  }
+}
+
+/// The type of an annotation or an enum.
+dex::TypeId read_class_descriptor(ByteReader& reader, ConstantPool& pool) {
+  const uint16_t index = reader.be16();
+  const dex::TypeId type = pool.descriptor(index);
+  if (pool.symbols()[type][0] != 'L') reader.fail("constant {} is not a class's descriptor", index);
+  return pool.writable(type);
+}
+
 Value read_annotation(ByteReader& reader, ConstantPool& pool, int depth) {
-  const dex::TypeId type = pool.descriptor(reader.be16());
+  const dex::TypeId type = read_class_descriptor(reader, pool);
   const std::span<Value> elements =
       pool.arena().allocate<Value>(reader.checked_count(reader.be16(), 5));
   for (Value& element : elements) {
     const dex::StringId name = pool.utf8(reader.be16());
     element = read_element_value(reader, pool, depth + 1).named(name);
   }
-  std::ranges::sort(elements, [&](const Value& a, const Value& b) {
+  // Of two elements with one name, the JVM's reflection keeps the last.
+  std::ranges::reverse(elements);
+  std::ranges::stable_sort(elements, [&](const Value& a, const Value& b) {
     return pool.symbols().less(a.name, b.name);
   });
-  if (std::ranges::adjacent_find(elements, {}, &Value::name) != elements.end()) {
-    reader.fail("an annotation of type {} has an element twice", pool.symbols().describe(type));
-  }
-  return {.type = ValueType::kAnnotation, .bits = raw(type), .items = elements};
+  const size_t repeated = std::ranges::unique(elements, {}, &Value::name).size();
+  return {.type = ValueType::kAnnotation,
+          .bits = raw(type),
+          .items = elements.first(elements.size() - repeated)};
 }
 
 }  // namespace
@@ -38,8 +69,7 @@ Value narrowed_value(char type, uint64_t bits) {
 }
 
 Value read_element_value(ByteReader& reader, ConstantPool& pool, int depth) {
-  if (depth > dex::kMaxValueDepth)
-    reader.fail("annotations are nested deeper than {}", dex::kMaxValueDepth);
+  check_depth(reader, depth);
   const char tag = reader.read<char>();
   switch (tag) {
     case 'B':
@@ -51,11 +81,12 @@ Value read_element_value(ByteReader& reader, ConstantPool& pool, int depth) {
     case 'F': return {.type = ValueType::kFloat, .bits = pool.number(reader.be16(), Tag::kFloat)};
     case 'D': return {.type = ValueType::kDouble, .bits = pool.number(reader.be16(), Tag::kDouble)};
     case 's': return Value::of(pool.utf8(reader.be16()));
-    case 'c': return Value::of(pool.descriptor(reader.be16()));
+    case 'c': return Value::of(pool.writable(pool.descriptor(reader.be16())));
     case '@': return read_annotation(reader, pool, depth);
     case 'e': {
-      const dex::TypeId type = pool.descriptor(reader.be16());
-      const dex::FieldId constant = pool.symbols().field({type, pool.utf8(reader.be16()), type});
+      const dex::TypeId type = read_class_descriptor(reader, pool);
+      const dex::StringId name = pool.writable_member(pool.utf8(reader.be16()));
+      const dex::FieldId constant = pool.symbols().field({type, name, type});
       return {.type = ValueType::kEnum, .bits = raw(constant)};
     }
     case '[': {
@@ -69,10 +100,16 @@ Value read_element_value(ByteReader& reader, ConstantPool& pool, int depth) {
 }
 
 void read_annotations(ByteReader& reader, ConstantPool& pool, dex::Visibility visibility,
-                      ArenaVector<dex::Annotation>& into) {
+                      Leniency leniency, ArenaVector<dex::Annotation>& into) {
   for (uint16_t count = reader.be16(); count != 0; --count) {
-    const Value value = read_annotation(reader, pool, 0);
-    into.push_back(pool.arena(), {static_cast<dex::TypeId>(value.bits), visibility, value.items});
+    const ByteReader start = reader;
+    const bool is_read = leniency.attempt("an annotation", [&] {
+      const Value value = read_annotation(reader, pool, 0);
+      into.push_back(pool.arena(), {static_cast<dex::TypeId>(value.bits), visibility, value.items});
+    });
+    if (is_read) continue;
+    reader = start;
+    skip_value(reader, '@', 0);
   }
 }
 

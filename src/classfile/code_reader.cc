@@ -2,6 +2,7 @@
 
 #include "classfile/attributes.h"
 #include "classfile/control_flow.h"
+#include "classfile/leniency.h"
 #include "classfile/subroutines.h"
 
 namespace dexlab::classfile {
@@ -90,9 +91,9 @@ class CodeReader {
   CodeReader(ConstantPool& pool, Arena& scratch)
       : pool_(pool), arena_(pool.arena()), scratch_(scratch), body_(*arena_.make<Body>()) {}
 
-  Body* read(ByteReader attribute, bool with_locals) {
+  Body* read(ByteReader attribute, uint32_t parameter_slots, bool with_locals) {
     attribute.skip(2);
-    body_.max_locals = attribute.be16();
+    body_.max_locals = std::max<uint32_t>(attribute.be16(), parameter_slots);
     code_ = attribute.part(attribute.be32());
     if (code_.at_end() || code_.remaining() > 0xffff)
       code_.fail("code must have 1 to 65,535 bytes");
@@ -157,9 +158,8 @@ class CodeReader {
     has_subroutines_ |= out.op == Op::kJsr || out.op == Op::kRet;
   }
 
-  void set_local(Instruction& out, Op op, uint32_t slot) const {
-    if (slot + slots_taken(op) > body_.max_locals)
-      code_.fail("local {} is outside the frame", slot);
+  void set_local(Instruction& out, Op op, uint32_t slot) {
+    body_.max_locals = std::max(body_.max_locals, slot + slots_taken(op));
     out.op = op;
     out.slot = slot;
   }
@@ -262,8 +262,10 @@ class CodeReader {
     for (int64_t i = 0; i < count; ++i) {
       cases[i].key = is_table ? static_cast<int32_t>(low + i) : next();
       cases[i].target = branch_target(next());
-      if (i != 0 && cases[i].key <= cases[i - 1].key)
-        code_.fail("a switch's keys are not in order");
+    }
+    if (!is_table) std::ranges::sort(cases, {}, &SwitchCase::key);
+    if (std::ranges::adjacent_find(cases, {}, &SwitchCase::key) != cases.end()) {
+      code_.fail("a switch has a key twice");
     }
     return arena_.make<Switch>({default_target, cases});
   }
@@ -281,9 +283,16 @@ class CodeReader {
     return offset < sites_.size() && sites_[offset].starts_instruction;
   }
 
+  /// The rows that a table really has, whatever it claims.
+  static size_t row_count(ByteReader& table, size_t row_size) {
+    if (table.remaining() < 2) return 0;
+    const size_t claimed = table.be16();
+    return std::min(claimed, table.remaining() / row_size);
+  }
+
   // Bytecode rewriters leave debug tables that fit the code no longer. The JVM ignores such rows.
   void read_lines(ByteReader& reader) {
-    for (uint16_t count = reader.be16(); count != 0; --count) {
+    for (size_t count = row_count(reader, 4); count != 0; --count) {
       const uint16_t offset = reader.be16();
       const uint16_t line = reader.be16();
       if (offset >= sites_.size()) continue;
@@ -294,22 +303,27 @@ class CodeReader {
   }
 
   void read_locals(ByteReader& reader) {
-    for (uint16_t count = reader.be16(); count != 0; --count) {
+    for (size_t count = row_count(reader, 10); count != 0; --count) {
       const size_t start = reader.be16();
       const size_t end = start + reader.be16();
-      const dex::StringId name = pool_.utf8(reader.be16());
-      const dex::TypeId type = pool_.descriptor(reader.be16());
+      const uint16_t name_index = reader.be16();
+      const uint16_t type_index = reader.be16();
       const uint16_t slot = reader.be16();
       if (start == end || !is_boundary(start) || !is_boundary(end) || slot >= body_.max_locals)
         continue;
-      body_.locals.push_back(arena_, {label_at(start), label_at(end), slot, name, type});
+      Leniency().attempt("a variable", [&] {
+        const dex::StringId name = pool_.utf8(name_index);
+        const dex::TypeId type = pool_.writable(pool_.descriptor(type_index));
+        if (pool_.symbols()[type] == "V") return;
+        body_.locals.push_back(arena_, {label_at(start), label_at(end), slot, name, type});
+      });
     }
   }
 
   void read_local_signatures(ByteReader reader) {
     // Both tables are nearly always in the same order, so the search goes on from the last match.
     size_t position = 0;
-    for (uint16_t count = reader.be16(); count != 0; --count) {
+    for (size_t count = row_count(reader, 10); count != 0; --count) {
       const uint16_t start = reader.be16();
       reader.skip(4);
       const uint16_t signature = reader.be16();
@@ -317,7 +331,7 @@ class CodeReader {
       for (size_t tried = 0; tried < body_.locals.size() && is_boundary(start); ++tried) {
         LocalVariable& local = body_.locals[position++ % body_.locals.size()];
         if (local.slot != slot || local.start + 1 != sites_[start].label) continue;
-        local.signature = pool_.utf8(signature);
+        Leniency().attempt("a signature", [&] { local.signature = pool_.utf8(signature); });
         break;
       }
     }
@@ -366,10 +380,11 @@ class CodeReader {
 
 }  // namespace
 
-Body* read_code(ByteReader attribute, ConstantPool& pool, bool with_locals) {
+Body* read_code(ByteReader attribute, ConstantPool& pool, uint32_t parameter_slots,
+                bool with_locals) {
   thread_local Arena scratch;
   scratch.reset();
-  return CodeReader(pool, scratch).read(attribute, with_locals);
+  return CodeReader(pool, scratch).read(attribute, parameter_slots, with_locals);
 }
 
 }  // namespace dexlab::classfile

@@ -1,6 +1,8 @@
 #include "classfile/constant_pool.h"
 
 #include "dex/descriptors.h"
+#include "dex/mutf8.h"
+#include "dex/names.h"
 
 namespace dexlab::classfile {
 namespace {
@@ -130,6 +132,22 @@ dex::MethodId ConstantPool::method(uint16_t index) {
 dex::MethodId ConstantPool::method(dex::TypeId holder, uint16_t name_and_type) {
   const Entry& member = entry(name_and_type, Tag::kNameAndType);
   return symbols_.method({holder, utf8(operand(member, 0)), proto(operand(member, 2))});
+}
+
+dex::TypeId ConstantPool::writable(dex::TypeId type) const {
+  if (!dex::has_valid_class_name(symbols_[type])) {
+    fail("{}: the type '{}' cannot be written in DEX", file_.origin(),
+         dex::mutf8_to_utf8(symbols_[type]));
+  }
+  return type;
+}
+
+dex::StringId ConstantPool::writable_member(dex::StringId name) const {
+  if (!dex::is_member_name(symbols_[name])) {
+    fail("{}: the name '{}' cannot be written in DEX", file_.origin(),
+         dex::mutf8_to_utf8(symbols_[name]));
+  }
+  return name;
 }
 
 uint64_t ConstantPool::number(uint16_t index, Tag tag) const {

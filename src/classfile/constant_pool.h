@@ -59,6 +59,11 @@ class ConstantPool {
   /// A NameAndType entry, as a method of `holder`.
   dex::MethodId method(dex::TypeId holder, uint16_t name_and_type);
 
+  /// For metadata, which is left out where it names what DEX cannot hold: these throw an Error
+  /// then.
+  dex::TypeId writable(dex::TypeId type) const;
+  dex::StringId writable_member(dex::StringId name) const;
+
   /// Anything that ldc can load.
   Constant constant(uint16_t index, int depth = 0);
   /// An InvokeDynamic entry.

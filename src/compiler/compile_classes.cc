@@ -37,9 +37,10 @@ class ClassCompiler {
 
   Compiled compile(const ClassFile& file, timing::Timing& timing) {
     scratch_.reset();
+    classfile::Warnings mended;
     const auto detail = options_.debug ? classfile::Detail::kLocals : classfile::Detail::kCode;
     classfile::Class& cls = *timing.time("Parse", [&] {
-      return classfile::read_class(file.bytes, file.origin, detail, symbols_, scratch_);
+      return classfile::read_class(file.bytes, file.origin, detail, symbols_, scratch_, &mended);
     });
     const desugar::Result result =
         timing.time("Desugar", [&] { return desugarer_.desugar(cls, scratch_); });
@@ -53,9 +54,11 @@ class ClassCompiler {
       classes[i + 1] = {lower(*helper.cls, file.origin, timing), cls.type, role_of(helper, file),
                         true};
     }
-    const std::span<std::string_view> warnings = arena_.copy(result.warnings);
-    for (std::string_view& warning : warnings) warning = arena_.copy_text(warning);
-    return {classes, arena_.copy(result.missing_classes), warnings};
+    ArenaVector<std::string_view> warnings;
+    for (const std::string& text : mended) warnings.push_back(arena_, arena_.copy_text(text));
+    for (const std::string_view text : result.warnings)
+      warnings.push_back(arena_, arena_.copy_text(text));
+    return {classes, arena_.copy(result.missing_classes), warnings.span()};
   }
 
  private:

@@ -20,7 +20,7 @@ class NameChecker {
   void check(dex::IndexKind kind, uint32_t id);
   void check_type(dex::TypeId type);
   void check_member_name(dex::StringId name);
-  void check_simple_name(std::string_view part, std::string_view whole) const;
+  void check_name(std::string_view name, bool is_valid) const;
 
   const dex::Symbols& symbols_;
   const bool allows_spaces_;

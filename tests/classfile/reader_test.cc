@@ -87,11 +87,15 @@ TEST_F(Reader, SubroutineIsCopiedForEachCall) {
   EXPECT_EQ(std::ranges::count(code, Op::kRet, &Instruction::op), 0);
 }
 
+TEST_F(Reader, FrameGrowsToHoldEveryLocal) {
+  // wide lload 299, return
+  EXPECT_EQ(read(class_file("A", "\xc4\x16\x01\x2b\xb1")).methods[0].body->max_locals, 301);
+}
+
 TEST_F(Reader, BadCodeIsRefusedWithItsCause) {
   EXPECT_EQ(cause(""), "code must have 1 to 65,535 bytes");
   EXPECT_EQ(cause("\xca"), "opcode 202 is unknown");
   EXPECT_EQ(cause("\xc4\xb1"), "opcode 177 cannot be wide");
-  EXPECT_EQ(cause("\xc4\x16\x01\x2b"), "local 299 is outside the frame");
   EXPECT_EQ(cause("\xa7\xff\xff"), "a branch or range leaves the code");
   EXPECT_EQ(cause("\xa7\0\1"sv), "a branch or range points into an instruction");
   EXPECT_EQ(cause("\xbb\0\1"sv), "constant 1 is not a class");

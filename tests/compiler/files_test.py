@@ -218,7 +218,7 @@ class ChangingInputs(CompilerCase):
     def refuse_change(self, path, change, *arguments):
         """The compiler opens its arguments in order, and waits at the pipe that comes last."""
         os.mkfifo("last")
-        command = [COMPILER, "--output", "out", *arguments, "last"]
+        command = [COMPILER, "--output", "new", *arguments, "last"]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
             with open("last", "wb") as pipe:
                 change(path)
@@ -227,7 +227,7 @@ class ChangingInputs(CompilerCase):
         os.remove("last")
         self.assertEqual(process.returncode, 1, said)
         self.assertIn(f"error: {path}: the file changed while it was being read", said)
-        self.assertFalse(Path("out").exists())
+        self.assertFalse(Path("new").exists())
 
     def test_every_kind_of_input_and_change(self):
         large = ClassFile("p/A", interfaces=["p/B"])

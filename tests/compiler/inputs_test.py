@@ -195,10 +195,6 @@ class BadInput(CompilerCase):
         self.refuse([self.save(ClassFile("A").method("f", code=b"\xb8" + u2(1) + RETURN))],
                     r"A.class, offset \d+: constant 1 is not a method")
 
-    def test_member_defined_twice(self):
-        for cls in (ClassFile("A").method("f").method("f"), ClassFile("A").field("f").field("f")):
-            self.refuse([self.save(cls)], "A.class: class A defines f twice")
-
     def test_class_in_two_inputs_names_both(self):
         self.refuse([self.jar(A, name="one.jar"), self.jar(B, A, name="two.jar")],
                     "two.jar!p/A.class: class p.A is defined twice: here and in one.jar!p/A.class")

@@ -112,8 +112,8 @@ class ClassFiles(CappedCase):
             self.refuse([self.save(self.nested(depth))], r"A.class, offset \d+: .* nested deeper than 256")
 
     def test_count_larger_than_the_file(self):
-        self.refuse([self.save(ClassFile("A").annotate(b"[\xff\xff"))],
-                    r"A.class, offset \d+: a count of 65535 is more than the file can hold")
+        result = self.succeed(self.save(ClassFile("A").annotate(b"[\xff\xff")))
+        self.assertRegex(result.stderr, r"A.class, offset \d+: a count of 65535 is more than the file can hold")
 
     def test_subroutines_that_double_at_each_level(self):
         def subroutine(slot):
