@@ -33,7 +33,8 @@ class ClassCompiler {
         desugarer_(desugarer),
         arena_(arena),
         annotations_(symbols_, options_.intermediate, arena),
-        methods_(symbols_, {.min_api = compilation.min_api, .debug = options_.debug}, arena) {}
+        methods_(symbols_, compilation.class_path,
+                 {.min_api = compilation.min_api, .debug = options_.debug}, arena) {}
 
   Compiled compile(const ClassFile& file, timing::Timing& timing) {
     scratch_.reset();

@@ -55,9 +55,7 @@ class Arranger {
     if (id == 0 || !block.targets.empty() || block.code.empty()) return false;
     if (std::ranges::any_of(block.code, &MachineInstruction::can_throw)) return false;
     // ART joins arrays of two classes to Object[], even if they have an interface in common.
-    const dex::Symbols& symbols = function_.symbols;
-    return block.next != kNone ||
-           !symbols[symbols[symbols[function_.method->id].proto].return_type].starts_with("[");
+    return block.next != kNone || !function_.symbols[function_.return_type()].starts_with("[");
   }
 
   bool merge_equal_blocks() {

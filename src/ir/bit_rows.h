@@ -11,6 +11,7 @@ using BitRow = std::span<uint64_t>;
 
 inline void set_bit(BitRow row, uint32_t bit) { row[bit / 64] |= uint64_t{1} << (bit % 64); }
 inline void clear_bit(BitRow row, uint32_t bit) { row[bit / 64] &= ~(uint64_t{1} << (bit % 64)); }
+inline void flip_bit(BitRow row, uint32_t bit) { row[bit / 64] ^= uint64_t{1} << (bit % 64); }
 inline bool has_bit(BitRow row, uint32_t bit) { return (row[bit / 64] >> (bit % 64) & 1) != 0; }
 
 /// Calls `use(bit)` for each bit of `word`, which is the row's word number `index`.

@@ -225,6 +225,8 @@ class Translator {
     const Kind kind = kind_of(symbols_[type][0]);
     const int variant = access_variant(symbols_[type][0]);
     const uint32_t field = raw(in.field);
+    function_.has.boolean_stores |=
+        symbols_[type][0] == 'Z' && (in.op == Jvm::kPutstatic || in.op == Jvm::kPutfield);
     if (in.op == Jvm::kGetstatic) {
       push(Opcode::kSget + variant, kind, {}, field, type);
     } else if (in.op == Jvm::kGetfield) {

@@ -65,7 +65,8 @@ class LocalEvents {
     ArenaVector<uint32_t> order;
     order.reserve(function_.arena, scopes_.size());
     for (uint32_t i = 0; i < scopes_.size(); ++i) {
-      if (registers_[i] != kNone) order.push_back(function_.arena, i);
+      if (registers_[i] != kNone && scopes_[i].local != nullptr)
+        order.push_back(function_.arena, i);
     }
     std::ranges::sort(order, {}, [&](uint32_t i) { return std::pair(scopes_[i].*bound, i); });
     return order.span();

@@ -39,6 +39,10 @@ constexpr Kind kind_of(char type) {
 
 constexpr uint32_t width(Kind kind) { return kind == Kind::kWide ? 2 : 1; }
 
+/// A variable is a JVM slot with one kind of value. Its number is never 0.
+constexpr uint32_t variable_number(uint32_t slot, Kind kind) { return (4 * slot) + dex::raw(kind); }
+constexpr Kind kind_of_variable(uint32_t variable) { return static_cast<Kind>(variable % 4); }
+
 enum class Op : uint8_t {
   /// Stands for the value in `literal`, until dead code is removed.
   kAlias,
@@ -81,6 +85,8 @@ struct Instruction {
   Kind kind = Kind::kVoid;
   /// For a constant. ART's verifier lets any constant be a float, but not a computed int.
   bool is_float = false;
+  /// For instance-of: ART's verifier must not learn the operand's type from a branch on the result.
+  bool hides_outcome = false;
   /// One more than the position of the JVM instruction that it came from.
   uint32_t origin = 0;
   BlockId block = kNone;
@@ -128,6 +134,7 @@ struct Scope {
   uint32_t start;
   uint32_t end;
   uint32_t variable;
+  /// Null if the scope only keeps an object alive, and is not shown to debuggers.
   const classfile::LocalVariable* local;
   /// For a parameter that is visible from the start: its first register among the arguments.
   uint32_t argument = kNone;
@@ -152,6 +159,8 @@ struct Function {
     blocks.emplace_back();
     return blocks.size() - 1;
   }
+
+  dex::TypeId return_type() const { return symbols[symbols[method->id].proto].return_type; }
 
   const Instruction& terminator(BlockId block) const { return values[blocks[block].code.back()]; }
   /// For a block that has catches: the position in its code of the instruction that can throw.
@@ -208,7 +217,7 @@ struct Function {
 
   dex::Symbols& symbols;
   const Library library;
-  const Options options;
+  Options options;
   Arena arena;
 
   const classfile::Class* cls = nullptr;
@@ -225,6 +234,7 @@ struct Function {
   /// What the code has, so that passes which would find nothing are skipped.
   struct Contents {
     bool byte_elements = false;
+    bool boolean_stores = false;
     bool instance_tests = false;
     bool casts = false;
     bool monitors = false;

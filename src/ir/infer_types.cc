@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "ir/passes.h"
+#include "ir/source_search.h"
 
 namespace dexlab::ir {
 namespace {
@@ -31,8 +32,7 @@ class SourceFinder {
       const Instruction& instruction = function_[id];
       if (instruction.is(Opcode::kAgetObject)) {
         work_.push_back(function_.arena, {instruction.operands[0], depth + 1});
-      } else if (instruction.op == Op::kPhi ||
-                 (instruction.op == Op::kMove && instruction.type == dex::TypeId::kNone)) {
+      } else if (passes_on(instruction)) {
         for (const ValueId operand : instruction.operands)
           work_.push_back(function_.arena, {operand, depth});
       } else if (instruction.op != Op::kConstant) {

@@ -24,6 +24,8 @@ struct LiveRanges {
   std::span<LiveRange*> ranges;
   /// By value: where the instruction reads its operands.
   std::span<uint32_t> positions;
+  /// By variable, in a method with named locals: where a debugger needs it.
+  std::span<LiveRange*> of_variable;
   /// One more than the highest position.
   uint32_t end = 0;
 };

@@ -12,6 +12,8 @@ struct MachineInstruction {
   dex::Opcode opcode = dex::Opcode::kNop;
   /// A call's argument words.
   uint8_t count = 0;
+  /// As for the SSA instruction.
+  bool hides_outcome = false;
   /// In the order of DEX assembly. A range call has only its first.
   std::array<uint16_t, 5> registers{};
   uint32_t origin = 0;
@@ -66,6 +68,9 @@ void arrange_blocks(Function& function, MachineCode& code);
 
 /// Adds the instructions that keep old compilers of ART away from their bugs. The order is final.
 void avoid_runtime_bugs(Function& function, MachineCode& code);
+
+/// Finds the instance-of tests from which ART's verifier would draw a wrong conclusion.
+void mark_misleading_tests(Function& function);
 
 /// For dex2oat before API 23, which inlines a constructor of (double, double, object) wrongly if it
 /// only forwards and has no register of its own. Runs after dead code is removed for the last time.

@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "classfile/class.h"
+#include "classfile/class_path.h"
 #include "ir/options.h"
 
 namespace dexlab::ir {
@@ -14,7 +14,8 @@ namespace dexlab::ir {
 class MethodCompiler {
  public:
   /// Results go into `arena`.
-  MethodCompiler(dex::Symbols& symbols, const Options& options, Arena& arena);
+  MethodCompiler(dex::Symbols& symbols, const classfile::ClassPath& class_path,
+                 const Options& options, Arena& arena);
   ~MethodCompiler();
 
   /// Call sites are numbered within an input, so that their order does not depend on scheduling.

@@ -5,6 +5,8 @@
 
 namespace dexlab::ir {
 
+class DeviceClasses;
+
 /// What calls of the JVM's special kinds turn into needs memory and numbers that outlast a method.
 struct CallSites {
   Arena& arena;
@@ -36,10 +38,23 @@ void simplify(Function& function);
 /// Reuses what a field read, a string load or a calculation gave before.
 void remove_redundancy(Function& function);
 
-/// Shorten the ways in which javac and kotlinc make booleans, arrays and strings.
+/// Shorten the ways in which javac and kotlinc make booleans and strings.
 void simplify_conditions(Function& function);
-void fill_new_arrays(Function& function);
 void shorten_string_builders(Function& function);
+
+// The remaining passes answer to ART's verifier. No pass that changes a value's type follows them.
+
+/// Turns an array that is filled at once into filled-new-array.
+void fill_new_arrays(Function& function);
+
+/// Narrows the ints that the JVM narrows when they are returned or stored.
+void narrow_returns_and_stores(Function& function);
+
+/// Casts a returned value to the method's type, if its own class may be absent from a device.
+void cast_returned_subtypes(Function& function, DeviceClasses& classes);
+
+/// Makes monitor-exit use the register of monitor-enter. Returns whether it changed anything.
+bool unlock_what_was_locked(Function& function);
 
 /// Loads each constant once for several uses, keeping at most `registers` of them for long.
 /// Returns whether it changed anything.

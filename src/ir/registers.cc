@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "ir/local_liveness.h"
 #include "ir/occupancy.h"
 #include "ir/webs.h"
 
@@ -193,11 +194,19 @@ class Assignment {
   std::span<uint32_t> range_start_;
 };
 
+LiveRanges find_all_ranges(Function& function) {
+  if (function.scopes.empty()) return find_live_ranges(function);
+  const LocalLiveness locals(function);
+  LiveRanges live = find_live_ranges(function);
+  live.of_variable = locals.find_ranges(live);
+  return live;
+}
+
 }  // namespace
 
 Allocation allocate_registers(Function& function) {
   if (const std::optional<Allocation> simple = allocate_straight_line(function)) return *simple;
-  const LiveRanges live = find_live_ranges(function);
+  const LiveRanges live = find_all_ranges(function);
   const Webs webs = coalesce(function, live);
   Assignment free(function, live, webs);
   free.assign_freely();

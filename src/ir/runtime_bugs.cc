@@ -1,5 +1,6 @@
 // The work-arounds that depend on the final order of instructions.
 #include "ir/machine.h"
+#include "ir/source_search.h"
 
 namespace dexlab::ir {
 namespace {
@@ -20,6 +21,23 @@ void separate_moves_from_instance_of(Function& function, MachineCode& code) {
         instructions.insert(function.arena, i++, {.origin = current.origin});
       }
       if (!instructions[i].is_line_marker()) previous = &instructions[i];
+    }
+  }
+}
+
+/// The verifier learns a register's type only from a branch that directly follows the test.
+void separate_tests_from_branches(Function& function, MachineCode& code) {
+  const MachineInstruction* following = nullptr;
+  for (size_t position = code.order.size(); position-- != 0;) {
+    ArenaVector<MachineInstruction>& instructions = code.blocks[code.order[position]].code;
+    for (size_t i = instructions.size(); i-- != 0;) {
+      const MachineInstruction test = instructions[i];
+      if (test.hides_outcome && test.registers[0] != test.registers[1] && following != nullptr &&
+          in_range(following->opcode, Opcode::kIfEqz, Opcode::kIfNez) &&
+          following->registers[0] == test.registers[0]) {
+        instructions.insert(function.arena, i + 1, {.origin = test.origin});
+      }
+      if (!test.is_line_marker()) following = &instructions[i];
     }
   }
 }
@@ -115,8 +133,34 @@ void avoid_runtime_bugs(Function& function, MachineCode& code) {
   if (function.has.instance_tests && options.avoids_move_before_instance_of())
     separate_moves_from_instance_of(function, code);
   if (code.order.size() == 1) return;
+  if (function.has.instance_tests) separate_tests_from_branches(function, code);
   if (options.avoids_handler_at_loop_header()) separate_handlers_from_loops(function, code);
   if (options.avoids_leading_long_multiply()) pad_leading_multiplies(function, code);
+}
+
+void mark_misleading_tests(Function& function) {
+  // If the first way that the verifier follows brings null, it takes the register to be of the
+  // tested class, however unrelated that is to the register's own. Android 7 to 14 do so.
+  SourceSearch null_constant(function, [&](ValueId id) -> Clue {
+    const Instruction& value = function[id];
+    if (passes_on(value)) return {.sources = value.operands};
+    if (value.is(Opcode::kAgetObject)) return {.sources = value.operands.first(1)};
+    return {.is_match = value.op == Op::kConstant};
+  });
+  // After tests for two kinds of array it joins them to Object[], and forgets the interface that
+  // the elements were known to have.
+  const auto may_forget_elements = [&](const Instruction& test) {
+    const std::string_view tested = function.symbols[dex::TypeId{test.symbol.id}];
+    return tested.starts_with('[') && tested.ends_with(';') &&
+           function[test.operands[0]].type != function.symbols.common().object;
+  };
+  for (const BlockId block : function.order) {
+    for (const ValueId id : function.blocks[block].code) {
+      Instruction& test = function[id];
+      if (test.is(Opcode::kInstanceOf))
+        test.hides_outcome = may_forget_elements(test) || null_constant.finds(test.operands[0]);
+    }
+  }
 }
 
 void give_forwarding_constructor_a_local(Function& function) {

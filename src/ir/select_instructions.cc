@@ -36,7 +36,7 @@ class Selector {
     code_.blocks = ArenaVector(arena_.array<MachineBlock>(function_.blocks.size()));
     code_.order.reserve(arena_, function_.order.size());
     for (const BlockId block : function_.order) select_block(block);
-    for (const BlockId pad : pads_) code_.order.push_back(arena_, pad);
+    place_pads();
 
     code_.scope_registers = arena_.copy(allocation_.of_scope);
     for (uint32_t& reg : code_.scope_registers) {
@@ -46,6 +46,11 @@ class Selector {
   }
 
  private:
+  struct Pad {
+    BlockId block;
+    BlockId handler;
+  };
+
   uint32_t in_frame(uint32_t reg) const {
     return scratch_ + (reg < function_.ins ? allocation_.locals + reg : reg - function_.ins);
   }
@@ -73,6 +78,18 @@ class Selector {
     instruction.registers[0] = reg_of(value) < limit ? reg_of(value) : out_.take_scratch(kind);
     out_.emit(instruction);
     out_.move(reg_of(value), {kind, instruction.registers[0]});
+  }
+
+  /// Each goes before its handler, so that the code stays in the order of its locals' scopes.
+  void place_pads() {
+    if (pads_.empty()) return;
+    const std::span<ArenaVector<BlockId>> before =
+        arena_.array<ArenaVector<BlockId>>(code_.blocks.size());
+    for (const Pad& pad : pads_) before[pad.handler].push_back(arena_, pad.block);
+    for (const BlockId block : std::exchange(code_.order, {})) {
+      for (const BlockId pad : before[block]) code_.order.push_back(arena_, pad);
+      code_.order.push_back(arena_, block);
+    }
   }
 
   BlockId add_block(const MachineBlock& block) {
@@ -162,8 +179,7 @@ class Selector {
       select(value);
     }
     out_.move_all(phi_moves(handler, pad.next).span());
-    pads_.push_back(arena_, add_block(pad));
-    return pads_.back();
+    return pads_.push_back(arena_, {add_block(pad), handler}).block;
   }
 
   void select(ValueId id) {
@@ -199,7 +215,8 @@ class Selector {
     const uint32_t limit =
         dex::info(in.opcode).has_narrow_registers() ? kNarrowRegisters : kByteRegisters;
 
-    MachineInstruction result{.opcode = in.opcode, .operand = in.literal};
+    MachineInstruction result{
+        .opcode = in.opcode, .hides_outcome = in.hides_outcome, .operand = in.literal};
     size_t next = in.kind == Kind::kVoid ? 0 : 1;
     for (const ValueId operand : in.operands) result.registers[next++] = read(operand, limit);
     if (in.kind != Kind::kVoid) {
@@ -282,7 +299,7 @@ class Selector {
   const uint32_t scratch_;
   MoveEmitter out_;
   MachineCode code_;
-  ArenaVector<BlockId> pads_;
+  ArenaVector<Pad> pads_;
 };
 
 }  // namespace

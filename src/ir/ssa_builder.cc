@@ -4,12 +4,6 @@
 #include "support/error.h"
 
 namespace dexlab::ir {
-namespace {
-
-/// A variable is a slot with one kind of value. Its number is never 0.
-uint32_t variable_number(uint32_t slot, Kind kind) { return (4 * slot) + dex::raw(kind); }
-
-}  // namespace
 
 SsaBuilder::SsaBuilder(Function& function, const SourceGraph& graph)
     : function_(function),
@@ -37,7 +31,7 @@ SsaBuilder::SsaBuilder(Function& function, const SourceGraph& graph)
 
 void SsaBuilder::find_variables() {
   const classfile::Body& body = *function_.method->body;
-  if (body.locals.empty()) return;
+  if (body.locals.empty() && !function_.options.keeps_references) return;
   const auto* first_code = std::ranges::find_if(
       body.code, [](const auto& item) { return item.op < classfile::Op::kLabel; });
   is_named_ = function_.arena.array<bool>(4 * size_t{body.max_locals});
@@ -53,6 +47,12 @@ void SsaBuilder::find_variables() {
     is_named_[variable] = true;
     scopes.push_back(function_.arena,
                      {start + 1, end + 1, variable, &local, is_parameter ? local.slot : kNone});
+  }
+  // Class files need not say where a scope ends, so an object stays until its slot is reused.
+  for (uint32_t slot = 0; function_.options.keeps_references && slot < body.max_locals; ++slot) {
+    const uint32_t variable = variable_number(slot, Kind::kReference);
+    is_named_[variable] = true;
+    scopes.push_back(function_.arena, {1, body.code.size() + 1, variable, nullptr});
   }
   function_.scopes = scopes.span();
 }

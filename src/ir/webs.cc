@@ -89,15 +89,12 @@ class Coalescer {
   void unite_variables() {
     value_of_variable_ =
         arena_.array<ValueId>(4 * size_t{function_.method->body->max_locals}, kNone);
-    ArenaVector<ValueId> in_order;
     ArenaVector<ValueId> named;
-    in_order.reserve(arena_, function_.values.size());
     named.reserve(arena_, function_.values.size());
     for_each_instruction([&](ValueId id) {
-      if (function_[id].op != Op::kPhi) in_order.push_back(arena_, id);
       if (function_[id].variable != 0) named.push_back(arena_, id);
     });
-    // Both loops run backwards, so that lists grow at their heads and are not walked each time.
+    // Backwards, so that lists grow at their heads and are not walked each time.
     for (size_t i = named.size(); i-- != 0;) {
       const ValueId id = named[i];
       const ValueId later = std::exchange(value_of_variable_[function_[id].variable], id);
@@ -106,21 +103,11 @@ class Coalescer {
         fail("internal error: two values of one local variable are live at once");
       unite(root(later), id);
     }
-    const auto position_of = [&](uint32_t origin) {
-      const auto* found = std::ranges::partition_point(
-          in_order, [&](ValueId id) { return function_[id].origin < origin; });
-      return found == in_order.end() ? live_.end : live_.positions[*found];
-    };
-    const auto visible = arena_.array<LiveRange*>(value_of_variable_.size(), nullptr);
-    for (size_t i = function_.scopes.size(); i-- != 0;) {
-      const Scope& scope = function_.scopes[i];
-      extend(visible[scope.variable], position_of(scope.start), position_of(scope.end));
-    }
     for (const Scope& scope : function_.scopes) {
       const ValueId value = value_of_variable_[scope.variable];
       if (value == kNone) continue;
       LiveRange*& list = ranges_[root(value)];
-      list = join(list, std::exchange(visible[scope.variable], nullptr));
+      list = join(list, std::exchange(live_.of_variable[scope.variable], nullptr));
     }
   }
 

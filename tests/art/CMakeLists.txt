@@ -8,6 +8,8 @@ function(art_test name)
   set_tests_properties(art.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 3600)
 endfunction()
 
+dexlab_python_tests(art)
+
 art_test(ProgramsPrintAsOnTheJvm programs)
 art_test(ProgramsCompiledPerClass programs --layout per-class per-class-file --api 21)
 art_test(ProgramsCompiledHalfByD8 programs --layout even-d8 odd-d8 --api 21 24)

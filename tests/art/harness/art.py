@@ -2,14 +2,11 @@
 
 import difflib
 import re
-import struct
 from collections.abc import Sequence
 from pathlib import Path
 
 from . import machine
 from .process import Argument, Failure, attempt, excerpt, run
-
-_CALL_SITE_IDS = 7
 
 
 def dex_files(folder: Path) -> list[Path]:
@@ -29,15 +26,21 @@ def findings(files: Sequence[Path], libraries: Sequence[Path] = ()) -> list[str]
     return [line for line in lines if line.startswith(("REJECT", "SOFT"))]
 
 
-def _lacks_only_android(finding: str) -> bool:
-    """Retargeted close() calls test for classes of the framework, which this ART does not have."""
-    missing = re.findall(r"Unresolved Reference: ([\w.$]+)", finding)
-    unresolved = finding.startswith("SOFT [unresolved]")
-    return unresolved and bool(missing) and all(name.startswith("android.") for name in missing)
+def _lacks_only_absent_classes(finding: str, unlinked: Sequence[str]) -> bool:
+    """This ART lacks the framework, for which retargeted close() calls test, and what a program
+    keeps in its package `absent`."""
+    missing = re.findall(r"(?:Unresolved[\w ]* Reference|ClassNotFoundException): ([\w.$]+)", finding)
+    return (
+        finding.startswith(("SOFT [unresolved]", "SOFT [no-superclass]"))
+        and bool(missing)
+        and all(n.startswith("android.") or ".absent." in n or n in unlinked for n in missing)
+    )
 
 
 def verify_strictly(files: Sequence[Path], libraries: Sequence[Path] = ()) -> None:
-    if found := [line for line in findings(files, libraries) if not _lacks_only_android(line)]:
+    lines = findings(files, libraries)
+    unlinked = re.findall(r"^SOFT \[no-superclass\] (\S+):", "\n".join(lines), re.M)
+    if found := [line for line in lines if not _lacks_only_absent_classes(line, unlinked)]:
         raise Failure("ART's verifier objects\n" + excerpt("\n".join(found), 6))
 
 
@@ -54,15 +57,6 @@ def execute(files: Sequence[Path], *main_and_arguments: Argument, cpu_seconds: i
 
 def dump(files: Sequence[Path]) -> str:
     return run("dexdump", "-d", "-a", *files)
-
-
-def has_call_sites(file: Path) -> bool:
-    """Without them a file has no invoke-custom; its map tells faster than a dump."""
-    data = file.read_bytes()
-    (map_offset,) = struct.unpack_from("<I", data, 0x34)
-    (count,) = struct.unpack_from("<I", data, map_offset)
-    items = struct.iter_unpack("<HHII", data[map_offset + 4 : map_offset + 4 + 12 * count])
-    return any(kind == _CALL_SITE_IDS for kind, *_ in items)
 
 
 def require_same(expected: str, actual: str, labels: tuple[str, str] = ("JVM", "ART")) -> None:

@@ -44,20 +44,25 @@ def store(destination: Path, text: str) -> None:
         publish(folder / "text", destination)
 
 
+def _tool_files(name: str) -> list[Path]:
+    tools = machine.TESTS / "tools"
+    return sorted(tools.glob(f"{name}/*.java")) or [tools / f"{name}.java"]
+
+
 def tool_source(name: str) -> str:
-    return (machine.TESTS / "tools" / f"{name}.java").read_text()
+    return "".join(file.read_text() for file in _tool_files(name))
 
 
 def java_tool(name: str, *libraries: Path) -> Path:
-    """The classes of tools/NAME.java."""
-    source = machine.TESTS / "tools" / f"{name}.java"
+    """The classes of tools/NAME.java, or of the folder tools/NAME."""
+    sources = _tool_files(name)
     classes = entry(tool_source(name))
     if not classes.exists():
         with staging() as folder:
             javac = machine.jdk() / "bin" / "javac"
             release = "17" if libraries else "8"
             class_path = ":".join(map(str, [folder, *libraries]))
-            run(javac, "--release", release, "-cp", class_path, "-d", folder / "out", source)
+            run(javac, "--release", release, "-cp", class_path, "-d", folder / "out", *sources)
             publish(folder / "out", classes)
     return classes
 

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from . import art, machine, old_runtimes, soft_findings
+from . import art, final_code, machine, soft_findings
 from .process import Argument, Failure
 from .session import Session
 
 _SIZES = machine.TESTS / "sizes.json"
 _MOST_GROWTH = 0.005
-_MOST_BYTES_TO_DUMP = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -73,11 +72,8 @@ def _check(session: Session, name: str, mode: str, sizes: Sizes, record: bool, f
     (folder / "findings.txt").write_text("".join(line + "\n" for line in findings))
     lacking = soft_findings.account(findings, [jar, *needed])
     (folder / "lacking.txt").write_text("".join(item + "\n" for item in sorted(lacking)))
-    if any(map(art.has_call_sites, files)):
-        raise Failure("invoke-custom is left")
+    final_code.check(files, mode, api)
     size = sum(file.stat().st_size for file in files)
-    if size <= _MOST_BYTES_TO_DUMP:
-        old_runtimes.check(art.dump(files), mode, api)
 
     if record:
         sizes.setdefault(name, {}).update({"jar": jar.stat().st_size, mode: size})

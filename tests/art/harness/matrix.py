@@ -12,7 +12,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import art, cache, layouts, machine, old_runtimes, reference
+from . import art, cache, final_code, layouts, machine, reference
 from .compilers import Compiler, WarmD8
 from .process import Argument, Failure, Unavailable
 from .programs import DumpCheck, Program
@@ -118,6 +118,8 @@ class Matrix:
         for name, text in first.sources if alone else ():
             (folder / Path(name).name).write_text(text)
         classes = layouts.class_files(*roots)
+        if absent := {name: classes.pop(name) for name in list(classes) if "/absent/" in name}:
+            flags += ["--lib", layouts.write_jar(folder / "absent.jar", absent)]
         build = layouts.Build(
             self._session.compiler, self._d8, classes, configuration.flags, flags, folder
         )
@@ -152,9 +154,10 @@ class Matrix:
 
         if layouts.needs_d8(configuration.layout):
             return  # The shape of D8's half is not ours to judge.
-        dump = art.dump(files)
-        old_runtimes.check(dump, configuration.mode, configuration.api)
-        for check in configuration.dump_checks(group):
+        final_code.check(files, configuration.mode, configuration.api)
+        checks = configuration.dump_checks(group)
+        dump = art.dump(files) if checks else ""
+        for check in checks:
             _check_dump(check, dump)
 
     def _library(self, jar: Path, configuration: Configuration) -> list[Path]:

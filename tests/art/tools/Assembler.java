@@ -32,6 +32,7 @@ import org.objectweb.asm.util.Printer;
  * .method FLAG... NAME DESCRIPTOR
  * .catch TYPE|any FROM TO HANDLER
  * .line NUMBER
+ * .local SLOT NAME DESCRIPTOR FROM TO
  * .repeat COUNT INSTRUCTION
  * .source FILE DEBUG_EXTENSION
  * LABEL:
@@ -102,6 +103,10 @@ public final class Assembler implements Opcodes {
         Label here = new Label();
         method.visitLabel(here);
         method.visitLineNumber(number(), here);
+      }
+      case ".local" -> {
+        int slot = number();
+        method.visitLocalVariable(next(), next(), null, label(), label(), slot);
       }
       case ".repeat" -> {
         int count = number();

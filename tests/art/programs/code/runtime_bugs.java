@@ -1,6 +1,6 @@
 package runtime_bugs;
 
-// Code of the shapes that old releases of ART get wrong. harness/old_runtimes.py finds the forbidden
+// Code of the shapes that old releases of ART get wrong. tools/CodeChecker finds the forbidden
 // forms in any program; these lines find what must have been added.
 // dex if api<24: Main\.fused:.*\n(?:\w{6}: .*\n)*?.*Long;\.signum.*\n.*mul-long
 // dex if api<24: Main\.fusedUnderLock:.*\n(?:\w{6}: .*\n)*?.*Long;\.signum.*\n.*mul-long

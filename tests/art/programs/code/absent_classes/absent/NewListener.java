@@ -1,0 +1,3 @@
+package absent_classes.absent;
+
+public interface NewListener {}
