@@ -16,7 +16,11 @@ from harness.process import Failure, Unavailable
 
 _PROGRAMS = machine.TESTS / "programs"
 # What the tools of the tests are compiled against, by the package that they import.
-_LIBRARIES = {"org.objectweb.asm": ["asm-all"], "org.jf.": ["dexlib2", "baksmali", "guava"]}
+_LIBRARIES = {
+    "org.objectweb.asm": ["asm-all"],
+    "org.jf.": ["dexlib2", "baksmali", "guava"],
+    "org.jacoco.": ["org.jacoco.core"],
+}
 
 
 def _unit_of(file: Path) -> Path:

@@ -8,7 +8,7 @@ import shlex
 from functools import partial
 from pathlib import Path
 
-from . import art, debugger, jars, layouts, machine, merging, programs, reference
+from . import art, debugger, instrumented, jars, layouts, machine, merging, programs, reference
 from .compilers import Compiler, WarmD8
 from .generated import backport_calls, hierarchies, large, random_programs
 from .matrix import Configuration, Matrix
@@ -109,7 +109,9 @@ def _parser() -> argparse.ArgumentParser:
     real.add_argument("--record", action="store_true", help="accept the sizes as the new limits")
     merge = command("merge", merging.command, "merge real DEX files and compare their contents")
     merge.add_argument("--all", action="store_true", help="every APK, not just the smallest")
-    command("threads", jars.threads_command, "compare the bytes from 1, 2 and 8 threads")
+    threads = command("threads", jars.threads_command, "compare the bytes from 1, 2 and 8 threads")
+    threads.add_argument("names", nargs="*", help="inputs, such as guava; by default, all")
+    command("jacoco", instrumented.command, "run Kotlin programs that JaCoCo has instrumented")
     return parser
 
 
@@ -129,4 +131,6 @@ def main() -> int:
         print(f"error: {failure}")
         return 2
     print(f"{session.passed} passed, {session.failed} failed, {session.skipped} skipped")
-    return 1 if session.failed else 0 if session.passed else _SKIPPED
+    if session.skipped and session.passed:
+        print("this run is partly skipped, so it does not count as a pass")
+    return 1 if session.failed else _SKIPPED if session.skipped or not session.passed else 0

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +21,7 @@ class _Jar:
     locate: Callable[[str], Path]
     needs: Sequence[str] = ()
     release_api: int = 21
+    is_android: bool = False
 
 
 _KOTLIN = [
@@ -37,6 +39,8 @@ JARS = {
     "kotlin-stdlib": _Jar(machine.kotlin_jar),
     "kotlinx-coroutines-core-jvm": _Jar(machine.kotlin_jar, ["kotlin-stdlib"]),
     "kotlin-compiler": _Jar(machine.kotlin_jar, _KOTLIN, release_api=26),
+    "react-native": _Jar(machine.aar, is_android=True),
+    "detox": _Jar(machine.aar, is_android=True),
 }
 USUAL = [name for name in JARS if name != "kotlin-compiler"]
 Sizes = dict[str, dict[str, int]]
@@ -44,14 +48,18 @@ Sizes = dict[str, dict[str, int]]
 
 def _compile(session: Session, source: Path, out: Path, *flags: Argument) -> list[Path]:
     out.mkdir()
-    arguments = [*flags, "--lib", machine.jdk(), "--output", out, source]
+    library = [] if "--lib" in flags else ["--lib", machine.jdk()]
+    arguments = [*flags, *library, "--output", out, source]
     session.compiler.compile(arguments, out.parent / "commands.sh")
     return art.dex_files(out)
 
 
 def _judge_size(recorded: dict[str, int], mode: str, jar: Path, size: int) -> str:
     if recorded.get("jar") != jar.stat().st_size or mode not in recorded:
-        return f"{size:,} bytes (none recorded for this version of the jar)"
+        raise Failure(
+            f"{size:,} bytes, but none are recorded for this version of {jar.name}; run --record "
+            "with a compiler from before your change"
+        )
     growth = size / recorded[mode] - 1
     if growth > _MOST_GROWTH:
         raise Failure(f"{size:,} bytes is {growth:.2%} over the record; --record accepts that")
@@ -63,14 +71,22 @@ def _check(session: Session, name: str, mode: str, sizes: Sizes, record: bool, f
     jar, *needed = map(description.locate, [name, *description.needs])
     api = description.release_api if mode == "release" else 26
     flags: list[Argument] = [f"--{mode}", "--min-api", api]
+    if description.is_android:
+        flags += ["--lib", machine.android_jar()]
     files = _compile(session, jar, folder / name, *flags)
     libraries = [
         f for other in needed for f in _compile(session, other, folder / other.stem, *flags)
     ]
+    classes = jar
+    if description.is_android:
+        # The verifier can only judge classes whose supertypes it has.
+        libraries += _compile(session, machine.android_jar(), folder / "android", "--min-api", 26)
+        with zipfile.ZipFile(jar) as aar:
+            classes = Path(aar.extract("classes.jar", folder))
 
     findings = art.findings(files, libraries)
     (folder / "findings.txt").write_text("".join(line + "\n" for line in findings))
-    lacking = soft_findings.account(findings, [jar, *needed])
+    lacking = soft_findings.account(findings, [classes, *needed])
     (folder / "lacking.txt").write_text("".join(item + "\n" for item in sorted(lacking)))
     final_code.check(files, mode, api)
     size = sum(file.stat().st_size for file in files)
@@ -96,7 +112,7 @@ def command(session: Session, options: argparse.Namespace) -> None:
         _SIZES.write_text(json.dumps(sizes, indent=2, sort_keys=True) + "\n")
 
 
-def threads_command(session: Session, _: argparse.Namespace) -> None:
+def threads_command(session: Session, options: argparse.Namespace) -> None:
     def check(locate: Callable[[], Path], flags: str, folder: Path) -> str:
         outputs = set()
         for count in ("1", "2", "8"):
@@ -116,4 +132,5 @@ def threads_command(session: Session, _: argparse.Namespace) -> None:
         (machine.apk, "appium-espresso-driver-9.3.6", "--min-api 26"),
     ]
     for locate, name, flags in cases:
-        session.check(f"{name} {flags}", partial(check, partial(locate, name), flags))
+        if name in options.names or not options.names:
+            session.check(f"{name} {flags}", partial(check, partial(locate, name), flags))

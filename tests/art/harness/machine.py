@@ -52,6 +52,15 @@ def apk(name: str) -> Path:
     return _fetched(f"apks/{name}.apk", "The APK")
 
 
+def aar(name: str) -> Path:
+    version = {"react-native": "0.70.15", "detox": "20.51.4"}[name]
+    return _fetched(f"android/{name}-{version}.aar", "The AAR")
+
+
+def android_jar() -> Path:
+    return _fetched("android/android-23.jar", "android.jar")
+
+
 def debian_jar(name: str) -> Path:
     return require(DEBIAN_JARS / f"{name}.jar", f"Debian's {name}")
 

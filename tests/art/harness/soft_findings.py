@@ -53,6 +53,8 @@ def _missing(message: str, inputs: _Inputs, unlinked: set[str]) -> set[str] | No
         lacking = f"{owner}.{name}"
         is_absent = inputs.is_foreign(owner) or lacking in _ABSENT_FROM_INPUT
         return {lacking} if is_absent and not backported else None
+    if re.search(r"Also unlocking \d+$", message):
+        return set()  # A note on a second name for a lock; an unbalanced one is a REJECT.
     if message.endswith("Unresolved catch handler"):
         return set()  # ART does not say which; a compiler adds handlers only of core types.
     blamed = _CLASS.findall(message) or _FIELD_PUT.findall(message)
