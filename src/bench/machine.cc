@@ -36,9 +36,9 @@ Machine this_machine() {
       fmt::format("{}, {} core{}", processor(system.machine), cores, cores == 1 ? "" : "s");
   const std::string chosen = environment_variable("DEXLAB_MACHINE");
   return {.name = chosen.empty() ? hardware : chosen,
-          .details = fmt::format("{}, {:.1f} GiB, {} {}, host {}", hardware,
+          .details = fmt::format("{}, {:.1f} GiB, {} {}", hardware,
                                  static_cast<double>(memory.totalram) * memory.mem_unit / (1 << 30),
-                                 system.sysname, system.release, system.nodename)};
+                                 system.sysname, system.release)};
 }
 
 }  // namespace dexlab::bench

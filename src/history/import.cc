@@ -79,6 +79,13 @@ ImportSummary import_history(Store& store, const Store& source, const ImportOpti
   }
   summary.commits = commits.size();
 
+  for (Series series : source.series()) {
+    if (!options.toolchain.empty()) series.toolchain = options.toolchain;
+    if (!options.machine.empty()) series.machine = options.machine;
+    for (const Confirmation& one : source.confirmations(series.id))
+      store.add_confirmation(series, one);
+  }
+
   // Both lists are oldest first, so the later note for a change wins.
   std::vector<Acceptance> acceptances;
   std::ranges::merge(source.acceptances(), store.acceptances(), std::back_inserter(acceptances), {},

@@ -40,6 +40,8 @@ struct Run {
   bool dirty = false;  ///< The checkout had uncommitted changes.
   int64_t time = 0;
   std::string source;  ///< What collected it: "dexlab 0.1.0", "hyperfine".
+  /// It measured a fresh checkout of the commit, as a sweep does, and not the user's own.
+  bool in_worktree = false;
 
   bool can_be_baseline() const { return line == Line::kMain && !dirty; }
 };
@@ -87,17 +89,31 @@ struct ClassSize {
 
 enum class Status : uint8_t { kOk, kFailed, kTimedOut, kUnsupported, kBuildFailed };
 
+/// What tells a change of the machine from a change of the program. What is unknown is empty.
+struct Conditions {
+  /// Nanoseconds that one fixed workload took just before and after the benchmark.
+  std::vector<double> control_wall;
+  std::vector<double> control_cpu;
+  std::string tool_digest;
+  std::string input_digest;
+
+  bool operator==(const Conditions&) const = default;
+};
+
 struct Result {
   int64_t id = 0;         ///< Set by the store.
   std::string benchmark;  ///< The full name, such as "GuavaMerge". Unique in its run.
   std::string parent;     ///< For a sub-benchmark, what it is part of, such as "Guava".
   Status status = Status::kOk;
-  std::string message;  ///< The reason, with the end of the output.
+  /// The reason, with the end of the output. It may hold secrets, so it is kept outside the
+  /// history's file, and is empty on another machine: see local_folder.h.
+  std::string message;
   /// Only a result that is kOk adds points to series.
   std::vector<Measurement> measurements;
   std::vector<std::string> output_hashes;  ///< One for each measured iteration, or none.
   std::optional<Phase> timing;
   std::vector<ClassSize> classes;  ///< Sorted by name when read.
+  Conditions conditions;
 
   const Measurement* find(std::string_view metric) const;
   bool is_nondeterministic() const;
@@ -124,6 +140,17 @@ struct Point {
   bool can_be_baseline = false;
   std::vector<double> samples;
   std::vector<double> warmups;
+};
+
+/// Two commits of a series, measured again in turns to see whether a step between them is real.
+struct Confirmation {
+  std::string before;  ///< The older commit.
+  std::string after;
+  std::vector<double> before_samples;  ///< One for each round, as in `after_samples`.
+  std::vector<double> after_samples;
+  int64_t time = 0;
+
+  bool operator==(const Confirmation&) const = default;
 };
 
 /// A change that someone declared intended. Empty names stand for all.

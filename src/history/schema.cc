@@ -126,8 +126,55 @@ CREATE VIEW samples AS
   JOIN runs ON runs.id = run_id, json_each(points.samples) AS sample;
 )sql";
 
+constexpr const char* kVersion2 = R"sql(
+ALTER TABLE runs ADD COLUMN in_worktree INTEGER NOT NULL DEFAULT 0;
+
+-- Version 1 ended the details with the host's name.
+UPDATE runs SET machine_details = substr(machine_details, 1, instr(machine_details, ', host ') - 1)
+  WHERE source LIKE 'dexlab %' AND instr(machine_details, ', host ') > 0;
+
+CREATE TABLE conditions (
+  result_id INTEGER PRIMARY KEY REFERENCES results,
+  control_wall TEXT NOT NULL,  -- a JSON array of nanoseconds
+  control_cpu TEXT NOT NULL,  -- likewise
+  tool_digest TEXT NOT NULL,  -- '' if unknown
+  input_digest TEXT NOT NULL  -- likewise
+);
+
+CREATE TABLE confirmations (
+  series_id INTEGER NOT NULL REFERENCES series,
+  before_hash TEXT NOT NULL,
+  after_hash TEXT NOT NULL,
+  before_samples TEXT NOT NULL,  -- a JSON array, with a number for each round
+  after_samples TEXT NOT NULL,  -- likewise
+  time INTEGER NOT NULL,
+  PRIMARY KEY (series_id, before_hash, after_hash)
+) WITHOUT ROWID;
+
+-- Its one row counts the changes that add no result, so that a reader can notice those too.
+CREATE TABLE edits (count INTEGER NOT NULL);
+INSERT INTO edits VALUES (0);
+)sql";
+
+/// Temporary views hide the tables of their names. This one must follow every later migration.
+constexpr const char* kVersion1AsCurrent = R"sql(
+CREATE TEMP VIEW runs AS
+  SELECT id, uid, commit_hash, toolchain, toolchain_version, machine,
+         iif(source LIKE 'dexlab %' AND instr(machine_details, ', host ') > 0,
+             substr(machine_details, 1, instr(machine_details, ', host ') - 1),
+             machine_details) AS machine_details,
+         line, branch, dirty, time, source, 0 AS in_worktree
+  FROM main.runs;
+CREATE TEMP VIEW conditions (result_id, control_wall, control_cpu, tool_digest, input_digest) AS
+  SELECT 0, '', '', '', '' WHERE FALSE;
+CREATE TEMP VIEW confirmations
+  (series_id, before_hash, after_hash, before_samples, after_samples, time) AS
+  SELECT 0, '', '', '', '', 0 WHERE FALSE;
+CREATE TEMP VIEW edits (count) AS SELECT 0;
+)sql";
+
 /// Entry i takes a file from version i to i + 1. A released entry never changes: add another.
-constexpr std::array kMigrations = {kVersion1};
+constexpr std::array kMigrations = {kVersion1, kVersion2};
 
 }  // namespace
 
@@ -150,6 +197,8 @@ int read_schema_version(SQLite::Database& database) {
   }
   return static_cast<int>(version);
 }
+
+void view_version_1_as_current(SQLite::Database& database) { database.exec(kVersion1AsCurrent); }
 
 void migrate(SQLite::Database& database) {
   for (int version = read_schema_version(database); version < current_schema_version(); ++version) {

@@ -1,17 +1,16 @@
 // Opening a history, transactions and acceptances.
 #include "history/store.h"
 
-#include <SQLiteCpp/Backup.h>
 #include <sqlite3.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <thread>
 
+#include "history/local_folder.h"
 #include "history/schema.h"
 #include "history/sql.h"
 #include "support/error.h"
-#include "support/files.h"
 
 namespace dexlab::history {
 
@@ -66,6 +65,26 @@ std::string cause_of(const SQLite::Exception& error, const SQLite::Database* dat
   return number == 0 ? error.what() : std::generic_category().message(number);
 }
 
+/// Version 1 held each failure's output and each run's host name. Migrating drops the latter.
+void move_private_text(SQLite::Database& database, const LocalFolder& local) {
+  for (Query failures(database,
+                      "SELECT uid, benchmark, message FROM results JOIN runs ON runs.id = run_id "
+                      "WHERE message != ''");
+       failures.next();) {
+    local.write_message(failures.text(0), failures.text(1), failures.text(2));
+  }
+  database.exec("UPDATE results SET message = '' WHERE message != ''");
+
+  std::string lines;
+  for (Query hosts(database,
+                   "SELECT uid, machine_details FROM runs "
+                   "WHERE source LIKE 'dexlab %' AND instr(machine_details, ', host ') > 0");
+       hosts.next();) {
+    lines += fmt::format("{}\t{}\n", hosts.text(0), hosts.text(1));
+  }
+  if (!lines.empty()) local.add_hosts(lines);
+}
+
 void require_file(const fs::path& path) {
   if (fs::exists(path)) return;
   fail("{}: there is no history here; make one with 'dexlab run' or 'dexlab import', or pass --db",
@@ -76,7 +95,11 @@ void require_file(const fs::path& path) {
 
 Store::Store(fs::path path, bool writable) : path_(std::move(path)) {
   if (fs::is_directory(path_)) fail("{}: is a folder; a history is a file", path_.string());
-  if (writable) require_writable(path_);
+  if (writable) {
+    require_writable(path_);
+    const fs::path folder = fs::absolute(path_).lexically_normal().parent_path();
+    if (folder.filename() == ".dexlab") keep_out_of_git(folder);
+  }
   int version = 0;
   try {
     const int mode = writable ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
@@ -85,26 +108,47 @@ Store::Store(fs::path path, bool writable) : path_(std::move(path)) {
     version = read_schema_version(*database_);
     if (writable) switch_to_write_ahead_log(*database_);
     database_->exec("PRAGMA foreign_keys = ON");
-    if (!writable && version < current_schema_version()) {
-      // Migrate a private copy, which SQLite deletes on closing.
-      auto copy = std::make_unique<SQLite::Database>("", SQLITE_OPEN_READWRITE);
-      SQLite::Backup(*copy, *database_).executeStep();
-      database_ = std::move(copy);
+    if (!writable && version == 1) {
+      view_version_1_as_current(*database_);
+      return;
     }
+    // An empty file reads as an empty history, and stays empty.
+    if (!writable && version == 0)
+      database_ = std::make_unique<SQLite::Database>(":memory:", SQLITE_OPEN_READWRITE);
   } catch (const SQLite::Exception& error) {
     fail("{}: cannot open the history: {}", path_.string(), cause_of(error, database_.get()));
   } catch (const Error& error) {
     fail("{}: {}", path_.string(), error.what());
   }
-  if (version < current_schema_version()) transaction([&] { migrate(*database_); });
+  if (version < current_schema_version()) upgrade();
+}
+
+void Store::upgrade() {
+  bool held_private_text = false;
+  transaction([&] {
+    // Another process may have migrated the file since it was opened.
+    held_private_text = read_schema_version(*database_) == 1;
+    if (held_private_text) {
+      database_->exec("PRAGMA secure_delete = ON");
+      move_private_text(*database_, LocalFolder(path_));
+    }
+    migrate(*database_);
+  });
+  if (held_private_text) compact();
+}
+
+void Store::compact() {
+  try {
+    database_->exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+  } catch (const SQLite::Exception& error) {
+    fail("{}: cannot compact the history: {}", path_.string(), cause_of(error, database_.get()));
+  }
 }
 
 Store Store::open(const fs::path& path) {
   std::error_code error;
   const fs::path folder = path.parent_path();
-  if (!folder.empty() && fs::create_directories(folder, error) && folder.filename() == ".dexlab") {
-    write_file(folder / ".gitignore", "*\n");
-  }
+  if (!folder.empty()) fs::create_directories(folder, error);
   if (error) fail("{}: cannot create its folder: {}", path.string(), error.message());
   return {path, true};
 }

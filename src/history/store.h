@@ -50,6 +50,12 @@ class Store {
   bool add_result(int64_t run_id, const Result& result);
   /// Replaces the note of an earlier acceptance of the same change.
   void accept(const Acceptance& acceptance);
+  /// Replaces one of the same commits, unless that is newer. The series is found by its names; if
+  /// the history lacks it, nothing is added.
+  void add_confirmation(const Series& series, const Confirmation& confirmation);
+  /// Rewrites the file, so that what was deleted leaves neither a trace nor a gap. Must not be
+  /// called within a transaction.
+  void compact();
 
   bool has_commits() const;
   bool has_commit(std::string_view hash) const;
@@ -71,11 +77,15 @@ class Store {
   std::vector<Result> results(int64_t run_id) const;
   std::optional<Phase> timing(int64_t result_id) const;
   std::vector<ClassSize> classes(int64_t result_id) const;
+  Conditions conditions(int64_t result_id) const;
+  /// A result's `message`.
+  std::string message(int64_t result_id) const;
 
   /// Sorted by benchmark, toolchain and machine.
   std::vector<Series> series() const;
   /// Ancestors first. Costs time in proportion to the window, whatever the history's size.
   std::vector<Point> points(int64_t series_id, const Window& window = {}) const;
+  std::vector<Confirmation> confirmations(int64_t series_id) const;
 
   std::vector<Acceptance> acceptances() const;
 
@@ -85,6 +95,7 @@ class Store {
 
  private:
   Store(std::filesystem::path path, bool writable);
+  void upgrade();
 
   std::filesystem::path path_;
   std::unique_ptr<SQLite::Database> database_;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include "history/breakdowns.h"
 #include "history/encoding.h"
+#include "history/local_folder.h"
 #include "history/sql.h"
 #include "history/store.h"
 #include "history/timeline.h"
@@ -24,7 +25,7 @@ std::vector<Run> read_runs(SQLite::Database& database, const std::string& condit
                            const auto&... values) {
   Query query(database,
               "SELECT id, uid, commit_hash, toolchain, toolchain_version, machine, "
-              "machine_details, line, branch, dirty, runs.time, source "
+              "machine_details, line, branch, dirty, runs.time, source, in_worktree "
               "FROM runs JOIN commits ON hash = commit_hash WHERE " +
                   condition + " ORDER BY position, id",
               values...);
@@ -41,7 +42,8 @@ std::vector<Run> read_runs(SQLite::Database& database, const std::string& condit
                     .branch = query.text(8),
                     .dirty = query.integer(9) != 0,
                     .time = query.integer(10),
-                    .source = query.text(11)});
+                    .source = query.text(11),
+                    .in_worktree = query.integer(12) != 0});
   }
   return runs;
 }
@@ -89,10 +91,10 @@ int64_t Store::add_run(const Run& run) {
       const Commit commit = {.hash = run.commit};
       add_commits({&commit, 1});
     }
-    Query(*database_, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    Query(*database_, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
           run.uid.empty() ? random_uid() : run.uid, run.commit, run.toolchain,
           run.toolchain_version, run.machine, run.machine_details, name_of(run.line), run.branch,
-          run.dirty, run.time, run.source)
+          run.dirty, run.time, run.source, run.in_worktree)
         .execute();
     id = database_->getLastInsertRowid();
   });
@@ -105,14 +107,23 @@ bool Store::add_result(int64_t run_id, const Result& result) {
     const Run owner = run(run_id);
     is_new =
         Query(*database_,
-              "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL) "
+              "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, '', ?, ?, NULL) "
               "ON CONFLICT DO NOTHING",
-              run_id, result.benchmark, result.parent, name_of(result.status), result.message,
+              run_id, result.benchmark, result.parent, name_of(result.status),
               fmt::format("{}", fmt::join(result.output_hashes, " ")), result.is_nondeterministic())
             .execute() > 0;
     if (!is_new) return;
     const int64_t id = database_->getLastInsertRowid();
     if (result.status == Status::kOk) add_points(*database_, owner, id, result);
+    if (!result.message.empty()) {
+      LocalFolder(path_).write_message(owner.uid, result.benchmark, result.message);
+    }
+    if (const Conditions& conditions = result.conditions; conditions != Conditions()) {
+      Query(*database_, "INSERT INTO conditions VALUES (?, ?, ?, ?, ?)", id,
+            encode_samples(conditions.control_wall), encode_samples(conditions.control_cpu),
+            conditions.tool_digest, conditions.input_digest)
+          .execute();
+    }
     if (result.timing) {
       Query(*database_, "INSERT INTO timings VALUES (?, ?)", id, encode_timing(*result.timing))
           .execute();
@@ -140,7 +151,7 @@ std::vector<Run> Store::runs_at(std::string_view hash) const {
 
 std::vector<Result> Store::results(int64_t run_id) const {
   Query query(*database_,
-              "SELECT id, benchmark, parent, status, message, output_hashes FROM results "
+              "SELECT id, benchmark, parent, status, output_hashes FROM results "
               "WHERE run_id = ? ORDER BY id",
               run_id);
   Query points(*database_,
@@ -152,8 +163,9 @@ std::vector<Result> Store::results(int64_t run_id) const {
                      .benchmark = query.text(1),
                      .parent = query.text(2),
                      .status = from_name<Status>(query.text(3)),
-                     .message = query.text(4),
-                     .output_hashes = split(query.text(5), ' ')};
+                     .output_hashes = split(query.text(4), ' '),
+                     .conditions = conditions(query.integer(0))};
+    if (result.status != Status::kOk) result.message = message(result.id);
     for (points.with(result.id); points.next();) {
       result.measurements.push_back({.metric = points.text(0),
                                      .unit = points.text(1),
@@ -174,6 +186,27 @@ std::optional<Phase> Store::timing(int64_t result_id) const {
 std::vector<ClassSize> Store::classes(int64_t result_id) const {
   const std::optional<int64_t> id = breakdown_id(*this, result_id);
   return id ? read_breakdown(*database_, *id) : std::vector<ClassSize>();
+}
+
+Conditions Store::conditions(int64_t result_id) const {
+  Query query(*database_,
+              "SELECT control_wall, control_cpu, tool_digest, input_digest FROM conditions "
+              "WHERE result_id = ?",
+              result_id);
+  if (!query.next()) return {};
+  return {decode_samples(query.text(0)), decode_samples(query.text(1)), query.text(2),
+          query.text(3)};
+}
+
+std::string Store::message(int64_t result_id) const {
+  Query query(*database_,
+              "SELECT message, uid, benchmark FROM results JOIN runs ON runs.id = run_id "
+              "WHERE results.id = ?",
+              result_id);
+  if (!query.next()) return "";
+  // Only a version 1 file that was opened for reading still has its messages in the table.
+  if (std::string stored = query.text(0); !stored.empty()) return stored;
+  return LocalFolder(path_).read_message(query.text(1), query.text(2));
 }
 
 std::vector<Series> Store::series() const {

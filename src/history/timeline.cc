@@ -166,17 +166,18 @@ std::string read_revision(const Store& store) {
               "SELECT (SELECT id || '-' || uid FROM runs ORDER BY id DESC LIMIT 1), "
               "(SELECT max(id) FROM results), (SELECT sum(position % 1000003) FROM commits), "
               "(SELECT count(*) || '-' || max(time) FROM acceptances), "
-              "(SELECT group_concat(id) FROM series WHERE better = 'higher')");
+              "(SELECT group_concat(id) FROM series WHERE better = 'higher'), "
+              "(SELECT count FROM edits)");
   query.next();
-  return fmt::format("{}-{}-{}-{}-{:x}", query.text(0), query.text(1), query.text(2), query.text(3),
-                     hash_text(query.text(4)));
+  return fmt::format("{}-{}-{}-{}-{:x}-{}", query.text(0), query.text(1), query.text(2),
+                     query.text(3), hash_text(query.text(4)), query.text(5));
 }
 
 std::vector<SlotValues> read_values(const Store& store, std::span<const Slot> slots,
                                     std::string_view benchmark, std::string_view toolchain) {
   Query result(
       store.database(),
-      "SELECT results.id, status, message, nondeterministic FROM results "
+      "SELECT results.id, status, nondeterministic FROM results "
       "JOIN runs ON runs.id = run_id WHERE run_id = ? AND benchmark = ? AND toolchain = ?");
   Query points(store.database(),
                "SELECT series_id, samples, warmups FROM points WHERE result_id = ?");
@@ -185,9 +186,11 @@ std::vector<SlotValues> read_values(const Store& store, std::span<const Slot> sl
     for (size_t i = slot.runs.size(); i-- > 0;) {
       if (!result.with(slot.runs[i], benchmark, toolchain).next()) continue;
       if (all.empty() || all.back().slot_id != slot.id) {
-        all.push_back({slot.id, from_name<Status>(result.text(1)), result.text(2)});
+        const auto status = from_name<Status>(result.text(1));
+        all.push_back(
+            {slot.id, status, status == Status::kOk ? "" : store.message(result.integer(0))});
       }
-      all.back().nondeterministic |= result.integer(3) != 0;
+      all.back().nondeterministic |= result.integer(2) != 0;
       for (points.with(result.integer(0)); points.next();) {
         SlotValues::Samples& samples = all.back().series[points.integer(0)];
         append(samples.measured, points.text(1));

@@ -40,7 +40,7 @@ struct Timeline {
 /// The machine that was used last comes first.
 std::vector<Timeline> read_timelines(const Store& store);
 
-/// Differs whenever something was added to the history.
+/// Differs whenever something in the history has changed.
 std::string read_revision(const Store& store);
 
 /// What the runs of a slot gave for one benchmark. The status is that of the newest.
