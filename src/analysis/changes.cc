@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <unordered_set>
 
+#include "analysis/step_judge.h"
 #include "history/metrics.h"
 
 namespace dexlab::analysis {
@@ -94,10 +96,13 @@ void trace(const Step& step, std::span<const size_t> line, const Values& values,
   }
   change.commit = *ancestry.find(values.position(change.index));
   change.previous = *ancestry.find(values.position(previous));
-  for (const Commit* suspect : suspects) {
-    change.suspects.push_back(suspect->hash);
-    change.unmeasured += values.has(suspect->position) ? 0 : 1;
-  }
+  for (const Commit* suspect : suspects) change.suspects.push_back(suspect->hash);
+}
+
+bool is_noisy(const history::Series& series, std::span<const Change> changes) {
+  const SeriesKind kind = kind_of(series);
+  return kind == SeriesKind::kNoisy ||
+         (kind == SeriesKind::kUnknown && std::ranges::none_of(changes, &Change::exact));
 }
 
 }  // namespace
@@ -114,6 +119,19 @@ void ChangeFinder::load_commits(int64_t first_position, int64_t last_position) {
 
 std::vector<Change> ChangeFinder::find(const history::Series& series,
                                        std::span<const Point> points) {
+  return search(series, points, nullptr);
+}
+
+std::vector<Question> ChangeFinder::questions(const history::Series& series,
+                                              std::span<const Point> points) {
+  std::vector<Question> open;
+  search(series, points, &open);
+  return open;
+}
+
+std::vector<Change> ChangeFinder::search(const history::Series& series,
+                                         std::span<const Point> points,
+                                         std::vector<Question>* questions) {
   const Values values(points);
   if (values.size() < 2) return {};
   load_commits(values.position(0), values.position(values.size() - 1));
@@ -126,7 +144,8 @@ std::vector<Change> ChangeFinder::find(const history::Series& series,
   }
 
   std::vector<Change> changes;
-  for (const Step& step : find_steps(estimates, {kind_of(series), floor_})) {
+  const std::vector<Step> steps = find_steps(estimates, {kind_of(series), floor_});
+  for (const Step& step : steps) {
     Change change{
         .series = series,
         .ratio = step.ratio,
@@ -134,12 +153,29 @@ std::vector<Change> ChangeFinder::find(const history::Series& series,
         .exact = step.ratio.interval && step.ratio.interval->low == step.ratio.interval->high,
         .confirmed = step.confirmed};
     trace(step, line, values, ancestry_, change);
+    changes.push_back(std::move(change));
+  }
+  if (is_noisy(series, changes)) {
+    std::vector<int64_t> positions;
+    for (const size_t index : line) positions.push_back(values.position(index));
+    const StepJudge judge(store_, series, points, ancestry_, positions, steps, changes);
+    if (questions != nullptr) *questions = judge.questions();
+    changes = judge.verdicts();
+    std::erase_if(changes, [&](const Change& change) { return !change.ratio.reaches(floor_); });
+  }
+  if (changes.empty()) return {};
+  std::unordered_set<std::string_view> measured;
+  for (const Point& point : points) {
+    if (values.has(point.position)) measured.insert(point.commit);
+  }
+  for (Change& change : changes) {
+    change.index = values.index_of(change.commit.position);
     for (const std::string& suspect : change.suspects) {
+      change.unmeasured += measured.contains(suspect) ? 0 : 1;
       if (const auto* acceptance = find_acceptance(acceptances_, suspect, series)) {
         change.accepted = acceptance->note;
       }
     }
-    changes.push_back(std::move(change));
   }
   return changes;
 }
@@ -172,7 +208,9 @@ const Change* next_to_bisect(std::span<const Change> changes) {
   };
   const Change* next = nullptr;
   for (const Change& change : changes) {
-    if (change.suspects.size() < 2 || change.accepted) continue;
+    if (change.suspects.size() < 2 || change.accepted ||
+        change.attribution.cause == Cause::kMachine)
+      continue;
     if (next == nullptr || urgency(change) > urgency(*next)) next = &change;
   }
   return next;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/ancestry.h"
+#include "analysis/cause.h"
 #include "analysis/metrics.h"
 #include "history/store.h"
 
@@ -26,6 +27,17 @@ struct Change {
   bool exact = false;
   bool confirmed = true;                ///< See Step.
   std::optional<std::string> accepted;  ///< The note, if someone accepted the change.
+  /// Where turns blame the commit, `ratio` is theirs; otherwise it is that of the stored runs.
+  Attribution attribution;
+};
+
+/// Two commits that have to be measured in turns before a step can be believed or dismissed.
+struct Question {
+  history::Series series;
+  std::string before;
+  std::string after;
+  double claimed = 1;  ///< The step's ratio.
+  std::string step_commit;
 };
 
 /// Keep one for a batch of series: they share the commits that it loads.
@@ -35,8 +47,13 @@ class ChangeFinder {
 
   /// `points` are a window of `series`. Those that cannot be a baseline are ignored.
   std::vector<Change> find(const history::Series& series, std::span<const history::Point> points);
+  /// Those that have no answer in the history, or an unclear one. Some may be listed twice.
+  std::vector<Question> questions(const history::Series& series,
+                                  std::span<const history::Point> points);
 
  private:
+  std::vector<Change> search(const history::Series& series, std::span<const history::Point> points,
+                             std::vector<Question>* questions);
   void load_commits(int64_t first_position, int64_t last_position);
 
   const history::Store& store_;
@@ -54,8 +71,9 @@ std::vector<Change> find_changes(const history::Store& store, const Selection& s
 /// Whether a series has the two commits that a change takes.
 bool can_have_changes(const history::Store& store, const history::Series& series);
 
-/// The change that most deserves a bisection, of those that have several suspects and were not
-/// accepted: the latest regression, or else the latest improvement. Null if there is none.
+/// The change that most deserves a bisection, of those that have several suspects and were neither
+/// accepted nor the machine's: the latest regression, or else the latest improvement. Null if there
+/// is none.
 const Change* next_to_bisect(std::span<const Change> changes);
 
 }  // namespace dexlab::analysis

@@ -58,6 +58,12 @@ Comparison alone(const Series& series, Point point) {
 
 }  // namespace
 
+bool Comparison::is_vague() const {
+  constexpr double kWidest = 1.1;
+  if (!before || exact) return false;
+  return !ratio.interval || ratio.interval->high > kWidest || ratio.interval->low < 1 / kWidest;
+}
+
 Comparison compare_points(const Series& series, std::span<const Point> earlier, Point after,
                           size_t pooled) {
   Comparison comparison = alone(series, std::move(after));

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "analysis/cause.h"
 #include "analysis/revision.h"
 #include "analysis/run_noise.h"
 
@@ -22,6 +23,12 @@ struct Comparison {
   size_t runs_before = 1;  ///< How many runs `ratio.before` is the level of.
   size_t rounds = 0;       ///< If both sides were measured afresh, in turns: how many times each.
   std::optional<RunNoise> noise;  ///< What `ratio` allows for, if the series is noisy.
+  Attribution attribution;        ///< Set only by attribute_causes.
+
+  /// Whether the ratio is significant, and not put down to the machine.
+  bool shows_change() const { return ratio.significant() && attribution.blames_commit(); }
+  /// Whether noise leaves room for a change of over 10%, so that "unchanged" would claim too much.
+  bool is_vague() const;
 };
 
 /// Every selected series that was measured at `after`, against the same series at `before`.

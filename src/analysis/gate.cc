@@ -155,6 +155,9 @@ GateReport judge(const history::Store& store, const Revision& revision,
   for (size_t i = 0; i < comparisons.size(); ++i) {
     Finding finding{std::move(comparisons[i])};
     decide(finding, clear[i], policy);
+    if (finding.verdict == Verdict::kUnchanged && finding.comparison.is_vague()) {
+      finding.verdict = Verdict::kUnclear;
+    }
     const history::Acceptance* acceptance =
         find_acceptance(reader.acceptances(), revision.commit.hash, finding.comparison.series);
     if (finding.verdict == Verdict::kRegressed && acceptance != nullptr && !revision.dirty) {

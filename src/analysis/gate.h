@@ -24,7 +24,7 @@ enum class Verdict : uint8_t {
   kRegressed,
   kAccepted,
   kWithinBudget,
-  kUnclear,  ///< Looks worse, but no more than noise may make one of this many series look.
+  kUnclear,  ///< Looks worse, but not beyond doubt; or is too noisy to be called unchanged.
   kImproved,
   kNoBaseline,
   kUnchanged,

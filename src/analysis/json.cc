@@ -14,6 +14,12 @@ Json array_of(const std::vector<Item>& items) {
   return array;
 }
 
+void add_attribution(const Attribution& attribution, Json& json) {
+  json["cause"] = name_of(attribution.cause);
+  json["evidence"] = name_of(attribution.evidence);
+  json["evidence_ratio"] = attribution.ratio ? json_of(*attribution.ratio) : Json();
+}
+
 }  // namespace
 
 Json json_of(const Ratio& ratio) {
@@ -59,6 +65,7 @@ Json json_of(const Change& change) {
   json["exact"] = change.exact;
   json["confirmed"] = change.confirmed;
   json["accepted"] = change.accepted ? Json(*change.accepted) : Json();
+  add_attribution(change.attribution, json);
   return json;
 }
 
@@ -69,12 +76,14 @@ Json json_of(const Comparison& comparison) {
   if (!comparison.before) {
     for (const char* unknown : {"before", "ratio", "percent", "p_value"}) json[unknown] = nullptr;
   }
-  json["direction"] = comparison.ratio.significant()
+  json["direction"] = comparison.shows_change()
                           ? Json(name_of(direction_of(comparison.ratio, comparison.series.better)))
                           : Json();
   json["exact"] = comparison.exact;
   json["runs_before"] = comparison.before ? comparison.runs_before : 0;
   json["rounds"] = comparison.rounds;
+  if (comparison.attribution.evidence != Evidence::kNone)
+    add_attribution(comparison.attribution, json);
   return json;
 }
 

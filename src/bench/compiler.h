@@ -43,6 +43,8 @@ class Toolchain {
   /// Throws if its program or jar is not there.
   Toolchain(const ToolchainSpec& spec, const Place& place);
 
+  /// Its program or jar; empty for a command.
+  const std::filesystem::path& file() const { return path_; }
   /// The first line that --version prints, or "".
   std::string version() const;
 

@@ -197,6 +197,7 @@ Outcome Lab::measure_commit(const std::string& revision) {
   check_interrupt();
   const std::vector<Trial> trials = begin_outcome(repository().commit(revision), false);
   if (!trials.empty()) {
+    outcome_.run.in_worktree = true;
     const Worktree worktree(repository(), outcome_.commit.hash, scratch_);
     measure(trials, worktree.root());
   }
@@ -220,7 +221,8 @@ void Lab::measure(std::vector<Trial> trials, const fs::path& checkout) {
       .progress = progress_,
       .finish = [&](const Job& job,
                     std::vector<Result> results) { finish(job, std::move(results)); },
-      .warn = [&](const std::string& message) { warn(message); }};
+      .warn = [&](const std::string& message) { warn(message); },
+      .records_conditions = store_ != nullptr};
   for (const Trial& trial : trials) {
     if (outcome_.build_failure.empty()) {
       run_trial(trial, context);

@@ -56,6 +56,10 @@ class Lab {
 
   const Suite& suite() const { return suite_; }
   const Settings& overrides() const { return options_.overrides; }
+  /// The name that its runs are stored under.
+  const std::string& machine_name() const { return machine_.name; }
+  /// Those that the options select.
+  const std::vector<Trial>& selected_trials() const { return trials_; }
   /// Throws if there is none.
   const Repository& repository() const;
 

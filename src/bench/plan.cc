@@ -58,6 +58,7 @@ Job make_job(const Suite& suite, const BenchmarkSpec& benchmark, const std::stri
   job.timeout_seconds = settings.timeout.value_or(job.timeout_seconds);
   job.phases = settings.phases.value_or(job.phases);
   job.fail_on_nondeterminism = settings.fail_on_nondeterminism.value_or(false);
+  job.control = settings.control.value_or(job.control);
   return job;
 }
 

@@ -26,6 +26,7 @@ struct Job {
   double timeout_seconds = 600;
   bool phases = true;
   bool fail_on_nondeterminism = false;
+  bool control = true;
 
   int64_t steps() const { return int64_t{processes} * (warmups + iterations); }
 };

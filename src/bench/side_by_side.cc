@@ -84,7 +84,8 @@ analysis::Samples Rounds::of(const history::Series& series) const {
 
 std::vector<Rounds> measure_in_turns(std::span<const Checkout* const> checkouts, const Job& job,
                                      int most_rounds, const Listener& listener,
-                                     FunctionRef<bool(std::span<const Rounds>)> is_settled) {
+                                     FunctionRef<bool(std::span<const Rounds>)> is_settled,
+                                     TurnLength length) {
   // Every look at the numbers is a chance to stop on a fluke, so there are few.
   constexpr int kRoundsBetweenLooks = 4;
   std::string names;
@@ -100,8 +101,10 @@ std::vector<Rounds> measure_in_turns(std::span<const Checkout* const> checkouts,
     }
     for (size_t turn = 0; turn < checkouts.size(); ++turn) {
       const size_t next = (round + turn) % checkouts.size();
-      rounds[next].add(
-          checkouts[next]->measure(turn_of(job, round, checkouts[next]->lab().overrides())));
+      const Checkout& checkout = *checkouts[next];
+      const Settings asked =
+          length == TurnLength::kShortest ? Settings() : checkout.lab().overrides();
+      rounds[next].add(checkout.measure(turn_of(job, round, asked)));
     }
   }
   return rounds;

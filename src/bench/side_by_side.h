@@ -48,11 +48,15 @@ class Rounds {
 
 inline constexpr int kLeastRounds = 8;
 
+/// Whether the iterations and processes on the command line are meant for each turn.
+enum class TurnLength : uint8_t { kAsOnCommandLine, kShortest };
+
 /// Gives each checkout one turn a round until, after kLeastRounds, `is_settled` or `most_rounds`.
 /// Returns the Rounds of each, in the order of `checkouts`.
 std::vector<Rounds> measure_in_turns(std::span<const Checkout* const> checkouts, const Job& job,
                                      int most_rounds, const Listener& listener,
-                                     FunctionRef<bool(std::span<const Rounds>)> is_settled);
+                                     FunctionRef<bool(std::span<const Rounds>)> is_settled,
+                                     TurnLength length = TurnLength::kAsOnCommandLine);
 
 /// The suite's job that gives a series, if there is one.
 std::optional<Job> job_of(const Lab& lab, const history::Series& series);

@@ -33,7 +33,8 @@ void check_keys(const TomlTable& table, const std::vector<KeyGroup>& groups) {
 }
 
 Words settings_keys() {
-  return {"processes", "warmups", "iterations", "timeout", "phases", "fail_on_nondeterminism"};
+  return {"processes", "warmups", "iterations", "timeout", "phases", "fail_on_nondeterminism",
+          "control"};
 }
 
 Settings read_settings(const TomlTable& table) {
@@ -42,7 +43,8 @@ Settings read_settings(const TomlTable& table) {
           .iterations = table.integer("iterations", 1, kMostIterations),
           .timeout = table.seconds("timeout", kLongestTimeout),
           .phases = table.boolean("phases"),
-          .fail_on_nondeterminism = table.boolean("fail_on_nondeterminism")};
+          .fail_on_nondeterminism = table.boolean("fail_on_nondeterminism"),
+          .control = table.boolean("control")};
 }
 
 Words read_list(const TomlTable& table, const std::string& key) {
@@ -215,7 +217,8 @@ Settings Settings::overridden_by(const Settings& other) const {
           .iterations = pick(&Settings::iterations),
           .timeout = pick(&Settings::timeout),
           .phases = pick(&Settings::phases),
-          .fail_on_nondeterminism = pick(&Settings::fail_on_nondeterminism)};
+          .fail_on_nondeterminism = pick(&Settings::fail_on_nondeterminism),
+          .control = pick(&Settings::control)};
 }
 
 Words BenchmarkSpec::names() const {

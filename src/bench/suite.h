@@ -34,6 +34,7 @@ struct Settings {
   std::optional<double> timeout;
   std::optional<bool> phases;
   std::optional<bool> fail_on_nondeterminism;
+  std::optional<bool> control;
 
   Settings overridden_by(const Settings& other) const;
 };

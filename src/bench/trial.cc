@@ -4,6 +4,7 @@
 #include <set>
 
 #include "bench/collector.h"
+#include "bench/conditions.h"
 #include "bench/interrupt.h"
 #include "bench/scratch_folder.h"
 
@@ -37,7 +38,10 @@ std::optional<Result> attempt(const Job& job, const std::function<void()>& work)
 class JobRunner {
  public:
   JobRunner(const Job& job, const TrialContext& context, const App& app, fs::path scratch)
-      : job_(job), context_(context), app_(app), scratch_(std::move(scratch)) {}
+      : job_(job), context_(context), app_(app), scratch_(std::move(scratch)) {
+    // Not between the iterations, whose caches it would disturb.
+    control();
+  }
 
   bool is_done() const { return is_done_; }
 
@@ -51,11 +55,16 @@ class JobRunner {
     if (!failure && steps_done_ < job_.steps()) return;
     is_done_ = true;
     workload_.reset();
+    if (!failure) control();
     context_.progress.end_job(job_);
     context_.finish(job_, failure ? std::vector{*failure} : results());
   }
 
  private:
+  void control() {
+    if (context_.records_conditions && job_.control) run_control(conditions_);
+  }
+
   void iterate() {
     const int64_t per_process = job_.warmups + job_.iterations;
     const int64_t index = steps_done_++ % per_process;
@@ -64,6 +73,10 @@ class JobRunner {
     if (!collector_) {
       collector_.emplace(job_.benchmark->name, context_.place.process(context_.suite.dex2oat,
                                                                       job_.timeout_seconds, true));
+      if (context_.records_conditions) {
+        conditions_.tool_digest = tool_digest(job_, context_.place);
+        conditions_.input_digest = input_digest(job_, app_, context_.place);
+      }
     }
     if (index == 0) {
       workload_.reset();
@@ -108,6 +121,7 @@ class JobRunner {
   std::vector<Result> results() const {
     std::vector<Result> results = collector_->results();
     for (Result& result : results) {
+      result.conditions = conditions_;
       if (!job_.fail_on_nondeterminism || !result.is_nondeterministic()) continue;
       const std::set distinct(result.output_hashes.begin(), result.output_hashes.end());
       result.status = Status::kFailed;
@@ -121,6 +135,7 @@ class JobRunner {
   const TrialContext& context_;
   const App& app_;
   fs::path scratch_;
+  history::Conditions conditions_;
   std::optional<Collector> collector_;
   std::unique_ptr<Workload> workload_;
   int64_t steps_done_ = 0;

@@ -14,6 +14,7 @@ struct TrialContext {
   /// Called for each job as it ends, so that an interruption loses only unfinished ones.
   std::function<void(const Job&, std::vector<history::Result>)> finish;
   std::function<void(const std::string&)> warn;
+  bool records_conditions = false;  ///< They take time, and only the history has a use for them.
 };
 
 /// A job that fails is finished with the reason, and the others go on. Throws Interrupted.

@@ -30,6 +30,34 @@ std::string format_precision(const analysis::Ratio& ratio, bool exact, std::stri
   return ratio.after == ratio.before ? "" : format_difference(ratio.after - ratio.before, unit);
 }
 
+std::string format_attribution(const analysis::Attribution& attribution) {
+  using analysis::Evidence;
+  const analysis::Ratio ratio = attribution.ratio.value_or(analysis::Ratio());
+  const std::string verdict =
+      attribution.cause == analysis::Cause::kMachine ? "the machine's" : "unclear";
+  switch (attribution.evidence) {
+    case Evidence::kNone: return "";
+    case Evidence::kDigests: return verdict + ": same tool and inputs";
+    case Evidence::kControl:
+      return attribution.blames_commit()
+                 ? fmt::format("but the control moved too, {}", format_ratio(ratio))
+                 : fmt::format("{}: the control moved {}", verdict, format_ratio(ratio));
+    case Evidence::kTurns: break;
+  }
+  if (attribution.blames_commit()) return "confirmed in turns";
+  const std::string interval = format_interval(ratio);
+  return fmt::format("{}: {} in turns", verdict, interval.empty() ? format_ratio(ratio) : interval);
+}
+
+std::string format_doubt(const analysis::Comparison& comparison) {
+  const analysis::Attribution& attribution = comparison.attribution;
+  if (comparison.rounds > 0 && attribution.cause == analysis::Cause::kMachine) {
+    return "measured in turns; the stored step is the machine's";
+  }
+  if (attribution.evidence != analysis::Evidence::kNone) return format_attribution(attribution);
+  return !comparison.ratio.significant() && comparison.is_vague() ? "unclear" : "";
+}
+
 std::string format_phase(const analysis::MovedPhase& phase) {
   std::string text;
   for (const std::string& title : phase.path) text += (text.empty() ? "" : " > ") + title;

@@ -18,6 +18,10 @@ std::string format_interval(const analysis::Ratio& ratio);
 std::string format_difference(double difference, std::string_view unit);
 /// The difference of an exact series, if any, and the interval of a noisy one.
 std::string format_precision(const analysis::Ratio& ratio, bool exact, std::string_view unit);
+/// "the machine's: the control moved +205%"; nothing without evidence.
+std::string format_attribution(const analysis::Attribution& attribution);
+/// The same for a comparison; without evidence, "unclear" if it is vague, or else nothing.
+std::string format_doubt(const analysis::Comparison& comparison);
 /// "Write > Write codes"
 std::string format_phase(const analysis::MovedPhase& phase);
 /// "a1b2c3d4e5 Its title"

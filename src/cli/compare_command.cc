@@ -2,6 +2,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "analysis/comparison_causes.h"
 #include "analysis/json.h"
 #include "bench/toolchain_comparison.h"
 #include "cli/change_text.h"
@@ -49,8 +50,9 @@ std::vector<Cell> row_of(const Comparison& comparison, const std::string& name) 
                            format_factor(ratio.interval->high));
   }
   row.emplace_back(interval, Style::kDim);
-  if (!ratio.significant()) {
+  if (!comparison.shows_change()) {
     row.emplace_back(format_ratio(ratio), Style::kDim);
+    row.emplace_back(format_doubt(comparison), Style::kDim);
     return row;
   }
   const analysis::Direction direction = direction_of(ratio, comparison.series.better);
@@ -109,8 +111,9 @@ Exit compare_commits(const Arguments& arguments) {
   const history::Store store = history::Store::open_read_only(arguments.text("--db"));
   const analysis::Revision before = measured_revision(store, arguments.text("A"));
   const analysis::Revision after = measured_revision(store, arguments.text("B"));
-  const std::vector<Comparison> comparisons =
+  std::vector<Comparison> comparisons =
       compare_revisions(store, before, after, selection_of(arguments, store.series()));
+  attribute_causes(store, comparisons);
   if (std::ranges::none_of(comparisons, [](const Comparison& c) { return c.before.has_value(); })) {
     fail("{} and {} have no benchmark in common with the same toolchain and machine",
          arguments.text("A"), arguments.text("B"));

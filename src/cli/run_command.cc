@@ -53,8 +53,9 @@ Command run_command() {
       .name = "run",
       .summary = "Measure this checkout and store the results",
       .details =
-          "Every sample is stored with the commit and the machine. A benchmark that fails is\n"
-          "stored with the end of its output, the others go on, and the exit status is 1.",
+          "Every sample is stored with the commit and the machine. If a benchmark fails, the\n"
+          "others go on and the exit status is 1. The history gets only its status; the end of\n"
+          "its output stays on this machine, for 'dexlab history list failures'.",
       .options = with_lab_options(
           {argument("SUITE", "A TOML file").by_default(bench::kDefaultSuite),
            flag("--skip-existing", "Leave out what has succeeded at this commit on this machine"),

@@ -3,8 +3,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstdio>
 
 #include "bench/process.h"
@@ -37,13 +39,38 @@ void erase_status() {
   if (status_is_shown.exchange(false)) write_to_stderr(kEraseLine);
 }
 
-bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20 || c == 0x7f; }
+/// The first UTF-8 character of `text`, or its first byte if that begins none.
+std::string_view first_character(std::string_view text) {
+  const size_t length = std::countl_one(static_cast<unsigned char>(text[0]));
+  const bool is_whole =
+      length >= 2 && length <= std::min<size_t>(4, text.size()) &&
+      std::ranges::all_of(text.substr(1, length - 1), [](char c) { return (c & 0xc0) == 0x80; });
+  return text.substr(0, is_whole ? length : 1);
+}
 
-void print_line(std::string line, std::string_view message) {
+/// Terminals obey the C1 controls, U+0080 to U+009F, both in UTF-8 and as single bytes.
+bool is_control(std::string_view character) {
+  const auto last = static_cast<unsigned char>(character.back());
+  if (character.size() > 1 && character[0] != '\xc2') return false;
+  return last < 0x20 || (last >= 0x7f && last <= 0x9f);
+}
+
+std::string without_controls(std::string_view text, std::string_view except) {
+  std::string result;
+  result.reserve(text.size());
+  while (!text.empty()) {
+    const std::string_view character = first_character(text);
+    const bool is_kept = !is_control(character) || except.find(character) != std::string_view::npos;
+    result += is_kept ? character : " ";
+    text.remove_prefix(character.size());
+  }
+  return result;
+}
+
+void print_line(const std::string& prefix, std::string_view message) {
   erase_status();
   std::fflush(stdout);
-  for (const char c : message) line += is_control(c) && c != '\n' && c != '\t' ? ' ' : c;
-  write_to_stderr(line + '\n');
+  write_to_stderr(prefix + without_controls(message, "\n\t") + '\n');
 }
 
 }  // namespace
@@ -52,16 +79,14 @@ std::string paint(std::string_view text, Style style) {
   return paint_for(STDOUT_FILENO, text, style);
 }
 
-std::string printable(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) {
-    if (is_control(c)) c = ' ';
-  }
-  return result;
-}
+std::string printable(std::string_view text) { return without_controls(text, ""); }
 
 void print(std::string_view text) {
   erase_status();
+  // JSON and CSV keep their text whole for files and pipes, but not for a terminal.
+  static const bool to_terminal = isatty(STDOUT_FILENO) == 1;
+  const std::string shown = to_terminal ? without_controls(text, "\n\r\t\x1b") : "";
+  if (to_terminal) text = shown;
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
     fail_with_errno("standard output", "write");
   }

@@ -15,7 +15,7 @@ std::string paint(std::string_view text, Style style);
 /// Replaces control characters, so that a commit title or class name cannot drive the terminal.
 std::string printable(std::string_view text);
 
-/// Writes to standard output as is, adding no line end.
+/// Writes to standard output, adding no line end.
 void print(std::string_view text);
 
 /// Each writes one line to standard error.

@@ -9,6 +9,7 @@ constexpr const char* kSuite = R"(
 build = "test ! -e broken"
 iterations = 5
 warmups = 0
+control = false
 
 [benchmark.App]
 command = ["sh", "compile.sh"]
