@@ -30,9 +30,10 @@ ArenaVector<Lock*> find_locks(Function& function) {
 
   ArenaVector<Lock*> locks;
   reach(0, &nothing_held);
-  for (uint32_t i = 0; i < work.size(); ++i) {
-    const Block& block = function.blocks[work[i]];
-    Lock* held = held_on_entry[work[i]];
+  while (!work.empty()) {
+    const Block& block = function.blocks[work.back()];
+    Lock* held = held_on_entry[work.back()];
+    work.pop_back();
     // In a block with handlers, a monitor instruction is the one that throws, before it acts.
     for (const Catch& item : block.catches) reach(item.block, held);
     for (const ValueId id : block.code) {
