@@ -25,24 +25,47 @@ const Command& find_command(const std::vector<Command>& commands, const std::str
   fail("there is no command '{}'; {}", name, suggest(name, names));
 }
 
+/// The commands whose name is `word` and one more: "history list" and so on.
+std::vector<Command> group_of(std::vector<Command> commands, const std::string& word) {
+  std::erase_if(commands, [&](const Command& one) { return !one.name.starts_with(word + ' '); });
+  return commands;
+}
+
+bool asks_for_help(const std::string& word) {
+  return word == "--help" || word == "-h" || word == "help";
+}
+
 Exit dispatch(std::span<const std::string> words) {
-  const std::vector<Command> commands = all_commands();
-  if (words.empty()) {
-    std::fputs(overview(commands).c_str(), stderr);
-    return Exit::kBadInput;
-  }
-  if (words[0] == "--version") {
+  if (!words.empty() && words[0] == "--version") {
     print(fmt::format("dexlab {}\n", version()));
     return Exit::kSuccess;
   }
-  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
-    print(words.size() > 1 ? help(find_command(commands, words[1])) : overview(commands));
+  std::vector<Command> commands = all_commands();
+  std::string name;
+  bool wants_help = false;
+  for (; !words.empty(); words = words.subspan(1)) {
+    if (asks_for_help(words[0])) {
+      wants_help = true;
+      continue;
+    }
+    name += words[0];
+    if (std::vector<Command> group = group_of(commands, name); !group.empty()) {
+      commands = std::move(group);
+      name += ' ';
+      continue;
+    }
+    const Command& command = find_command(commands, name);
+    const auto arguments = wants_help ? std::nullopt : parse_arguments(command, words.subspan(1));
+    if (arguments) return command.run(*arguments);
+    print(help(command));
     return Exit::kSuccess;
   }
-  const Command& command = find_command(commands, words[0]);
-  if (auto arguments = parse_arguments(command, words.subspan(1))) return command.run(*arguments);
-  print(help(command));
-  return Exit::kSuccess;
+  if (wants_help) {
+    print(overview(commands));
+    return Exit::kSuccess;
+  }
+  std::fputs(overview(commands).c_str(), stderr);
+  return Exit::kBadInput;
 }
 
 }  // namespace
