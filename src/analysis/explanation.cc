@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/comparison_causes.h"
 #include "history/metrics.h"
 #include "support/package_name.h"
 
@@ -42,9 +43,13 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
   const history::Series& series = comparisons.front().series;
   Explanation explanation{series.benchmark, series.toolchain, series.machine, before.commit};
   std::optional<RunNoise> noise;
+  bool is_commits = true;
   for (const Comparison& comparison : comparisons) {
     const std::string& metric = comparison.series.metric;
-    if (metric == history::metric::kWallTime) noise = comparison.noise;
+    if (metric == history::metric::kWallTime) {
+      noise = comparison.noise;
+      is_commits = comparison.attribution.blames_commit();
+    }
     if (selection.includes(comparison.series)) explanation.metrics.push_back(comparison);
     if (metric.starts_with(history::metric::kSectionPrefix)) {
       explanation.sections.push_back({metric.substr(history::metric::kSectionPrefix.size()),
@@ -60,6 +65,8 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
   if (old_tree && new_tree) {
     explanation.timing = compare_phases(*old_tree, *new_tree, noise);
     explanation.phases = rank_phases(*explanation.timing);
+    // The trees are those of the stored runs, and a slower machine slows every phase.
+    for (MovedPhase& phase : explanation.phases) phase.significant &= is_commits;
   }
   const std::vector<ClassSize> old_classes = store.classes(before.result_id);
   const std::vector<ClassSize> new_classes = store.classes(after_id);
@@ -74,7 +81,7 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
 double largest_movement(const Explanation& explanation) {
   double largest = 0;
   for (const Comparison& metric : explanation.metrics) {
-    if (metric.ratio.significant()) largest = std::max(largest, std::abs(metric.ratio.value - 1));
+    if (metric.shows_change()) largest = std::max(largest, std::abs(metric.ratio.value - 1));
   }
   return largest;
 }
@@ -89,6 +96,7 @@ std::vector<Explanation> explain(const history::Store& store, const std::optiona
   std::vector<Comparison> comparisons = before
                                             ? compare_revisions(store, *before, after, everything)
                                             : compare_with_baselines(store, after, everything, 1);
+  attribute_causes(store, comparisons);
 
   std::map<std::tuple<std::string, std::string, std::string>, std::vector<Comparison>> benchmarks;
   for (Comparison& comparison : comparisons) {

@@ -4,6 +4,7 @@
 #include "analysis/json.h"
 #include "analysis/table_steps.h"
 #include "cli/change_text.h"
+#include "cli/detect_report.h"
 #include "cli/selection_options.h"
 #include "cli/table.h"
 #include "cli/units.h"
@@ -80,7 +81,7 @@ void print_steps(const analysis::TableSteps& result, const Arguments& arguments)
 
 void detect_in_table(const Arguments& arguments) {
   refuse_options(arguments,
-                 {"--db", "--last", "--benchmark", "--metric", "--toolchain", "--machine"},
+                 {"--db", "--last", "--all", "--benchmark", "--metric", "--toolchain", "--machine"},
                  "is for the history, and cannot be used with a file");
   const std::string& path = arguments.text("FILE");
   const analysis::TableSteps result = analysis::find_table_steps(
@@ -95,72 +96,6 @@ void detect_in_table(const Arguments& arguments) {
   print(analysis::text_of(json));
 }
 
-std::string remark_on(const Change& change) {
-  std::string remark(name_of(change.direction));
-  if (!change.confirmed) remark += ", unconfirmed";
-  if (change.accepted) remark += ", accepted: " + *change.accepted;
-  return remark;
-}
-
-std::string heading_of(const Change& change) {
-  std::string heading = paint(format_commit(change.commit), Style::kBold) + "\n";
-  if (change.suspects.size() > 1) {
-    const std::string doubt = fmt::format(
-        "  or another of the {} commits from {} to {}{}", change.suspects.size(),
-        short_hash(change.suspects.front()), short_hash(change.suspects.back()),
-        change.unmeasured > 0 ? fmt::format(", {} of them unmeasured", change.unmeasured) : "");
-    heading += paint(printable(doubt), Style::kYellow) + "\n";
-  }
-  return heading;
-}
-
-void print_changes(std::span<const Change> changes, const BenchmarkNames& names) {
-  Table table({{""},
-               {""},
-               {"", Align::kRight},
-               {""},
-               {"", Align::kRight},
-               {"", Align::kRight},
-               {""},
-               {""}});
-  for (const Change& change : changes) {
-    const std::string& unit = change.series.unit;
-    const analysis::Ratio& ratio = change.ratio;
-    const Style style = change.accepted ? Style::kPlain : style_of(change.direction);
-    table.add_row({names.of(change.series),
-                   change.series.metric,
-                   format_value(ratio.before, unit),
-                   "->",
-                   format_value(ratio.after, unit),
-                   {format_ratio(ratio), style},
-                   {format_precision(ratio, change.exact, unit), Style::kDim},
-                   {remark_on(change), style}});
-  }
-  // One table, cut up by the headings, keeps the columns aligned throughout.
-  const std::string text = table.render(2);
-  const std::vector<std::string_view> rows = split_lines(text);
-  for (size_t i = 0; i < changes.size(); ++i) {
-    const std::string heading = heading_of(changes[i]);
-    if (i == 0 || heading != heading_of(changes[i - 1])) print((i == 0 ? "" : "\n") + heading);
-    print(fmt::format("{}\n", rows.at(i)));
-  }
-  print("\n");
-}
-
-void suggest_next_step(std::span<const Change> changes) {
-  for (size_t i = changes.size(); i-- > 0;) {
-    const Change& change = changes[i];
-    if (change.direction != Direction::kRegression || change.accepted) continue;
-    const std::string commit = printable(short_hash(change.commit.hash));
-    print(fmt::format("To see where the latest regression is: dexlab explain {}\n", commit));
-    if (change.unmeasured > 0) {
-      print(fmt::format("To narrow it to one commit: dexlab bisect {}..{}\n",
-                        printable(short_hash(change.previous.hash)), commit));
-    }
-    return;
-  }
-}
-
 void detect_in_history(const Arguments& arguments) {
   refuse_options(arguments, {"--kind", "--higher-is-better"},
                  "is for the columns of a file; the history knows its metrics");
@@ -172,7 +107,11 @@ void detect_in_history(const Arguments& arguments) {
       analysis::find_changes(store, selection, last, floor_of(arguments));
   if (arguments.has("--json")) {
     Json json = Json::array();
-    for (const Change& change : changes) json.push_back(analysis::json_of(change));
+    for (const Change& change : changes) {
+      // Scripts take each element for a commit's doing, unless they ask for the others.
+      if (!change.attribution.blames_commit() && !arguments.has("--all")) continue;
+      json.push_back(analysis::json_of(change));
+    }
     return print(analysis::text_of(json));
   }
 
@@ -188,12 +127,7 @@ void detect_in_history(const Arguments& arguments) {
         "No series has clean runs of two commits on the main branch yet. "
         "'dexlab sweep' measures a range of commits.\n");
   }
-  if (!changes.empty()) print_changes(changes, names);
-  const auto regressions =
-      static_cast<size_t>(std::ranges::count(changes, Direction::kRegression, &Change::direction));
-  print(fmt::format("{} and {} in {} series.\n", format_quantity(regressions, "regression"),
-                    format_quantity(changes.size() - regressions, "improvement"), searched));
-  suggest_next_step(changes);
+  print(changes_text(changes, names, searched));
 }
 
 Exit detect(const Arguments& arguments) {
@@ -214,11 +148,13 @@ Command detect_command() {
               "Learns each series' noise, outliers and second modes from the series itself, so\n"
               "there is no threshold to set. In an exact series, such as a size, every change\n"
               "from the floor up counts. Only clean runs on the main branch are searched.\n"
+              "Steps that the history shows to be the machine's are listed apart.\n"
               "\n"
               "With a FILE, searches each numeric column of that table, oldest row first.",
           .options = with_selection_options(
               {argument("FILE", "A CSV table, in place of the history").optional(), floor_option(),
                option("--last", "N", "Only the latest N measured commits of each series"),
+               flag("--all", "With --json, also the steps that no commit is blamed for"),
                option("--kind", "KIND",
                       "What the file's columns are; by default, as their values suggest")
                    .one_of({"exact", "noisy"}),

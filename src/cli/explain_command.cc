@@ -26,17 +26,18 @@ constexpr size_t kIndent = 2;
 Style style_of_growth(double growth) { return growth > 0 ? Style::kRed : Style::kGreen; }
 
 void print_metrics(std::span<const Comparison> metrics) {
-  Table table({{"Metric"}, {"Before", kRight}, {"After", kRight}, {"Change", kRight}, {""}});
+  Table table({{"Metric"}, {"Before", kRight}, {"After", kRight}, {"Change", kRight}, {""}, {""}});
   for (const Comparison& metric : metrics) {
     const analysis::Ratio& ratio = metric.ratio;
     const std::string& unit = metric.series.unit;
     const Style style =
-        ratio.significant() ? style_of(direction_of(ratio, metric.series.better)) : Style::kDim;
+        metric.shows_change() ? style_of(direction_of(ratio, metric.series.better)) : Style::kDim;
     table.add_row({metric.series.metric,
                    format_value(ratio.before, unit),
                    format_value(ratio.after, unit),
                    {format_ratio(ratio), style},
-                   {format_precision(ratio, metric.exact, unit), Style::kDim}});
+                   {format_precision(ratio, metric.exact, unit), Style::kDim},
+                   {format_doubt(metric), Style::kDim}});
   }
   print(table.render(kIndent));
 }
@@ -84,8 +85,9 @@ void print_sizes(const std::string& title, std::span<const SizeChange> changes, 
 bool has_moved(const Explanation& explanation) {
   return !explanation.classes.empty() || !explanation.sections.empty() ||
          std::ranges::any_of(explanation.phases, &MovedPhase::significant) ||
-         std::ranges::any_of(explanation.metrics,
-                             [](auto& one) { return one.ratio.significant(); });
+         std::ranges::any_of(explanation.metrics, [](auto& one) {
+           return one.ratio.significant() || !one.attribution.blames_commit();
+         });
 }
 
 void print_explanations(const history::Store& store, const Revision& revision,

@@ -1,28 +1,35 @@
 #include <algorithm>
+#include <cstdio>
 
 #include "cli/change_text.h"
 #include "cli/lab_options.h"
 #include "cli/run_report.h"
 #include "cli/terminal.h"
+#include "workflows/sweep.h"
 
 namespace dexlab::cli {
 
 namespace {
 
-/// The last commit is always among them.
-std::vector<history::Commit> commits_to_sweep(const bench::Lab& lab, const Arguments& arguments) {
-  const std::string& range = arguments.text("RANGE");
-  std::vector<history::Commit> all =
-      lab.repository().commits(range, arguments.has("--first-parent"));
-  if (all.empty()) fail("'{}' holds no commit; a range is OLD..NEW, without OLD", range);
-  const size_t step = arguments.integer("--every", 1);
-  const size_t most = arguments.has("--last") ? arguments.integer("--last", 1) : all.size();
-  std::vector<history::Commit> chosen;
-  for (size_t back = 0; back < all.size() && chosen.size() < most; back += step) {
-    chosen.push_back(std::move(all[all.size() - 1 - back]));
-  }
-  std::ranges::reverse(chosen);
-  return chosen;
+workflows::Thinning thinning_of(const Arguments& arguments) {
+  workflows::Thinning thinning = {.first_parent = arguments.has("--first-parent")};
+  thinning.every = arguments.integer("--every", 1);
+  if (arguments.has("--last")) thinning.last = arguments.integer("--last", 1);
+  return thinning;
+}
+
+void report_confirmations(std::span<const analysis::Change> changes) {
+  if (changes.empty()) return;
+  const auto count = [&](analysis::Cause cause) {
+    return std::ranges::count_if(changes, [&](const analysis::Change& change) {
+      const analysis::Attribution& found = change.attribution;
+      return found.cause == cause &&
+             (!found.blames_commit() || found.evidence == analysis::Evidence::kTurns);
+    });
+  };
+  print_note(fmt::format("Steps measured in turns: {} confirmed, {} the machine's, {} unclear.",
+                         count(analysis::Cause::kCommit), count(analysis::Cause::kMachine),
+                         count(analysis::Cause::kUnclear)));
 }
 
 std::string verdict(const bench::Outcome& outcome) {
@@ -35,10 +42,15 @@ Exit sweep(const Arguments& arguments) {
   bench::LabOptions options = lab_options_of(arguments);
   options.skip =
       arguments.has("--retry-failed") ? bench::Skip::kSucceeded : bench::Skip::kAllStored;
+  const workflows::ConfirmOptions confirming = {
+      .most_rounds = static_cast<int>(arguments.integer("--rounds", 2, bench::kMostIterations))};
   history::Store store = history::Store::open(arguments.text("--db"));
-  bench::Lab lab(std::move(suite), std::move(options), &store, progress_listener());
+  const bench::Listener listener = progress_listener();
+  bench::Lab lab(std::move(suite), std::move(options), &store, listener);
 
-  std::vector<history::Commit> commits = commits_to_sweep(lab, arguments);
+  const std::vector<history::Commit> range = workflows::commits_to_sweep(
+      lab.repository(), arguments.text("RANGE"), thinning_of(arguments));
+  std::vector<history::Commit> commits = range;
   const size_t known = std::erase_if(
       commits, [&](const history::Commit& commit) { return lab.is_measured(commit.hash); });
   if (known > 0)
@@ -61,9 +73,13 @@ Exit sweep(const Arguments& arguments) {
       outcomes.push_back(std::move(outcome));
     } else {
       print(fmt::format("{}  {}\n", verdict(outcome), printable(format_commit(commit))));
+      std::fflush(stdout);  // A log shows each commit as it ends.
     }
   }
   if (json) print(outcomes_json(outcomes));
+  if (!arguments.has("--no-confirm")) {
+    report_confirmations(workflows::confirm_steps(lab, store, range, confirming, listener));
+  }
   if (has_failures || unbuilt > 0) {
     print_note("Failures are stored too, and later sweeps skip them unless given --retry-failed.");
   }
@@ -82,7 +98,10 @@ Command sweep_command() {
       .details =
           "Each commit is built with the suite's build command in a worktree of its own; your\n"
           "checkout is not touched. What the history has is skipped, so a sweep that was stopped\n"
-          "goes on where it was. A commit that does not build is recorded and passed over.",
+          "goes on where it was. A commit that does not build is recorded and passed over.\n"
+          "\n"
+          "Then the two sides of each timing step are built again and measured in turns, so that\n"
+          "no commit is blamed for a machine that got busy. 'dexlab detect' honours the verdicts.",
       .options = with_lab_options(
           {argument("RANGE", "As for `git log`: OLD..NEW, or a commit with all its ancestors"),
            option("--suite", "FILE", "The suite, for every commit")
@@ -91,7 +110,10 @@ Command sweep_command() {
            option("--every", "N", "Only every N-th commit, counted from the newest")
                .by_default("1"),
            option("--last", "N", "Only the newest N commits"),
-           flag("--retry-failed", "Measure again what failed or did not build")}),
+           flag("--retry-failed", "Measure again what failed or did not build"),
+           option("--rounds", "N", "The most rounds in which a step's sides take turns")
+               .by_default("100"),
+           flag("--no-confirm", "Do not measure steps in turns")}),
       .examples = {{"dexlab sweep v1.0..main", "Everything since a release"},
                    {"dexlab sweep main --first-parent --every 10 --last 30",
                     "A rough look at 300 commits, for `dexlab bisect` to refine"}},

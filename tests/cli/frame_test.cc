@@ -84,6 +84,14 @@ TEST(Table, AlignsByCharactersAndDropsEmptyColumns) {
             "short\n");
 }
 
+TEST(Terminal, ControlCharactersAreNotPrintable) {
+  EXPECT_EQ(printable("a\x1b[2J\x7f"), "a [2J ");
+  EXPECT_EQ(printable("a\u009b2J\u0085"), "a 2J ");
+  EXPECT_EQ(printable("a\x9b-\xe2\x9d"), "a -\xe2 ");
+  // Each of these has a byte that would be a control character on its own.
+  EXPECT_EQ(printable("\u00db \u2014 \U0001F600 \u00a0"), "\u00db \u2014 \U0001F600 \u00a0");
+}
+
 TEST(Units, RoundToThreeDigits) {
   EXPECT_EQ(format_count(-1234567), "-1,234,567");
   EXPECT_EQ(format_count(-123), "-123");
