@@ -10,17 +10,11 @@ bool can_span_steps(const Comparison& one) {
   return one.before && !one.exact && one.before->can_be_baseline && one.after.can_be_baseline;
 }
 
-}  // namespace
-
-SeriesCauses::SeriesCauses(const history::Store& store, ChangeFinder& finder,
-                           const history::Series& series)
-    : changes_(finder.find(series, store.points(series.id, {.baselines_only = true}))),
-      confirmations_(store.confirmations(series.id)) {}
-
-Attribution SeriesCauses::between(const history::Point& before, const history::Point& after) const {
+Attribution cause_between(std::span<const Change> changes, const history::Point& before,
+                          const history::Point& after) {
   const auto [first, last] = std::minmax(before.position, after.position);
   std::vector<Attribution> found;
-  for (const Change& change : changes_) {
+  for (const Change& change : changes) {
     if (change.commit.position > first && change.commit.position <= last)
       found.push_back(change.attribution);
   }
@@ -29,21 +23,35 @@ Attribution SeriesCauses::between(const history::Point& before, const history::P
   return std::ranges::max(found, {}, &Attribution::cause);
 }
 
-void SeriesCauses::attribute(Comparison& comparison) const {
-  if (!can_span_steps(comparison)) return;
-  const history::Point& before = comparison.before.value();
-  comparison.attribution = between(before, comparison.after);
-  for (const history::Confirmation& turns : confirmations_) {
-    if (turns.before != before.commit || turns.after != comparison.after.commit) continue;
-    comparison.ratio = paired_ratio_of(turns.before_samples, turns.after_samples);
-    comparison.rounds = turns.after_samples.size();
-  }
+}  // namespace
+
+const std::vector<Change>& KnownChanges::of(const history::Store& store, ChangeFinder& finder,
+                                            const history::Series& series) {
+  const std::lock_guard lock(mutex_);
+  if (const auto known = by_series_.find(series.id); known != by_series_.end())
+    return known->second;
+  std::vector<Change> changes =
+      finder.find(series, store.points(series.id, {.baselines_only = true}));
+  return by_series_[series.id] = std::move(changes);
 }
 
-void attribute_causes(const history::Store& store, std::span<Comparison> comparisons) {
+void attribute_causes(const history::Store& store, std::span<Comparison> comparisons,
+                      KnownChanges* known) {
+  KnownChanges own;
   ChangeFinder finder(store);
   for (Comparison& one : comparisons) {
-    if (can_span_steps(one)) SeriesCauses(store, finder, one.series).attribute(one);
+    if (!can_span_steps(one)) continue;
+    const history::Point& before = one.before.value();
+    const std::vector<history::Confirmation> all = store.confirmations(one.series.id);
+    const auto turns = std::ranges::find_if(all, [&](const history::Confirmation& some) {
+      return some.before == before.commit && some.after == one.after.commit;
+    });
+    if (turns == all.end() && !one.ratio.significant()) continue;
+    one.attribution = cause_between((known != nullptr ? *known : own).of(store, finder, one.series),
+                                    before, one.after);
+    if (turns == all.end()) continue;
+    one.ratio = paired_ratio_of(turns->before_samples, turns->after_samples);
+    one.rounds = turns->after_samples.size();
   }
 }
 

@@ -1,28 +1,30 @@
 // Makes a comparison of two commits agree with `detect` about whose doing a change is.
 #pragma once
 
+#include <map>
+#include <mutex>
+
 #include "analysis/changes.h"
 #include "analysis/comparison.h"
 
 namespace dexlab::analysis {
 
-/// What the history says of one series' steps. Keep it for many comparisons of that series.
-class SeriesCauses {
+/// The changes of whole series, each sought once in a history that stays as it is. Threads may
+/// share it.
+class KnownChanges {
  public:
-  SeriesCauses(const history::Store& store, ChangeFinder& finder, const history::Series& series);
-
-  /// Where a sweep measured the comparison's very commits in turns, its ratio becomes theirs. Where
-  /// every step between the commits is the machine's or unclear, its `attribution` says so.
-  void attribute(Comparison& comparison) const;
+  const std::vector<Change>& of(const history::Store& store, ChangeFinder& finder,
+                                const history::Series& series);
 
  private:
-  Attribution between(const history::Point& before, const history::Point& after) const;
-
-  std::vector<Change> changes_;
-  std::vector<history::Confirmation> confirmations_;
+  std::mutex mutex_;
+  std::map<int64_t, std::vector<Change>> by_series_;
 };
 
-/// The same for each of the comparisons.
-void attribute_causes(const history::Store& store, std::span<Comparison> comparisons);
+/// Where a sweep measured a comparison's very commits in turns, its ratio becomes theirs. Where
+/// every step between the commits is the machine's or unclear, its `attribution` says so. Callers
+/// that compare many commits pass `known`.
+void attribute_causes(const history::Store& store, std::span<Comparison> comparisons,
+                      KnownChanges* known = nullptr);
 
 }  // namespace dexlab::analysis

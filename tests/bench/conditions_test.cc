@@ -6,6 +6,7 @@
 namespace dexlab::bench {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::Each;
 using ::testing::Gt;
 using ::testing::IsEmpty;
