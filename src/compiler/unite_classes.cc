@@ -1,5 +1,5 @@
 #include "compiler/compilation.h"
-#include "desugar/desugarer.h"
+#include "compiler/link_helpers.h"
 #include "dex/descriptors.h"
 #include "dex/string_sort.h"
 #include "support/error.h"
@@ -9,7 +9,7 @@ namespace {
 
 using Role = ProgramClass::Role;
 
-/// Returns the types, and leaves `class_numbers` pointing to the first definition of each.
+/// Returns the types, and leaves `class_numbers` pointing to the definition of each that is kept.
 std::vector<uint32_t> distinct_types(Compilation& compilation) {
   std::vector<uint32_t> types;
   for (size_t i = 0; i < compilation.classes.size(); ++i) {
@@ -24,8 +24,8 @@ std::vector<uint32_t> distinct_types(Compilation& compilation) {
       types.push_back(raw(item.cls->type));
       continue;
     }
-    const ProgramClass& first = compilation.classes[number - 1];
-    if (first.role == Role::kOrdinary || item.role == Role::kOrdinary) {
+    ProgramClass& first = compilation.classes[number - 1];
+    if (!unite_helpers(compilation, first, item)) {
       fail("{}: class {} is defined twice: here and in {}", item.cls->origin,
            compilation.symbols.describe(item.cls->type), first.cls->origin);
     }
@@ -75,27 +75,11 @@ void refuse_cycles(const Compilation& compilation) {
   }
 }
 
-/// Such a program would fail only on the device, when it loads the class.
-void warn_of_missing_globals(Compilation& compilation) {
-  const dex::Symbols& symbols = compilation.symbols;
-  for (const ProgramClass& item : compilation.classes) {
-    const dex::TypeId base = item.cls->superclass;
-    if (base == symbols.common().object || compilation.class_numbers[raw(base)] != 0 ||
-        !desugar::is_shared_helper(symbols[base])) {
-      continue;
-    }
-    compilation.diagnostics.warn(
-        Diagnostics::kOther,
-        fmt::format("{}: class {} needs {}, which is missing: pass the --globals-output of its "
-                    "build as --globals",
-                    item.cls->origin, symbols.describe(item.cls->type), symbols.describe(base)));
-    return;
-  }
-}
-
 }  // namespace
 
 void unite_classes(Compilation& compilation) {
+  supply_missing_classes(compilation);
+  call_instance_bridges(compilation);
   compilation.class_numbers.assign(compilation.symbols.size(dex::IndexKind::kType), 0);
   std::vector<uint32_t> types = distinct_types(compilation);
   sort_by_package(types, compilation.symbols);
@@ -108,7 +92,6 @@ void unite_classes(Compilation& compilation) {
   }
   compilation.classes = std::move(sorted);
   refuse_cycles(compilation);
-  if (!compilation.options.intermediate) warn_of_missing_globals(compilation);
 }
 
 }  // namespace dexlab::compiler

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.TypeMirror;
@@ -29,11 +30,12 @@ import javax.tools.ToolProvider;
  *
  * <p>The output, in DataOutput's encodings: the offset of the class files; their count, and each
  * one's descriptor and size; the count of backports, and each one's API level, name, owner, method
- * descriptor, instance flag and file number; then the class files.
+ * descriptor, kind and file number; then the class files. The kind is 0 for a static method, 1 for
+ * an instance method of a final class, and 2 for one of a class that can be extended.
  */
 public final class PackTemplates {
   private record Backport(
-      int api, String name, String owner, String descriptor, boolean instance, int file) {}
+      int api, String name, String owner, String descriptor, int kind, int file) {}
 
   private final JavacTask task;
   private final List<String> classNames = new ArrayList<>();
@@ -109,8 +111,12 @@ public final class PackTemplates {
         method.getSimpleName().toString(),
         owner,
         parameters + descriptor(method.getReturnType()),
-        instance,
+        instance ? (isFinal(method.getParameters().get(0).asType()) ? 1 : 2) : 0,
         classNames.size());
+  }
+
+  private boolean isFinal(TypeMirror type) {
+    return task.getTypes().asElement(type).getModifiers().contains(Modifier.FINAL);
   }
 
   private String descriptor(TypeMirror generic) {
@@ -143,7 +149,7 @@ public final class PackTemplates {
       index.writeUTF(backport.name());
       index.writeUTF(backport.owner());
       index.writeUTF(backport.descriptor());
-      index.writeBoolean(backport.instance());
+      index.writeByte(backport.kind());
       index.writeShort(backport.file());
     }
     try (var out = new DataOutputStream(Files.newOutputStream(output))) {

@@ -1,7 +1,10 @@
 // Calls to library methods that older devices lack go to copies of the templates in backports/.
+#include <fmt/core.h>
+
 #include <optional>
 
 #include "desugar/helpers.h"
+#include "desugar/hierarchy.h"
 #include "desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -53,34 +56,98 @@ void redirect(Context& context, Instruction& call, const Method* caller) {
   }
 }
 
+void copy_code(Context& context, const Method& original, Body& body);
+
+/// The program's copy of a template class that has objects. Any other type stays.
+TypeId copy_of(Context& context, TypeId type) {
+  const Class* original = context.environment.templates.find(type);
+  if (original == nullptr) return type;
+  dex::Symbols& symbols = context.symbols;
+  return library_class(context, symbols[type], [&](Class& cls) {
+    cls.superclass = original->superclass;
+    cls.interfaces = original->interfaces;
+    for (const classfile::Field& field : original->fields) {
+      add_field(context, cls, symbols[symbols[field.id].name], symbols[field.id].type,
+                field.access);
+    }
+    for (const Method& method : original->methods) {
+      const MethodRef& ref = symbols[method.id];
+      const MethodId id = symbols.method({cls.type, ref.name, ref.proto});
+      copy_code(context, method, add_method(context, cls, id, method.access).body());
+    }
+  });
+}
+
+void copy_code(Context& context, const Method& original, Body& body) {
+  dex::Symbols& symbols = context.symbols;
+  body = *original.body;
+  body.code = ArenaVector(context.arena.copy(body.code));
+  body.exception_ranges = ArenaVector(context.arena.copy(body.exception_ranges));
+  for (Instruction& instruction : body.code) {
+    if (instruction.op == Op::kNew) {
+      instruction.type = copy_of(context, instruction.type);
+    } else if (is_field_access(instruction.op)) {
+      const auto [holder, name, type] = symbols[instruction.field];
+      instruction.field = symbols.field({copy_of(context, holder), name, type});
+    } else if (is_invoke(instruction.op) && instruction.op != Op::kInvokestatic) {
+      const auto [holder, name, proto] = symbols[instruction.method];
+      const TypeId copy = copy_of(context, holder);
+      if (copy != holder) instruction.method = symbols.method({copy, name, proto});
+    }
+    redirect(context, instruction, &original);
+  }
+}
+
 MethodId copy_of(Context& context, const Method& original) {
   const MethodRef& method = context.symbols[original.id];
   std::string key;
   describe(key, context.symbols, original.id);
-  return static_helper(context, key, method.name, method.proto, [&](Emitter& code) {
-    Body& body = code.body();
-    body = *original.body;
-    body.code = ArenaVector(context.arena.copy(body.code));
-    body.exception_ranges = ArenaVector(context.arena.copy(body.exception_ranges));
-    for (Instruction& instruction : body.code) redirect(context, instruction, &original);
+  return static_helper(context, key, method.name, method.proto,
+                       [&](Emitter& code) { copy_code(context, original, code.body()); });
+}
+
+/// Whether the method is that of the library's class `owner`, maybe named through a subclass.
+bool resolves_to(Context& context, const MethodRef& method, TypeId owner) {
+  const auto is_owner = [&](TypeId type, Definition) { return type == owner; };
+  if (!any_superclass(context, method.holder, Detail::kHeader, is_owner)) return false;
+  bool is_overridden = false;
+  any_superclass(context, method.holder, Detail::kMembers, [&](TypeId type, Definition found) {
+    if (type == owner) return true;
+    is_overridden = declared_method(context.symbols, *found.cls, signature_of(method)) != nullptr;
+    return is_overridden;
+  });
+  return !is_overridden;
+}
+
+/// Redirects a subclass's super call, or a call that names the subclass as the method's holder.
+void redirect_inherited(Context& context, Instruction& call) {
+  dex::Symbols& symbols = context.symbols;
+  Templates& templates = context.environment.templates;
+  const MethodRef& callee = symbols[call.method];
+  templates.for_each_open_owner(callee, [&](TypeId owner) {
+    if (!resolves_to(context, callee, owner)) return false;
+    const MethodRef inherited{owner, callee.name, callee.proto};
+    if (call.op == Op::kInvokevirtual) {
+      call.method = symbols.method(inherited);
+      return true;
+    }
+    const auto [holder, name, proto] = symbols[templates.backport(inherited, true)->id];
+    const StringId base = symbols.string(fmt::format("{}OfBase", symbols[name]));
+    if (const Method* original = templates.find(symbols.method({holder, base, proto}))) {
+      call = {.op = Op::kInvokestatic};
+      call.method = copy_of(context, *original);
+    }
+    return true;
   });
 }
 
 }  // namespace
 
 void apply_backport(Context& context, Site& site) {
-  redirect(context, site.instruction(), nullptr);
-}
-
-void apply_field_backport(Context& context, Site& site) {
-  constexpr int kMinorVersionsApi = 36;
-  const dex::Symbols& symbols = context.symbols;
-  const dex::FieldRef& field = symbols[site.instruction().field];
-  if (symbols[field.name] == "SDK_INT_FULL" && symbols[field.type] == "I" &&
-      symbols[field.holder] == "Landroid/os/Build$VERSION;" && context.lacks(kMinorVersionsApi)) {
-    site.call_static(
-        runtime_method(context, "Ldexlab/backports/AndroidBackports;", "sdkIntFull", "()I"));
+  if (site.op() == Op::kInvokevirtual || site.op() == Op::kInvokespecial) {
+    redirect_inherited(context, site.instruction());
   }
+  redirect(context, site.instruction(), nullptr);
 }
 
 MethodId runtime_method(Context& context, std::string_view holder, std::string_view name,

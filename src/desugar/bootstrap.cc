@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "desugar/helpers.h"
+#include "desugar/hierarchy.h"
 #include "desugar/site.h"
 
 namespace dexlab::desugar {
@@ -21,6 +22,17 @@ Op op_of(MethodHandleKind kind) {
     case MethodHandleKind::kInvokeInterface: return Op::kInvokeinterface;
     default: return Op::kInvokespecial;
   }
+}
+
+/// Whether the handle uses an object of the input class, which its first argument is.
+bool has_own_receiver(Context& context, const Handle& handle) {
+  const Op op = handle.use.op;
+  if (handle.constructs || op == Op::kInvokestatic || op == Op::kGetstatic ||
+      op == Op::kPutstatic) {
+    return false;
+  }
+  return any_superclass(context, context.symbols.parameters(handle.type)[0], Detail::kHeader,
+                        [&](TypeId type, Definition) { return type == context.cls.type; });
 }
 
 }  // namespace
@@ -76,24 +88,40 @@ void begin_call(Context& context, Emitter& code, const Handle& handle) {
   if (handle.constructs) code.allocate(context.symbols[handle.use.method].holder);
 }
 
+void emit_forwarding(Context& context, Emitter& code, const Handle& handle, bool has_receiver) {
+  dex::Symbols& symbols = context.symbols;
+  begin_call(context, code, handle);
+  if (has_receiver) {
+    code.load('L', 0);
+    code.convert(context.cls.type, symbols.parameters(handle.type)[0]);
+    code.load_parameters(without_receiver(symbols, handle.type), 1);
+  } else {
+    code.load_parameters(handle.type, 0);
+  }
+  code.add(handle.use);
+  code.return_from(handle.type);
+}
+
 Handle through_accessor(Context& context, const Handle& handle) {
   const uint32_t member =
       is_field_access(handle.use.op) ? raw(handle.use.field) : raw(handle.use.method);
   const uint64_t key = uint64_t{dex::raw(handle.use.op)} << 32 | member;
+  dex::Symbols& symbols = context.symbols;
+  const bool is_instance = has_own_receiver(context, handle) && context.needs_instance_accessors();
+  const ProtoId proto = is_instance ? without_receiver(symbols, handle.type) : handle.type;
   const MethodId* made = context.made.accessors.find(key);
   MethodId id = made == nullptr ? MethodId::kNone : *made;
-  if (made == nullptr || context.symbols[id].proto != handle.type) {
-    id = fresh_method(context, "access", handle.type);
+  if (made == nullptr || symbols[id].proto != proto) {
+    id = fresh_method(context, "access", proto);
+    if (is_instance) id = tagged_method(symbols, id, proto);
     context.made.accessors.insert(context.arena, key, id);
-    Emitter code = add_method(context, context.cls, id, accessor_flags(context));
-    begin_call(context, code, handle);
-    code.load_parameters(handle.type, 0);
-    code.add(handle.use);
-    code.return_from(handle.type);
+    Emitter code =
+        add_method(context, context.cls, id,
+                   is_instance ? instance_accessor_flags(context) : accessor_flags(context));
+    emit_forwarding(context, code, handle, is_instance);
   }
-  Handle accessor{.use = {.op = Op::kInvokestatic, .is_interface = context.cls.is_interface()},
-                  .type = handle.type};
-  accessor.use.method = id;
+  Handle accessor{.use = instance_call(id, context.cls.is_interface()), .type = handle.type};
+  if (!is_instance) accessor.use.op = Op::kInvokestatic;
   return accessor;
 }
 

@@ -31,7 +31,11 @@ Constant handle_constant(const Instruction& instruction);
 /// Emits what must precede the handle's arguments.
 void begin_call(Context& context, Emitter& code, const Handle& handle);
 
-/// A new static method of the input class that does what `handle` does, with that class's rights.
+/// Emits all the code of a method that does what `handle` does with its arguments. If it
+/// `has_receiver`, it is an instance method of the input class.
+void emit_forwarding(Context& context, Emitter& code, const Handle& handle, bool has_receiver);
+
+/// A new method of the input class that does what `handle` does, with that class's rights.
 Handle through_accessor(Context& context, const Handle& handle);
 
 /// Whether the bootstrap method is a static method of this name in this class.

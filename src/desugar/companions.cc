@@ -27,42 +27,37 @@ void describe_receiver_as_parameter(Context& context, Method& method) {
   if (!method.parameter_annotations.empty()) method.parameter_annotations.insert(arena, 0, {});
 }
 
-/// A static call does not check its first argument, as the call of a private method did.
-void check_receiver(Context& context, Body& body) {
-  const std::span<const Instruction> original = body.code.span();
-  body.code = {};
-  Emitter code(context, body, body.max_locals);
-  code.require_non_null(0);
-  for (const Instruction& instruction : original) code.add(instruction);
-}
-
 Method moved(Context& context, Method method) {
   method.id = companion_method(context.symbols, method.id, method.access);
   if (!method.is(dex::kAccStatic)) {
     describe_receiver_as_parameter(context, method);
     if (method.is(dex::kAccPrivate) && !method.is(dex::kAccSynthetic)) {
-      check_receiver(context, *method.body);
+      // A static call does not check its first argument, as the call of a private method did.
+      emit_first(context, *method.body, [](Emitter& code) { code.require_non_null(0); });
     }
   }
   method.access = (method.access & ~dex::kAccPrivate) | dex::kAccPublic | dex::kAccStatic;
   return method;
 }
 
-/// Calling a static method initialises its interface, so the companion must do that.
-void add_initialiser(Context& context, Class& companion) {
+/// Calling a static method initialises its interface, so each now begins by reading a field. An
+/// initialiser of the companion could not do that: default methods would wait for it too.
+void initialise_from_static_methods(Context& context) {
   dex::Symbols& symbols = context.symbols;
   Class& cls = context.cls;
-  if (cls.fields.empty()) {
-    add_field(context, cls, "-initialised", symbols.type("I"),
-              dex::kAccPublic | dex::kAccStatic | dex::kAccFinal | dex::kAccSynthetic);
+  const Method* initialiser = initialiser_of(symbols, cls);
+  if (initialiser == nullptr) return;
+  for (const Method& method : cls.methods) {
+    if (&method == initialiser || !method.is(dex::kAccStatic) || method.body == nullptr ||
+        is_fresh_method(symbols, method)) {
+      continue;
+    }
+    if (cls.fields.empty()) {
+      add_field(context, cls, "-initialised", symbols.type("I"),
+                dex::kAccPublic | dex::kAccStatic | dex::kAccFinal | dex::kAccSynthetic);
+    }
+    read_fields_first(context, *method.body, {&cls.fields.front().id, 1});
   }
-  const FieldId trigger = cls.fields.front().id;
-  Emitter code =
-      add_method(context, companion, symbols.method(symbols[companion.type], "<clinit>", "()V"),
-                 dex::kAccStatic);
-  code.add(Op::kGetstatic, trigger);
-  code.pop(symbols[trigger].type);
-  code.add(Op::kReturn);
 }
 
 /// The signatures of the virtual methods of all interfaces above the input class.
@@ -137,20 +132,18 @@ void move_code_to_companion(Context& context) {
   const auto moves = [&](const Method& method) {
     return method.body != nullptr && !is_initialiser(method);
   };
-  const auto moves_with = [&](uint32_t flag) {
-    return std::ranges::any_of(
-        cls.methods, [&](const Method& method) { return moves(method) && method.is(flag); });
+  const auto moves_as_bridge = [&](const Method& method) {
+    return moves(method) && method.is(dex::kAccBridge);
   };
   if (std::ranges::none_of(cls.methods, moves)) return;
 
   Class& companion = add_class(context, with_suffix(context.symbols, cls.type, kCompanionSuffix),
                                Ownership::kOwned);
   companion.source_file = cls.source_file;
-  if (moves_with(dex::kAccStatic) && std::ranges::any_of(cls.methods, is_initialiser)) {
-    add_initialiser(context, companion);
-  }
-  const ArenaSet inherited =
-      moves_with(dex::kAccBridge) ? inherited_signatures(context) : ArenaSet();
+  initialise_from_static_methods(context);
+  const ArenaSet inherited = std::ranges::any_of(cls.methods, moves_as_bridge)
+                                 ? inherited_signatures(context)
+                                 : ArenaSet();
 
   size_t kept = 0;
   for (Method& method : cls.methods) {
@@ -165,6 +158,7 @@ void move_code_to_companion(Context& context) {
     cls.methods[kept++] = method;
   }
   cls.methods.truncate(kept);
+  declare_relays(context);
   context.forget_method_positions();
 }
 

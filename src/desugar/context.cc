@@ -1,5 +1,6 @@
 #include "desugar/context.h"
 
+#include "desugar/passes.h"
 #include "support/error.h"
 
 namespace dexlab::desugar {
@@ -10,6 +11,13 @@ Context::Context(Environment& environment, Class& cls, Arena& arena)
       options(environment.options),
       arena(arena),
       cls(cls) {}
+
+bool Context::needs_instance_accessors() {
+  if (!needs_instance_accessors_) {
+    needs_instance_accessors_ = !has_companion() && may_have_early_instances(*this, cls);
+  }
+  return *needs_instance_accessors_;
+}
 
 Method* Context::own_method(MethodId id) {
   for (; methods_indexed_ < cls.methods.size(); ++methods_indexed_) {

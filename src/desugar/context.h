@@ -1,6 +1,8 @@
 // What the passes share: an Environment for the compilation, and a Context for one input class.
 #pragma once
 
+#include <optional>
+
 #include "classfile/method_handles.h"
 #include "desugar/desugarer.h"
 #include "desugar/templates.h"
@@ -72,6 +74,8 @@ class Context {
   const Nest* nest = nullptr;
   /// Methods of `cls` that are called with invokespecial although they can be overridden.
   ArenaVector<MethodId> specially_invoked;
+  /// The abstract methods that `cls` needs for its super calls to the library.
+  ArenaVector<MethodId> relays;
   /// Set when desugaring brings java.lang.Record into a class that did not mention it.
   bool gained_record_type = false;
 
@@ -92,6 +96,9 @@ class Context {
   /// Whether `cls` is an interface whose code moves to its companion class.
   bool has_companion() const { return cls.is_interface() && lacks(kInterfaceMethodsApi); }
 
+  /// Whether what stands in for the use of an object of `cls` must not be a static method of it.
+  bool needs_instance_accessors();
+
   /// A method of `cls`, also under the id that it had when first found; or null. Adding a method
   /// invalidates the pointer.
   Method* own_method(MethodId id);
@@ -111,6 +118,7 @@ class Context {
  private:
   std::string locate(std::string_view message) const;
 
+  std::optional<bool> needs_instance_accessors_;
   ArenaMap<uint32_t> method_positions_;
   uint32_t methods_indexed_ = 0;
   ArenaVector<Helper> helpers_;

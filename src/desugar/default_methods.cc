@@ -17,6 +17,8 @@ struct InheritedMethods {
     MethodId id;
     uint32_t access;
     const InheritedMethods* declarer;
+    /// Set if all that the method does is make a super call to this method of the library.
+    MethodId passes_to{};
   };
 
   TypeId type{};
@@ -25,6 +27,12 @@ struct InheritedMethods {
   /// The most specific default methods, or the abstract ones that hide them, sorted by signature.
   std::vector<Entry> entries;
   std::vector<TypeId> missing;
+  /// For an interface: itself and those above it, as far as the JVM initialises them along with a
+  /// class and that runs code. They are in the JVM's order.
+  std::vector<TypeId> initialised;
+  /// The library's methods that its default methods reach by super calls.
+  std::vector<MethodId> relayed;
+  bool extends_library = false;
   /// The length of the longest chain of supertypes.
   int height = 0;
 };
@@ -71,14 +79,25 @@ void merge(std::vector<Entry>& entries, Entries more) {
   }
 }
 
-void inherit(InheritedMethods& methods, const InheritedMethods& parent) {
-  merge(methods.entries, parent.entries);
-  for (const TypeId type : parent.missing) {
-    if (std::ranges::count(methods.missing, type) == 0) methods.missing.push_back(type);
+template <typename Id>
+void add_new(std::vector<Id>& list, std::span<const Id> more) {
+  for (const Id id : more) {
+    if (std::ranges::find(list, id) == list.end()) list.push_back(id);
   }
 }
 
-/// An interface in DEX may be desugared already. Its companion then shows the default methods.
+void inherit(InheritedMethods& methods, const InheritedMethods& parent) {
+  merge(methods.entries, parent.entries);
+  add_new<TypeId>(methods.missing, parent.missing);
+  add_new<TypeId>(methods.initialised, parent.initialised);
+  add_new<MethodId>(methods.relayed, parent.relayed);
+  methods.extends_library |= parent.extends_library;
+}
+
+const InheritedMethods& methods_of(Context& context, TypeId type, int depth = 0);
+
+/// An interface without code may be desugared already. Its companion then shows the default
+/// methods.
 void find_moved_defaults(Context& context, InheritedMethods& methods, std::vector<Entry>& own) {
   dex::Symbols& symbols = context.symbols;
   const Definition companion = context.environment.class_path.find(
@@ -86,24 +105,59 @@ void find_moved_defaults(Context& context, InheritedMethods& methods, std::vecto
   if (!companion) return;
   for (const Method& method : companion->methods) {
     const MethodRef& moved = symbols[method.id];
-    const std::span<const TypeId> parameters = symbols.parameters(moved.proto);
-    if (!symbols[moved.name].starts_with(kDefaultPrefix) || parameters.empty()) continue;
-    const MethodRef original{
-        methods.type, symbols.string(symbols[moved.name].substr(kDefaultPrefix.size())),
-        symbols.proto(symbols[moved.proto].return_type, parameters.subspan(1))};
+    if (!symbols[moved.name].starts_with(kDefaultPrefix) || symbols.parameters(moved.proto).empty())
+      continue;
+    const MethodRef original{methods.type,
+                             symbols.string(symbols[moved.name].substr(kDefaultPrefix.size())),
+                             without_receiver(symbols, moved.proto)};
     own.push_back({signature_of(original), symbols.method(original),
                    method.access & ~dex::kAccStatic, &methods});
   }
 }
 
+/// Sets `passes_to` in the interface's own entries, and notes which other calls need a relay.
+void find_library_super_calls(Context& context, InheritedMethods& methods, std::span<Entry> own) {
+  dex::Symbols& symbols = context.symbols;
+  const Definition cls = context.environment.class_path.find(methods.type, Detail::kCode);
+  const auto relay = [&](MethodId target) {
+    if (target != MethodId::kNone) add_new<MethodId>(methods.relayed, {&target, 1});
+  };
+  for (const Method& method : cls->methods) {
+    relay(target_of_relay(symbols, *cls.cls, method.id));
+    if (method.body == nullptr) continue;
+    for (const Instruction& call : method.body->code) {
+      if (call.op != Op::kInvokespecial || !call.is_interface) continue;
+      const MethodRef& callee = symbols[call.method];
+      if (std::ranges::count(cls->interfaces, callee.holder) == 0) continue;
+      const InheritedMethods& above = methods_of(context, callee.holder);
+      const Entries candidates = with_signature(above, signature_of(callee));
+      for (const Entry& candidate : candidates) relay(candidate.passes_to);
+      if (!candidates.empty() || !above.missing.empty()) continue;
+      const auto entry = std::ranges::find(own, method.id, &Entry::id);
+      if (entry != own.end() && only_makes_a_super_call(symbols, method)) {
+        entry->passes_to = call.method;
+      } else {
+        relay(call.method);
+      }
+    }
+  }
+}
+
 /// Out of line, so that the frames of the search, up to kMaxDepth of them, stay small.
-[[gnu::noinline]] void add_own_methods(Context& context, InheritedMethods& methods,
-                                       uint16_t version) {
-  const bool is_from_dex = version == 0;
-  if (!is_from_dex && version < kFirstVersionWithInterfaceCode && methods.entries.empty()) return;
-  std::vector<Entry> own;
-  if (is_from_dex) find_moved_defaults(context, methods, own);
+[[gnu::noinline]] void add_own_methods(Context& context, InheritedMethods& methods) {
   const Definition cls = context.environment.class_path.find(methods.type, Detail::kMembers);
+  const bool is_from_dex = cls->version == 0;
+  const bool has_instance_code = std::ranges::any_of(cls->methods, [](const Method& method) {
+    return !method.is(dex::kAccAbstract | dex::kAccStatic);
+  });
+  std::vector<Entry> own;
+  if (!has_instance_code) find_moved_defaults(context, methods, own);
+  const bool has_defaults = has_instance_code || (is_from_dex && !own.empty());
+  // Java source can fill an interface's initialiser only through the values of its fields.
+  if (has_defaults && !cls->fields.empty() &&
+      initialiser_of(context.symbols, *cls.cls) != nullptr) {
+    methods.initialised.push_back(methods.type);
+  }
   for (const Method& method : cls->methods) {
     const Entry entry{signature_of(context.symbols[method.id]), method.id, method.access, &methods};
     if (is_virtual(method) &&
@@ -113,16 +167,22 @@ void find_moved_defaults(Context& context, InheritedMethods& methods, std::vecto
   }
   std::ranges::stable_sort(own, precedes);
   own.erase(std::ranges::unique(own, {}, &Entry::id).begin(), own.end());
+  if (has_defaults && methods.extends_library) find_library_super_calls(context, methods, own);
   merge(methods.entries, own);
 }
 
-const InheritedMethods& methods_of(Context& context, TypeId type, int depth = 0) {
+const InheritedMethods& methods_of(Context& context, TypeId type, int depth) {
   return context.environment.inherited_methods.get(type, [&](InheritedMethods& methods) {
     methods.type = type;
     if (type == TypeId::kNone || type == context.symbols.common().object) return;
+    // A record that was desugared before may come without it. It has no default methods.
+    if (context.symbols[type] == kRecordTag) return;
     const Definition cls = context.environment.class_path.find(type, Detail::kHeader);
     if (!cls) return methods.missing.push_back(type);
-    if (cls.source == Source::kLibrary) return;
+    if (cls.source == Source::kLibrary) {
+      methods.extends_library = true;
+      return;
+    }
     const auto check_depth = [&](int levels) {
       if (levels < kMaxDepth) return;
       context.refuse(fmt::format("its supertypes form a cycle, or are over {} deep", kMaxDepth));
@@ -147,7 +207,7 @@ const InheritedMethods& methods_of(Context& context, TypeId type, int depth = 0)
     }
     std::ranges::sort(above);
     above.erase(std::ranges::unique(above).begin(), above.end());
-    if (cls->is_interface()) add_own_methods(context, methods, cls->version);
+    if (cls->is_interface()) add_own_methods(context, methods);
   });
 }
 
@@ -188,7 +248,12 @@ void add_forwarding_method(Context& context, Class& cls, Entries candidates) {
       add_method(context, cls, id, kFlags | (access & (dex::kAccBridge | dex::kAccVarargs)));
   code.load('L', 0);
   code.load_parameters(declared.proto, 1);
-  code.invoke(Op::kInvokestatic, companion_method(symbols, selection.method->id, access));
+  if (selection.method->passes_to == MethodId::kNone) {
+    code.invoke(Op::kInvokestatic, companion_method(symbols, selection.method->id, access));
+  } else {
+    emit_library_super_call(context, code, Place::kClass, selection.method->passes_to,
+                            declared.proto);
+  }
   code.return_from(declared.proto);
 }
 
@@ -213,7 +278,22 @@ ArenaVector<Entries> changed_selections(Context& context, const Class& cls,
   return changed;
 }
 
+void define_relays(Context& context, Class& cls) {
+  std::vector<MethodId> defined = methods_of(context, cls.superclass).relayed;
+  const size_t inherited = defined.size();
+  for (const TypeId interface : cls.interfaces) {
+    add_new<MethodId>(defined, methods_of(context, interface).relayed);
+  }
+  for (const MethodId target : std::span(defined).subspan(inherited)) {
+    define_relay(context, cls, target);
+  }
+}
+
 }  // namespace
+
+std::span<const TypeId> interfaces_to_initialise(Context& context, TypeId interface) {
+  return methods_of(context, interface).initialised;
+}
 
 void add_forwarding_methods(Context& context, Class& cls) {
   const dex::Symbols& symbols = context.symbols;
@@ -222,6 +302,7 @@ void add_forwarding_methods(Context& context, Class& cls) {
   for (const TypeId interface : cls.interfaces) {
     merge(now, require_methods_of(context, interface).entries);
   }
+  define_relays(context, cls);
   if (now.empty()) return;
   merge(now, before.entries);
 
@@ -263,7 +344,25 @@ void redirect_super_call(Context& context, Site& site) {
 
   const InheritedMethods& methods = require_methods_of(context, site.callee().holder);
   const Entries candidates = with_signature(methods, signature_of(site.callee()));
+  const ProtoId proto = site.callee().proto;
+  const auto call_library = [&](MethodId target) {
+    Emitter code = site.replace();
+    if (is_moved &&
+        std::ranges::count(methods_of(context, context.cls.type).relayed, target) == 0) {
+      // The survey of the interface's code does not see the calls that handles make.
+      const Method* caller = context.own_method(context.current_method);
+      if (caller == nullptr || is_fresh_method(symbols, *caller)) {
+        context.refuse(fmt::format("a handle for the super call to {} needs --min-api {}",
+                                   symbols.describe(target), kInterfaceMethodsApi));
+      }
+      // This method has `passes_to`, so the classes that we compile do not call it.
+      return code.throw_new("Ljava/lang/NoSuchMethodError;");
+    }
+    emit_library_super_call(context, code, site.place(), target, proto);
+  };
   if (const Selection selection = select(candidates); selection.method != nullptr) {
+    if (selection.method->passes_to != MethodId::kNone)
+      return call_library(selection.method->passes_to);
     site.call_static(companion_method(symbols, selection.method->id, dex::kAccPublic));
   } else if (!candidates.empty()) {
     site.replace().throw_new(selection.error);
@@ -271,12 +370,7 @@ void redirect_super_call(Context& context, Site& site) {
     // The likeliest target. If it is not there, the call fails at run time.
     site.call_static(companion_method(symbols, call.method, dex::kAccPublic));
   } else if (is_moved) {
-    // Only a subtype can make the call, and the companion is none.
-    context.warn(
-        fmt::format("below API {}, the super call to the library's {} throws "
-                    "NoSuchMethodError",
-                    kInterfaceMethodsApi, symbols.describe(call.method)));
-    site.replace().throw_new("Ljava/lang/NoSuchMethodError;");
+    call_library(call.method);
   }
 }
 

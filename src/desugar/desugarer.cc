@@ -32,15 +32,15 @@ void rewrite_references(Context& context, Body& body, Place place) {
     const Op op = site.op();
     if (is_invoke(op) && enabled) {
       in_turn<redirect_nest_access, rewrite_own_call, stub_polymorphic_call, outline_array_clone,
-              replace_match_exception, widen_buffer_call, redirect_resource_call,
-              replace_with_initial, apply_backport, redirect_interface_call>(context, site);
+              widen_buffer_call, redirect_resource_call, replace_with_initial, apply_backport,
+              redirect_interface_call>(context, site);
     } else if (is_invoke(op)) {
       in_turn<rewrite_own_call, stub_polymorphic_call, outline_array_clone>(context, site);
     } else if (is_field_access(op)) {
       if (context.nest != nullptr) redirect_nest_access(context, site);
       if (site.op() == Op::kGetstatic) apply_field_backport(context, site);
-    } else if (op == Op::kNew && enabled) {
-      replace_match_exception(context, site);
+    } else if (op == Op::kCheckcast || op == Op::kInstanceof) {
+      widen_closeable_test(context, site);
     } else if (op == Op::kInvokedynamic || op == Op::kConstMethodHandle) {
       stub_linkage(context, site);
       if (!site.is_replaced()) redirect_method_handles(context, site, rewrite_references);
@@ -58,15 +58,34 @@ Place place_of(const Context& context, const Class& cls, const Method& method) {
 }
 
 /// Includes the methods that `pass` adds.
-void for_each_body(Context& context, Class& cls, void (*pass)(Context&, Body&, Place)) {
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
-  for (size_t i = 0; i < cls.methods.size(); ++i) {
+void for_each_body(Context& context, Class& cls, void (*pass)(Context&, Body&, Place),
+                   size_t first = 0) {
+  for (size_t i = first; i < cls.methods.size(); ++i) {
     const Method& method = cls.methods[i];
     if (method.body == nullptr) continue;
     context.current_method = method.id;
     pass(context, *method.body, place_of(context, cls, method));
   }
   context.current_method = MethodId::kNone;
+}
+
+/// The code of the class and that of its satellites can each add to the other.
+void rewrite_all_references(Context& context) {
+  size_t next_method = 0;
+  size_t next_satellite = 0;
+  while (next_method < context.cls.methods.size() || next_satellite < context.satellites.size()) {
+    for_each_body(context, context.cls, rewrite_references, next_method);
+    next_method = context.cls.methods.size();
+    if (next_satellite < context.satellites.size()) {
+      for_each_body(context, *context.satellites[next_satellite++], rewrite_references);
+    }
+  }
+}
+
+/// Gives a class what a device below API 24 does not take from its interfaces.
+void complete_from_interfaces(Context& context, Class& cls) {
+  add_forwarding_methods(context, cls);
+  initialise_interfaces(context, cls);
 }
 
 void refuse_code_in_interface(Context& context) {
@@ -99,7 +118,10 @@ Desugarer::~Desugarer() = default;
 
 Result Desugarer::desugar(Class& cls, Arena& arena) const {
   Context context(*state_, cls, arena);
+  const uint64_t original_shape = serial_shape(cls);
+  add_covariant_methods(context);
   rewrite_assertions(context);
+  keep_record_serialization(context);
   drop_unknown_attributes(context);
 
   if (context.options.enabled) {
@@ -111,22 +133,21 @@ Result Desugarer::desugar(Class& cls, Arena& arena) const {
     refuse_code_in_interface(context);
   }
 
-  for_each_body(context, cls, rewrite_references);
-  for (Class* satellite : context.satellites) {
-    for_each_body(context, *satellite, rewrite_references);
-  }
+  rewrite_all_references(context);
   split_specially_invoked_methods(context);
 
   if (context.lacks(kInterfaceMethodsApi)) {
-    for (Class* satellite : context.satellites) add_forwarding_methods(context, *satellite);
+    for (Class* satellite : context.satellites) complete_from_interfaces(context, *satellite);
     redirect_enclosing_method(context);
     if (cls.is_interface()) {
       move_code_to_companion(context);
     } else {
-      add_forwarding_methods(context, cls);
+      complete_from_interfaces(context, cls);
     }
   }
   if (context.lacks(kRecordsApi)) replace_record_type(context);
+  keep_serial_version(context, original_shape);
+  name_shared_helpers(context);
   return context.result();
 }
 

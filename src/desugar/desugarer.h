@@ -11,6 +11,10 @@
 
 namespace dexlab::desugar {
 
+/// The classes that desugared code needs and that no device, or no old one, has.
+constexpr std::string_view kRecordTag = "Lcom/android/tools/r8/RecordTag;";
+constexpr std::string_view kMatchException = "Ljava/lang/MatchException;";
+
 enum class Ownership : uint8_t {
   /// Made for one input class, and written beside it by --file-per-class-file.
   kOwned,
@@ -60,5 +64,10 @@ class Desugarer {
 
 /// Whether this is a shared or global helper, which several DEX inputs may define alike.
 bool is_shared_helper(std::string_view descriptor);
+
+/// If `method` is an instance bridge for nest mates, the static bridge that it stands in for;
+/// otherwise kNone. Both take the same arguments, but the static one waits for class
+/// initialisation.
+dex::MethodId static_nest_bridge_of(dex::Symbols& symbols, const dex::Method& method);
 
 }  // namespace dexlab::desugar

@@ -1,5 +1,6 @@
-// DEX has no dynamic constants. Each becomes a method of its class that calls the bootstrap method,
-// and a class beside it that keeps the first result.
+// DEX has no dynamic constants. Each becomes a class beside its user, which calls the bootstrap
+// method and keeps the first outcome. That call is made from the user's own class only if it needs
+// the rights of that, because it then waits for its initialisation.
 #include <fmt/core.h>
 
 #include "desugar/bootstrap.h"
@@ -44,16 +45,22 @@ bool try_to_load_directly(Context& context, Emitter& code, const Dynamic& consta
   return true;
 }
 
+/// Where code gets the Lookup of the input class from.
+enum class LookupSource : uint8_t { kOwnCall, kFirstParameter };
+
+TypeId load_argument(Context& context, Emitter& code, const Constant& constant,
+                     LookupSource source);
+
 /// Loads the remaining arguments for `parameters`, the last of which may collect several.
 void load_arguments(Context& context, Emitter& code, BootstrapArguments& arguments,
-                    std::span<const TypeId> parameters) {
+                    std::span<const TypeId> parameters, LookupSource source) {
   dex::Symbols& symbols = context.symbols;
   for (const TypeId& parameter : parameters) {
     const std::span<const Constant> rest = arguments.rest();
     const bool is_given_array =
         rest.size() == 1 && rest[0].dynamic != nullptr && code.letter(rest[0].dynamic->type) == '[';
     if (&parameter != &parameters.back() || code.letter(parameter) != '[' || is_given_array) {
-      code.convert(code.load_constant(arguments.any()), parameter);
+      code.convert(load_argument(context, code, arguments.any(), source), parameter);
       continue;
     }
     const TypeId element = symbols.type(symbols[parameter].substr(1));
@@ -66,7 +73,7 @@ void load_arguments(Context& context, Emitter& code, BootstrapArguments& argumen
     for (int32_t i = 0; !arguments.empty(); ++i) {
       code.add(Op::kDup);
       code.constant(i);
-      code.convert(code.load_constant(arguments.any()), element);
+      code.convert(load_argument(context, code, arguments.any(), source), element);
       code.add(Op::kIastore + static_cast<int>(kind));
     }
   }
@@ -107,10 +114,14 @@ void erase_lookup_parameter(Context& context, MethodId bootstrap) {
   own->signature = StringId::kNone;
 }
 
-void load_lookup(Context& context, Emitter& code, const Handle& bootstrap) {
+void call_lookup(Emitter& code) {
+  code.invoke(Op::kInvokestatic, "Ljava/lang/invoke/MethodHandles;", "lookup",
+              "()Ljava/lang/invoke/MethodHandles$Lookup;");
+}
+
+void load_lookup(Context& context, Emitter& code, const Handle& bootstrap, LookupSource source) {
   if (context.options.min_api >= kMethodHandlesApi) {
-    return code.invoke(Op::kInvokestatic, "Ljava/lang/invoke/MethodHandles;", "lookup",
-                       "()Ljava/lang/invoke/MethodHandles$Lookup;");
+    return source == LookupSource::kOwnCall ? call_lookup(code) : code.load('L', 0);
   }
   if (!ignores_lookup(context, bootstrap)) {
     context.refuse(
@@ -123,7 +134,8 @@ void load_lookup(Context& context, Emitter& code, const Handle& bootstrap) {
 }
 
 /// Emits the call that makes the constant, and returns the type of its result.
-TypeId call_bootstrap(Context& context, Emitter& code, const Dynamic& constant) {
+TypeId call_bootstrap(Context& context, Emitter& code, const Dynamic& constant,
+                      LookupSource source) {
   dex::Symbols& symbols = context.symbols;
   Handle call = read_handle(context, constant.bootstrap);
   if (!is_invoke(call.use.op)) context.refuse("a dynamic constant has no bootstrap method");
@@ -141,88 +153,169 @@ TypeId call_bootstrap(Context& context, Emitter& code, const Dynamic& constant) 
     arguments.expect(symbols.shorty(call.type).substr(1).starts_with("LLL"));
     parameters = parameters.subspan(kLeadingArguments);
     begin_call(context, code, call);
-    load_lookup(context, code, call);
+    load_lookup(context, code, call, source);
     code.constant(constant.name);
     load_class(context, code, symbols[constant.type]);
   }
-  load_arguments(context, code, arguments, parameters);
+  load_arguments(context, code, arguments, parameters, source);
   code.add(call.use);
   return symbols[call.type].return_type;
 }
 
-/// As on the JVM, no lock is held while the bootstrap method runs, and the first result wins.
-void fill_cache(Context& context, Class& cache, MethodId maker, MethodId getter) {
-  dex::Symbols& symbols = context.symbols;
-  const ProtoId proto = symbols[getter].proto;
-  const TypeId type = symbols[proto].return_type;
-  constexpr uint32_t kFlags = dex::kAccPrivate | dex::kAccStatic;
-  const FieldId value = add_field(context, cache, "value", type, kFlags);
-  const FieldId is_set =
-      add_field(context, cache, "isSet", symbols.type("Z"), kFlags | dex::kAccVolatile);
-  const auto unless_set = [&](Emitter& code, auto emit) {
-    const Label end = code.body().new_label();
-    code.add(Op::kGetstatic, is_set);
-    code.branch(Op::kIfne, end);
-    emit();
-    code.place(end);
+/// Whether a constant names a member that may be open to the input class alone.
+bool needs_own_rights(Context& context, const Constant& constant) {
+  const dex::Symbols& symbols = context.symbols;
+  const auto is_own = [&](TypeId holder) {
+    return any_superclass(context, context.cls.type, Detail::kHeader,
+                          [&](TypeId type, Definition) { return type == holder; });
   };
-
-  const MethodId setter = symbols.method(
-      {cache.type, symbols.string("set"), symbols.proto(symbols.type("V"), std::span(&type, 1))});
-  Emitter set = add_method(context, cache, setter, kFlags | dex::kAccSynchronized);
-  unless_set(set, [&] {
-    set.load({type, 0});
-    set.add(Op::kPutstatic, value);
-    set.constant(1);
-    set.add(Op::kPutstatic, is_set);
-  });
-  set.add(Op::kReturn);
-
-  Emitter get = add_method(context, cache, getter, dex::kAccPublic | dex::kAccStatic);
-  unless_set(get, [&] {
-    get.invoke(Op::kInvokestatic, maker, context.cls.is_interface());
-    get.invoke(Op::kInvokestatic, setter);
-  });
-  get.add(Op::kGetstatic, value);
-  get.return_from(proto);
+  if (const Dynamic* field = constant.dynamic) {
+    return is_bootstrapped_by(symbols, *field, kConstantBootstraps, "getStaticFinal") &&
+           is_own(field->arguments.empty() ? field->type
+                                           : BootstrapArguments(context, *field).type());
+  }
+  if (!is_constant(constant, dex::ValueType::kMethodHandle)) return false;
+  const Handle handle = read_handle(context, constant);
+  const Instruction& use = handle.use;
+  return (use.op == Op::kInvokespecial && !handle.constructs) ||
+         is_own(is_invoke(use.op) ? symbols[use.method].holder : symbols[use.field].holder);
 }
 
+FieldId is_set_field(dex::Symbols& symbols, TypeId cache) {
+  return symbols.field(symbols[cache], "isSet", "Z");
+}
+
+/// Emits code that runs only while the cache has no outcome.
+void unless_set(Context& context, Emitter& code, TypeId cache, FunctionRef<void()> emit) {
+  const Label end = code.body().new_label();
+  code.add(Op::kGetstatic, is_set_field(context.symbols, cache));
+  code.branch(Op::kIfne, end);
+  emit();
+  code.place(end);
+}
+
+MethodId add_setter(Context& context, Class& cache, FieldId field) {
+  dex::Symbols& symbols = context.symbols;
+  const auto [holder, name, type] = symbols[field];
+  const MethodId setter =
+      symbols.method({holder, name, symbols.proto(symbols.type("V"), std::span(&type, 1))});
+  Emitter code = add_method(context, cache, setter,
+                            dex::kAccPrivate | dex::kAccStatic | dex::kAccSynchronized);
+  unless_set(context, code, cache.type, [&] {
+    code.load(code.letter(symbols[field].type), 0);
+    code.add(Op::kPutstatic, field);
+    code.constant(1);
+    code.add(Op::kPutstatic, is_set_field(symbols, cache.type));
+  });
+  code.add(Op::kReturn);
+  return setter;
+}
+
+/// As on the JVM, no lock is held while the bootstrap method runs, and the first outcome wins, be
+/// it a value or a failure (JVMS 5.4.3).
+void fill_cache(Context& context, Class& cache, MethodId getter, FunctionRef<void(Emitter&)> make) {
+  dex::Symbols& symbols = context.symbols;
+  const ProtoId proto = symbols[getter].proto;
+  constexpr uint32_t kFlags = dex::kAccPrivate | dex::kAccStatic;
+  const FieldId value = add_field(context, cache, "value", symbols[proto].return_type, kFlags);
+  const FieldId failure =
+      add_field(context, cache, "failure", symbols.type("Ljava/lang/LinkageError;"), kFlags);
+  add_field(context, cache, "isSet", symbols.type("Z"), dex::kAccStatic | dex::kAccVolatile);
+  const MethodId set_value = add_setter(context, cache, value);
+  const MethodId set_failure = add_setter(context, cache, failure);
+
+  Emitter code = add_method(context, cache, getter, dex::kAccPublic | dex::kAccStatic);
+  const Label done = code.body().new_label();
+  unless_set(context, code, cache.type, [&] {
+    const Label failed = code.attempt(symbols.common().throwable, [&] { make(code); });
+    code.invoke(Op::kInvokestatic, set_value);
+    code.branch(Op::kGoto, done);
+    code.place(failed);
+    code.invoke(Op::kInvokestatic,
+                runtime_method(context, "Ldexlab/runtime/Failures;", "ofBootstrap",
+                               "(Ljava/lang/Throwable;)Ljava/lang/LinkageError;"));
+    code.invoke(Op::kInvokestatic, set_failure);
+  });
+  code.place(done);
+  const Label succeeded = code.body().new_label();
+  code.add(Op::kGetstatic, failure);
+  code.branch(Op::kIfnull, succeeded);
+  code.add(Op::kGetstatic, failure);
+  code.add(Op::kAthrow);
+  code.place(succeeded);
+  code.add(Op::kGetstatic, value);
+  code.return_from(proto);
+}
+
+/// The getter takes the input class's Lookup if it calls the bootstrap method itself.
 MethodId add_getter(Context& context, const Dynamic& constant) {
   dex::Symbols& symbols = context.symbols;
-  const ProtoId proto = symbols.proto(constant.type, dex::TypeListId::kNone);
-  const MethodId maker = fresh_method(context, "constant", proto);
-  Emitter code = add_method(context, context.cls, maker, accessor_flags(context));
-  code.convert(call_bootstrap(context, code, constant), constant.type);
-  code.return_from(proto);
+  const auto needs_rights = [&](const Constant& each) { return needs_own_rights(context, each); };
+  const bool is_own =
+      needs_rights(constant.bootstrap) || std::ranges::any_of(constant.arguments, needs_rights);
+  const auto resolve = [&](Emitter& code, LookupSource source) {
+    code.convert(call_bootstrap(context, code, constant, source), constant.type);
+  };
 
+  ProtoId proto = symbols.proto(constant.type, dex::TypeListId::kNone);
+  const MethodId maker = fresh_method(context, "constant", proto);
+  if (is_own) {
+    Emitter code = add_method(context, context.cls, maker, accessor_flags(context));
+    resolve(code, LookupSource::kOwnCall);
+    code.return_from(proto);
+  } else if (context.options.min_api >= kMethodHandlesApi) {
+    proto = with_receiver(symbols, symbols.type("Ljava/lang/invoke/MethodHandles$Lookup;"), proto);
+  }
   const auto getter_in = [&](TypeId cache) {
     return symbols.method({cache, symbols.string("get"), proto});
   };
   return getter_in(satellite_class(context, symbols[symbols[maker].name], false, [&](Class& cache) {
-    fill_cache(context, cache, maker, getter_in(cache.type));
+    fill_cache(context, cache, getter_in(cache.type), [&](Emitter& code) {
+      if (!is_own) return resolve(code, LookupSource::kFirstParameter);
+      code.invoke(Op::kInvokestatic, maker, context.cls.is_interface());
+    });
   }));
 }
 
-void load_dynamic(Context& context, Emitter& code, const Dynamic& constant) {
-  if (try_to_load_directly(context, code, constant)) return;
-  const auto key = reinterpret_cast<uintptr_t>(&constant);
+/// A Lookup is slow to make, so null is passed once the getter has no use for it.
+void load_lookup_unless_set(Context& context, Emitter& code, TypeId cache) {
+  code.add(Op::kAconstNull);
+  unless_set(context, code, cache, [&] {
+    code.add(Op::kPop);
+    call_lookup(code);
+  });
+}
+
+TypeId load_argument(Context& context, Emitter& code, const Constant& constant,
+                     LookupSource source) {
+  if (constant.dynamic == nullptr) return code.load_constant(constant);
+  const Dynamic& dynamic = *constant.dynamic;
+  if (try_to_load_directly(context, code, dynamic)) return dynamic.type;
+  const auto key = reinterpret_cast<uintptr_t>(&dynamic);
   if (context.made.dynamics.find(key) == nullptr) {
-    context.made.dynamics.insert(context.arena, key, add_getter(context, constant));
+    context.made.dynamics.insert(context.arena, key, add_getter(context, dynamic));
   }
-  code.invoke(Op::kInvokestatic, *context.made.dynamics.find(key));
+  const MethodId getter = *context.made.dynamics.find(key);
+  if (!context.symbols.parameters(context.symbols[getter].proto).empty()) {
+    if (source == LookupSource::kFirstParameter) {
+      code.load('L', 0);
+    } else {
+      load_lookup_unless_set(context, code, context.symbols[getter].holder);
+    }
+  }
+  code.invoke(Op::kInvokestatic, getter);
+  return dynamic.type;
 }
 
 }  // namespace
 
 void expand_dynamic_constant(Context& context, Site& site) {
   Emitter code = site.replace();
-  load_dynamic(context, code, *site.instruction().dynamic);
+  load_expanded_constant(context, code, {.dynamic = site.instruction().dynamic});
 }
 
 TypeId load_expanded_constant(Context& context, Emitter& code, const Constant& constant) {
-  if (constant.dynamic == nullptr) return code.load_constant(constant);
-  load_dynamic(context, code, *constant.dynamic);
-  return constant.dynamic->type;
+  return load_argument(context, code, constant, LookupSource::kOwnCall);
 }
 
 }  // namespace dexlab::desugar

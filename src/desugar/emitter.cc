@@ -85,6 +85,16 @@ void Emitter::throw_new(std::string_view exception, std::string_view message) {
   add(Op::kAthrow);
 }
 
+Label Emitter::attempt(TypeId caught, FunctionRef<void()> emit) {
+  const classfile::ExceptionRange range{body().new_label(), body().new_label(), body().new_label(),
+                                        caught};
+  place(range.start);
+  emit();
+  place(range.end);
+  body().exception_ranges.push_back(context_.arena, range);
+  return range.handler;
+}
+
 void Emitter::pop(TypeId type) {
   if (letter(type) != 'V') add(dex::is_wide(letter(type)) ? Op::kPop2 : Op::kPop);
 }
@@ -182,6 +192,14 @@ Emitter add_method(Context& context, Class& holder, MethodId id, uint32_t access
   method.id = id;
   method.access = access;
   return Emitter::for_method(context, method);
+}
+
+void emit_first(Context& context, Body& body, FunctionRef<void(Emitter&)> emit) {
+  const std::span<const Instruction> original = body.code.span();
+  body.code = {};
+  Emitter code(context, body, body.max_locals);
+  emit(code);
+  for (const Instruction& instruction : original) code.add(instruction);
 }
 
 }  // namespace dexlab::desugar

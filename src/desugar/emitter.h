@@ -4,6 +4,7 @@
 #include "classfile/code_builder.h"
 #include "desugar/context.h"
 #include "dex/descriptors.h"
+#include "support/function_ref.h"
 
 namespace dexlab::desugar {
 
@@ -36,6 +37,8 @@ class Emitter : public classfile::CodeBuilder {
   void construct(MethodId constructor);
   void require_non_null(uint32_t slot);
   void throw_new(std::string_view exception, std::string_view message = {});
+  /// Emits the code of `emit` under a handler, whose label is returned for the caller to place.
+  Label attempt(TypeId caught, FunctionRef<void()> emit);
   void pop(TypeId type);
   void return_from(ProtoId proto) { return_value(context_.symbols.shorty(proto)[0]); }
 
@@ -62,5 +65,8 @@ FieldId add_field(Context& context, Class& holder, std::string_view name, TypeId
 
 /// Adds a method to `holder`, and returns the emitter of its code.
 Emitter add_method(Context& context, Class& holder, MethodId id, uint32_t access);
+
+/// Puts what `emit` writes before all the code that `body` has.
+void emit_first(Context& context, Body& body, FunctionRef<void(Emitter&)> emit);
 
 }  // namespace dexlab::desugar

@@ -13,18 +13,23 @@ constexpr std::string_view kDigits =
     "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 /// Enough for 64 bits.
 constexpr size_t kDigitCount = 11;
+/// A tag has to differ only from those of a class's few supertypes.
+constexpr size_t kTagDigitCount = 6;
+
+std::string digits_of(uint64_t hash, size_t count = kDigitCount) {
+  std::string digits;
+  for (; digits.size() < count; hash /= kDigits.size()) digits += kDigits[hash % kDigits.size()];
+  return digits;
+}
 
 /// The API level and the mode count, because they decide how the helper's own code is compiled.
 uint64_t hash_key(const Context& context, std::string_view key) {
   return (hash_text(key) ^ hash_words(context.options.min_api, context.options.debug ? 1 : 0)) | 1;
 }
 
-Class& add_shared_class(Context& context, std::string_view package, uint64_t hash) {
-  std::string name = fmt::format("L{}{}", package, kSharedPrefix);
-  for (size_t i = 0; i < kDigitCount; ++i, hash /= kDigits.size()) {
-    name += kDigits[hash % kDigits.size()];
-  }
-  return add_class(context, context.symbols.type(name + ";"), Ownership::kShared);
+/// Under a provisional name, which name_shared_helpers replaces.
+Class& add_shared_class(Context& context, std::string_view package, std::string_view key) {
+  return add_class(context, shared_class_name(context, package, key), Ownership::kShared);
 }
 
 Class& add_owned_class(Context& context) {
@@ -39,7 +44,7 @@ TypeId keyed_class(Context& context, std::string_view key, std::optional<std::st
   const uint64_t hash = hash_key(context, key);
   if (const TypeId* made = context.made.classes.find(hash)) return *made;
   Class& helper = package && !context.options.intermediate
-                      ? add_shared_class(context, *package, hash)
+                      ? add_shared_class(context, *package, key)
                       : add_owned_class(context);
   context.made.classes.insert(context.arena, hash, helper.type);
   fill(helper);
@@ -49,7 +54,7 @@ TypeId keyed_class(Context& context, std::string_view key, std::optional<std::st
 }  // namespace
 
 bool is_shared_helper(std::string_view descriptor) {
-  if (descriptor == kRecordTag) return true;
+  if (descriptor == kRecordTag || descriptor == kMatchException) return true;
   if (!descriptor.starts_with('L')) return false;
   const std::string_view name =
       dex::internal_name(descriptor).substr(dex::package_of(descriptor).size());
@@ -83,6 +88,22 @@ TypeId satellite_class(Context& context, std::string_view key, bool is_sharable,
   });
 }
 
+TypeId stable_satellite_class(Context& context, std::string_view key,
+                              FunctionRef<void(Class&)> fill) {
+  const TypeId type =
+      with_suffix(context.symbols, context.cls.type, "$-" + digits_of(hash_text(key)));
+  if (context.made.classes.insert(context.arena, raw(type), type)) {
+    fill(
+        *context.satellites.push_back(context.arena, &add_class(context, type, Ownership::kOwned)));
+  }
+  return type;
+}
+
+TypeId shared_class_name(Context& context, std::string_view package, std::string_view description) {
+  return context.symbols.type(
+      fmt::format("L{}{}{};", package, kSharedPrefix, digits_of(hash_key(context, description))));
+}
+
 TypeId library_class(Context& context, std::string_view key, FunctionRef<void(Class&)> fill) {
   return keyed_class(context, key, kSharedPackage, fill);
 }
@@ -95,7 +116,7 @@ MethodId static_helper(Context& context, std::string_view key, StringId name, Pr
 
   Class* holder = context.made.static_helper_class;
   if (!context.options.intermediate) {
-    holder = &add_shared_class(context, kSharedPackage, hash);
+    holder = &add_shared_class(context, kSharedPackage, key);
   } else if (holder == nullptr) {
     holder = context.made.static_helper_class = &add_owned_class(context);
   }
@@ -117,6 +138,31 @@ MethodId fresh_method(Context& context, std::string_view purpose, ProtoId proto)
         context.symbols.method({context.cls.type, context.symbols.string(name), proto});
     if (context.own_method(id) == nullptr) return id;
   }
+}
+
+bool is_fresh_method(const dex::Symbols& symbols, const Method& method) {
+  return method.is(dex::kAccSynthetic) && symbols[symbols[method.id].name].starts_with('-');
+}
+
+std::string class_tag(std::string_view descriptor) {
+  return "-" + digits_of(hash_text(descriptor), kTagDigitCount);
+}
+
+MethodId tagged_method(dex::Symbols& symbols, MethodId method, ProtoId proto) {
+  const MethodRef& ref = symbols[method];
+  const std::string name = std::string(symbols[ref.name]) + class_tag(symbols[ref.holder]);
+  return symbols.method({ref.holder, symbols.string(name), proto});
+}
+
+uint32_t instance_accessor_flags(const Context& context) {
+  return dex::kAccSynthetic | (context.cls.is_interface() ? dex::kAccPublic : dex::kAccFinal);
+}
+
+Instruction instance_call(MethodId method, bool is_interface) {
+  Instruction call{.op = is_interface ? Op::kInvokeinterface : Op::kInvokevirtual,
+                   .is_interface = is_interface};
+  call.method = method;
+  return call;
 }
 
 uint32_t accessor_flags(const Context& context) {

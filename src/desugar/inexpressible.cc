@@ -2,6 +2,7 @@
 // platform, so, as with D8, such an instruction is a warning, and throws if it is ever reached.
 #include <fmt/core.h>
 
+#include "desugar/bootstrap.h"
 #include "desugar/passes.h"
 #include "dex/mutf8.h"
 
@@ -14,6 +15,12 @@ void replace_with_throw(Context& context, Site& site, std::string_view what, int
   const std::string message = fmt::format("{} needs --min-api {}", what, api);
   context.warn(dex::mutf8_to_utf8(message) + ", and throws RuntimeException if it runs");
   site.replace().throw_new("Ljava/lang/RuntimeException;", message);
+}
+
+/// Whether the platform's bootstrap method makes the call site, as for a lambda.
+bool is_of_the_language(const dex::Symbols& symbols, const Dynamic& site) {
+  const Instruction call = use_of(symbols, site.bootstrap);
+  return is_invoke(call.op) && symbols[symbols[call.method].holder].starts_with("Ljava/lang/");
 }
 
 }  // namespace
@@ -34,8 +41,11 @@ void stub_linkage(Context& context, Site& site) {
     if (context.options.min_api >= kHandleConstantsApi) return;
     replace_with_throw(context, site, "a method handle or method type constant",
                        kHandleConstantsApi);
-  } else if (context.lacks(kMethodHandlesApi)) {
-    // Under --no-desugaring it stays an error, as it is most likely a lambda.
+  } else if (context.options.min_api < kMethodHandlesApi) {
+    // Under --no-desugaring a lambda stays an error: no program guards one with a platform test.
+    if (!context.options.enabled &&
+        is_of_the_language(context.symbols, *site.instruction().dynamic))
+      return;
     const std::string_view name = context.symbols[site.instruction().dynamic->name];
     replace_with_throw(context, site, fmt::format("invokedynamic of '{}'", name),
                        kMethodHandlesApi);

@@ -26,6 +26,7 @@ struct Lambda {
   /// The method's prototype with type arguments filled in.
   ProtoId instantiated{};
   Handle target;
+  bool is_serializable = false;
 };
 
 template <typename Id>
@@ -50,7 +51,8 @@ Lambda read_lambda(Context& context, const Dynamic& site, bool has_flags) {
   for (int count = (flags & kHasBridges) != 0 ? arguments.number() : 0; count > 0; --count) {
     add_once(arena, lambda.protos, arguments.proto());
   }
-  if ((flags & kSerializable) != 0) {
+  lambda.is_serializable = (flags & kSerializable) != 0;
+  if (lambda.is_serializable) {
     add_once(arena, lambda.interfaces, symbols.type("Ljava/io/Serializable;"));
   }
 
@@ -72,8 +74,10 @@ bool is_lambda_body(const dex::Symbols& symbols, const Method& method) {
          name.find("$lambda-") != std::string_view::npos;
 }
 
-/// Saves an accessor. Calls under the old id still find the method, and become static calls.
-bool try_to_make_static(Context& context, Method& body) {
+/// Saves an accessor for an instance method: it becomes static or, where a static call could wait
+/// for the class's initialisation, gets a name that nothing overrides. Calls under the old id still
+/// find the method.
+bool try_to_make_final(Context& context, Method& body) {
   const Class& cls = context.cls;
   // Debuggers want a real `this`, and a local class may name the method as its enclosing one.
   const bool has_local_classes =
@@ -85,19 +89,22 @@ bool try_to_make_static(Context& context, Method& body) {
       !body.parameter_annotations.empty()) {
     return false;
   }
-  MethodRef method = context.symbols[body.id];
-  method.proto = with_receiver(context.symbols, cls.type, method.proto);
-  const MethodId id = context.symbols.method(method);
+  dex::Symbols& symbols = context.symbols;
+  const auto [holder, name, proto] = symbols[body.id];
+  const bool keeps_receiver = context.needs_instance_accessors();
+  const MethodId id = keeps_receiver
+                          ? tagged_method(symbols, body.id, proto)
+                          : symbols.method({holder, name, with_receiver(symbols, holder, proto)});
   if (context.own_method(id) != nullptr) return false;
   body.id = id;
-  body.access |= dex::kAccStatic;
+  body.access |= keeps_receiver ? instance_accessor_flags(context) : dex::kAccStatic;
   return true;
 }
 
 /// Lets the classes beside the input class call a private method, if that changes nothing else.
 bool try_to_open(Context& context, Method& method) {
   if (!is_lambda_body(context.symbols, method)) return false;
-  if (!method.is(dex::kAccStatic) && !try_to_make_static(context, method)) return false;
+  if (!method.is(dex::kAccStatic) && !try_to_make_final(context, method)) return false;
   method.access &= ~dex::kAccPrivate;
   if (context.cls.is_interface()) method.access |= dex::kAccPublic;
   return true;
@@ -139,7 +146,8 @@ Handle callable_target(Context& context, const Lambda& lambda) {
     const bool is_callable = context.has_companion() || try_to_open(context, *own);
     return is_callable ? target : through_accessor(context, target);
   }
-  if (target.constructs || (own != nullptr && own->is(dex::kAccStatic))) return target;
+  const bool is_open = own != nullptr && (own->is(dex::kAccStatic) || own->id != target.use.method);
+  if (target.constructs || is_open) return target;
   if (target.use.op == Op::kInvokespecial) return through_accessor(context, target);
   if (own != nullptr || !is_protected_elsewhere(context, target.use)) return target;
   if (target.use.op != Op::kInvokestatic) {
@@ -240,17 +248,19 @@ void expand_lambda(Context& context, Site& site) {
   if (!has_flags && !is_bootstrapped_by(symbols, dynamic, kMetafactory, "metafactory")) return;
 
   Lambda lambda = read_lambda(context, dynamic, has_flags);
+  // A stream names the class, so every build must give it the same name and version.
+  const std::string serial_key = lambda.is_serializable ? key_of(symbols, lambda) : "";
   lambda.target = callable_target(context, lambda);
+  const auto fill = [&](Class& cls) {
+    cls.interfaces = lambda.interfaces;
+    add_captures(context, cls, lambda);
+    for (const ProtoId proto : lambda.protos) add_functional_method(context, cls, lambda, proto);
+    if (lambda.is_serializable) add_serial_version(context, cls, 0);
+  };
   const bool is_sharable = symbols[lambda.target.use.method].holder != context.cls.type;
-  const TypeId type =
-      satellite_class(context, key_of(symbols, lambda), is_sharable, [&](Class& cls) {
-        cls.interfaces = lambda.interfaces;
-        add_captures(context, cls, lambda);
-        for (const ProtoId proto : lambda.protos) {
-          add_functional_method(context, cls, lambda, proto);
-        }
-      });
-
+  const TypeId type = lambda.is_serializable
+                          ? stable_satellite_class(context, serial_key, fill)
+                          : satellite_class(context, key_of(symbols, lambda), is_sharable, fill);
   site.replace().construct(constructor_of(symbols, type, lambda));
 }
 

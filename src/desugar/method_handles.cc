@@ -1,5 +1,6 @@
 // Method handles that stay in the code follow their members wherever a call would be sent.
 #include "desugar/bootstrap.h"
+#include "desugar/helpers.h"
 #include "desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -21,6 +22,21 @@ MethodHandleKind kind_of(Op call) {
   }
 }
 
+/// A static method that does what `handle` does. It is outside the input class, because a call
+/// would otherwise wait for the initialisation of that.
+Instruction through_satellite(Context& context, const Handle& handle) {
+  dex::Symbols& symbols = context.symbols;
+  const StringId name = symbols[fresh_method(context, "access", handle.type)].name;
+  const TypeId holder = satellite_class(context, symbols[name], false, [&](Class& cls) {
+    Emitter code = add_method(context, cls, symbols.method({cls.type, name, handle.type}),
+                              dex::kAccStatic | dex::kAccSynthetic);
+    emit_forwarding(context, code, handle, false);
+  });
+  Instruction call{.op = Op::kInvokestatic};
+  call.method = symbols.method({holder, name, handle.type});
+  return call;
+}
+
 void redirect(Context& context, Constant& constant, Rewrite rewrite) {
   if (!is_constant(constant, dex::ValueType::kMethodHandle)) return;
   const Handle handle = read_handle(context, constant);
@@ -37,7 +53,14 @@ void redirect(Context& context, Constant& constant, Rewrite rewrite) {
       (call.op == Op::kInvokestatic
            ? context.symbols[call.method].proto == handle.type
            : is_invoke(call.op) && context.symbols[call.method].holder == context.cls.type);
-  if (!keeps_type) call = through_accessor(context, handle).use;
+  if (!keeps_type) {
+    const TypeId holder = is_invoke(handle.use.op) ? context.symbols[handle.use.method].holder
+                                                   : context.symbols[handle.use.field].holder;
+    const bool needs_rights =
+        holder == context.cls.type || (handle.use.op == Op::kInvokespecial && !handle.constructs);
+    call =
+        needs_rights ? through_accessor(context, handle).use : through_satellite(context, handle);
+  }
   constant.value.bits = raw(context.symbols.method_handle({kind_of(call.op), raw(call.method)}));
   constant.is_interface = call.is_interface;
 }

@@ -1,5 +1,9 @@
 // No Android release has nests. A private member that a nest mate uses gets a bridge in its own
 // class, under D8's name for it. Both sides work from one survey of the whole nest's code.
+//
+// D8's bridges are static, so they wait for the class's initialisation, which the use of an object
+// must not. Where that can show, the class also gets instance bridges. A caller uses those if it
+// knows that they exist; otherwise the merge redirects it.
 #include <fmt/core.h>
 
 #include "desugar/bootstrap.h"
@@ -14,6 +18,10 @@ struct Nest {
   std::vector<uint64_t> uses;
   bool uses_constructor = false;
   std::vector<TypeId> missing;
+  /// The classes whose instance bridges this compilation both makes and calls, sorted.
+  std::vector<TypeId> called_on_instances;
+  /// Whether this is a final compilation of every class of the nest.
+  bool is_whole = true;
 
   bool has(uint64_t use) const { return std::ranges::binary_search(uses, use); }
 };
@@ -21,6 +29,7 @@ struct Nest {
 namespace {
 
 constexpr std::string_view kPurpose = "desugaring access between nest mates";
+constexpr std::string_view kBridgePrefix = "-$$Nest$";
 
 /// Tells reading a field from writing it, but not one kind of call from another.
 uint64_t key_of(const Instruction& use) {
@@ -34,6 +43,11 @@ TypeId holder_of(const dex::Symbols& symbols, const Instruction& use) {
 
 bool is_construction(const dex::Symbols& symbols, const Instruction& use) {
   return use.op == Op::kInvokespecial && symbols[use.method].name == symbols.common().init;
+}
+
+bool uses_object(const dex::Symbols& symbols, const Instruction& use) {
+  if (is_field_access(use.op)) return use.op == Op::kGetfield || use.op == Op::kPutfield;
+  return use.op != Op::kInvokestatic && !is_construction(symbols, use);
 }
 
 /// Visits an instruction for each way to use each private member of `cls`.
@@ -72,6 +86,11 @@ class Survey {
       }
     }
     std::ranges::sort(nest_.uses);
+    if (nest_.uses.empty()) return;
+    for (const Class* cls : compiled_) {
+      if (may_have_early_instances(context_, *cls)) nest_.called_on_instances.push_back(cls->type);
+    }
+    std::ranges::sort(nest_.called_on_instances);
   }
 
  private:
@@ -79,6 +98,12 @@ class Survey {
     const Definition found = context_.environment.class_path.find(type, Detail::kCode);
     // A class from DEX no longer shows what it uses.
     if (!found || found->version == 0) nest_.missing.push_back(type);
+    if (found && found.source == Source::kProgram && found->version != 0 &&
+        !context_.options.intermediate) {
+      compiled_.push_back(found.cls);
+    } else {
+      nest_.is_whole = false;
+    }
     if (!found) return nullptr;
     classes_.push_back(found.cls);
     for_each_private_use(*found.cls, [&](const Instruction& use) {
@@ -114,6 +139,8 @@ class Survey {
   Context& context_;
   Nest& nest_;
   std::vector<const Class*> classes_;
+  /// Those whose final code comes from this compilation.
+  std::vector<const Class*> compiled_;
   ArenaMap<bool> is_used_;
   ArenaSet seen_;
 };
@@ -132,9 +159,9 @@ TypeId marker_type(Context& context) {
 MethodId bridge_of(Context& context, const Instruction& use) {
   dex::Symbols& symbols = context.symbols;
   const auto named = [&](std::string_view kind, StringId name, ProtoId proto) {
-    return symbols.method({holder_of(symbols, use),
-                           symbols.string(fmt::format("-$$Nest${}{}", kind, symbols[name])),
-                           proto});
+    return symbols.method(
+        {holder_of(symbols, use),
+         symbols.string(fmt::format("{}{}{}", kBridgePrefix, kind, symbols[name])), proto});
   };
   if (is_field_access(use.op)) {
     constexpr std::string_view kKinds[] = {"sfget", "sfput", "fget", "fput"};
@@ -151,18 +178,20 @@ MethodId bridge_of(Context& context, const Instruction& use) {
       {holder, name, symbols.proto(symbols[proto].return_type, parameters.span())});
 }
 
-void add_bridge(Context& context, const Instruction& use) {
-  const dex::Symbols& symbols = context.symbols;
+MethodId instance_bridge_of(Context& context, const Instruction& use) {
   const MethodId bridge = bridge_of(context, use);
+  return tagged_method(context.symbols, bridge,
+                       without_receiver(context.symbols, context.symbols[bridge].proto));
+}
+
+void add_bridge(Context& context, const Instruction& use, MethodId bridge, uint32_t access) {
+  const dex::Symbols& symbols = context.symbols;
   if (context.own_method(bridge) != nullptr) return;
   const ProtoId proto = symbols[bridge].proto;
-  const bool constructs = is_construction(symbols, use);
-  const uint32_t access =
-      constructs ? dex::kAccSynthetic : accessor_flags(context) | dex::kAccBridge;
   Emitter code = add_method(context, context.cls, bridge, access);
-  if (constructs) {
+  if ((access & dex::kAccStatic) == 0) {
     code.load('L', 0);
-    code.load_parameters(symbols[use.method].proto, 1);
+    code.load_parameters(is_construction(symbols, use) ? symbols[use.method].proto : proto, 1);
   } else {
     code.load_parameters(proto, 0);
   }
@@ -170,7 +199,31 @@ void add_bridge(Context& context, const Instruction& use) {
   code.return_from(proto);
 }
 
+void add_bridges(Context& context, const Instruction& use) {
+  if (uses_object(context.symbols, use) && context.needs_instance_accessors()) {
+    add_bridge(context, use, instance_bridge_of(context, use), instance_accessor_flags(context));
+    if (context.nest->is_whole) return;
+  }
+  add_bridge(context, use, bridge_of(context, use),
+             is_construction(context.symbols, use) ? dex::kAccSynthetic
+                                                   : accessor_flags(context) | dex::kAccBridge);
+}
+
 }  // namespace
+
+MethodId static_nest_bridge_of(dex::Symbols& symbols, const dex::Method& method) {
+  if ((method.access & dex::kAccSynthetic) == 0 || method.is_direct()) return MethodId::kNone;
+  const auto [holder, tagged, proto] = symbols[method.id];
+  std::string_view name = symbols[tagged];
+  if (!name.starts_with(kBridgePrefix)) return MethodId::kNone;
+  const std::string tag = class_tag(symbols[holder]);
+  constexpr size_t kMostParameters = 254;
+  if (!name.ends_with(tag) || symbols.parameters(proto).size() > kMostParameters) {
+    return MethodId::kNone;
+  }
+  name.remove_suffix(tag.size());
+  return symbols.method({holder, symbols.string(name), with_receiver(symbols, holder, proto)});
+}
 
 void add_nest_bridges(Context& context) {
   const Class& cls = context.cls;
@@ -188,7 +241,7 @@ void add_nest_bridges(Context& context) {
   context.nest = &nest;
   for_each_private_use(cls, [&](const Instruction& use) {
     if (is_in_companion(context, use)) return;
-    if (!is_complete || nest.has(key_of(use))) add_bridge(context, use);
+    if (!is_complete || nest.has(key_of(use))) add_bridges(context, use);
   });
   if (cls.type == host && (nest.uses_constructor || !is_complete)) {
     add_class(context, marker_type(context), Ownership::kOwned);
@@ -204,11 +257,15 @@ void redirect_nest_access(Context& context, Site& site) {
     const uint32_t access = use.op == Op::kInvokestatic ? dex::kAccStatic : dex::kAccPrivate;
     return site.call_static(companion_method(context.symbols, use.method, access));
   }
-  const MethodId bridge = bridge_of(context, use);
-  if (!is_construction(context.symbols, use)) {
-    // The fields of an interface are never private.
-    return site.call_static(bridge, is_invoke(use.op) && use.is_interface);
+  // The fields of an interface are never private.
+  const bool is_interface = is_invoke(use.op) && use.is_interface;
+  if (uses_object(context.symbols, use) &&
+      std::ranges::binary_search(context.nest->called_on_instances, holder)) {
+    site.instruction() = instance_call(instance_bridge_of(context, use), is_interface);
+    return;
   }
+  const MethodId bridge = bridge_of(context, use);
+  if (!is_construction(context.symbols, use)) return site.call_static(bridge, is_interface);
   Emitter code = site.replace();
   code.add(Op::kAconstNull);
   code.invoke(Op::kInvokespecial, bridge);

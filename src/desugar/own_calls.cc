@@ -2,6 +2,7 @@
 // instance method, and can call no other.
 #include <fmt/core.h>
 
+#include "desugar/helpers.h"
 #include "desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -41,8 +42,12 @@ void rewrite_own_call(Context& context, Site& site) {
   const Method* method = context.own_method(call.method);
   if (method == nullptr) return;
 
-  // An earlier pass changed the parameters of a static method, or made the method static.
-  if (method->id != call.method) return site.call_static(method->id, context.cls.is_interface());
+  // An earlier pass changed the method's name or parameters, and may have made it static.
+  if (method->id != call.method) {
+    call = instance_call(method->id, context.cls.is_interface());
+    if (method->is(dex::kAccStatic)) call.op = Op::kInvokestatic;
+    return;
+  }
   if (call.op == Op::kInvokestatic || method->is(dex::kAccStatic)) return;
   if (!method->is(dex::kAccPrivate) && call.op != Op::kInvokespecial) return;
 

@@ -121,6 +121,57 @@ MethodId dispatcher(Context& context) {
   });
 }
 
+/// Whether an object is AutoCloseable on the newest devices.
+MethodId closeable_test(Context& context) {
+  dex::Symbols& symbols = context.symbols;
+  const ProtoId proto = symbols.proto("(Ljava/lang/Object;)Z");
+  const StringId name = symbols.string("isAutoCloseable");
+  return static_helper(context, symbols[name], name, proto, [&](Emitter& code) {
+    const Label found = code.body().new_label();
+    const auto test = [&](std::string_view type) {
+      // A class that the device lacks has no objects.
+      const Label next = code.body().new_label();
+      const Label missing = code.attempt(symbols.type("Ljava/lang/NoClassDefFoundError;"), [&] {
+        code.load('L', 0);
+        code.add(Op::kInstanceof, symbols.type(type));
+      });
+      code.branch(Op::kIfne, found);
+      code.branch(Op::kGoto, next);
+      code.place(missing);
+      code.add(Op::kPop);
+      code.place(next);
+    };
+    if (context.lacks(kSuppressedExceptionsApi)) test("Ljava/io/Closeable;");
+    test(kAutoCloseable);
+    for (const LateCloseable& late : kLateCloseables) {
+      if (context.lacks(late.api)) test(late.type);
+    }
+    code.constant(0);
+    code.add(Op::kIreturn);
+    code.place(found);
+    code.constant(1);
+    code.add(Op::kIreturn);
+  });
+}
+
+/// Throws what the cast would on the newest devices.
+MethodId closeable_check(Context& context) {
+  dex::Symbols& symbols = context.symbols;
+  const ProtoId proto = symbols.proto("(Ljava/lang/Object;)V");
+  const StringId name = symbols.string("checkAutoCloseable");
+  return static_helper(context, symbols[name], name, proto, [&](Emitter& code) {
+    const Label end = code.body().new_label();
+    code.load('L', 0);
+    code.invoke(Op::kInvokestatic, closeable_test(context));
+    code.branch(Op::kIfne, end);
+    code.load('L', 0);
+    code.add(Op::kCheckcast, symbols.type(kAutoCloseable));
+    code.add(Op::kPop);
+    code.place(end);
+    code.add(Op::kReturn);
+  });
+}
+
 void redirect_close(Context& context, Site& site) {
   const TypeId holder = site.callee().holder;
   const bool is_super_call = site.op() == Op::kInvokespecial;
@@ -164,6 +215,17 @@ void redirect_resource_call(Context& context, Site& site) {
              symbols[site.callee().name].ends_with("Suppressed")) {
     name_throwable_as_holder(context, site);
   }
+}
+
+/// A cast leaves the value's type as it is: the verifier lets any object pass for an interface.
+void widen_closeable_test(Context& context, Site& site) {
+  if (context.symbols[site.instruction().type] != kAutoCloseable || !context.lacks(kExecutor.api)) {
+    return;
+  }
+  if (site.op() == Op::kInstanceof) return site.call_static(closeable_test(context));
+  Emitter code = site.replace();
+  code.add(Op::kDup);
+  code.invoke(Op::kInvokestatic, closeable_check(context));
 }
 
 /// The dispatcher reaches a class's own close() only through AutoCloseable, and takes every

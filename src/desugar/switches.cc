@@ -1,6 +1,6 @@
-// The call sites of SwitchBootstraps become methods that test the labels in order. Each takes the
-// value and the first label to try, and returns the label that matches: -1 for null, and the number
-// of labels for none.
+// The call sites of SwitchBootstraps become code that tests the labels in order. It takes the value
+// and the first label to try, and gives the label that matches: -1 for null, and the number of
+// labels for none. It stands in place, as a static method would wait for class initialisation.
 #include <fmt/core.h>
 
 #include "desugar/bootstrap.h"
@@ -11,7 +11,6 @@ namespace dexlab::desugar {
 namespace {
 
 constexpr std::string_view kBootstraps = "Ljava/lang/runtime/SwitchBootstraps;";
-constexpr std::string_view kMatchException = "Ljava/lang/MatchException;";
 
 /// javac names an enum constant by dynamic constants that call ClassDesc.of and EnumDesc.of.
 /// Returns the arguments if `constant` is a call of `holder`.of.
@@ -48,7 +47,7 @@ class LabelTests {
       code_.invoke(Op::kInvokestatic, runtime_method(context_, "Ldexlab/runtime/Switches;",
                                                      "matches", "(Ljava/lang/Object;I)Z"));
     } else if (label.dynamic == nullptr || symbols[label.dynamic->type] == "Ljava/lang/Boolean;") {
-      code_.convert(code_.load_constant(label), symbols.common().object);
+      code_.convert(load_expanded_constant(context_, code_, label), symbols.common().object);
       code_.load(value_);
       call_equals();
     } else if (is_bootstrapped_by(symbols, *label.dynamic, kConstantBootstraps, "primitiveClass")) {
@@ -115,27 +114,26 @@ class LabelTests {
   Local value_;
 };
 
-MethodId add_switch_method(Context& context, const Dynamic& dynamic, bool is_enum_switch) {
+void emit_switch(Context& context, Emitter& code, const Dynamic& dynamic, bool is_enum_switch) {
   dex::Symbols& symbols = context.symbols;
   const std::string_view shorty = symbols.shorty(dynamic.proto);
   BootstrapArguments(context, dynamic)
       .expect(shorty.size() == 3 && shorty[0] == 'I' && shorty[2] == 'I');
-  const MethodId id = fresh_method(context, "switch", dynamic.proto);
-  Emitter code =
-      add_method(context, context.cls, id, dex::kAccPrivate | dex::kAccStatic | dex::kAccSynthetic);
   Body& body = code.body();
-  const auto return_number = [&](int32_t number) {
+  const Label end = body.new_label();
+  const auto give = [&](int32_t number) {
     code.constant(number);
-    code.add(Op::kIreturn);
+    code.branch(Op::kGoto, end);
   };
 
-  const TypeId selector = symbols.parameters(dynamic.proto)[0];
-  Local value{selector, 0};
+  const std::span<const Local> operands = code.spill(symbols.parameters(dynamic.proto));
+  Local value = operands[0];
+  const TypeId selector = value.type;
   if (code.is_reference(selector)) {
     const Label present = body.new_label();
     code.load(value);
     code.branch(Op::kIfnonnull, present);
-    return_number(-1);
+    give(-1);
     code.place(present);
   } else {
     code.load(value);
@@ -148,7 +146,7 @@ MethodId add_switch_method(Context& context, const Dynamic& dynamic, bool is_enu
       context.arena.allocate<classfile::SwitchCase>(count);
   for (int32_t i = 0; i < count; ++i) cases[i] = {i, body.new_label()};
   const Label none = body.new_label();
-  code.load('I', dex::is_wide(shorty[1]) ? 2 : 1);
+  code.load(operands[1]);
   code.add(Op::kSwitch).table = context.arena.make(classfile::Switch{none, cases});
 
   LabelTests tests(context, code, selector, value);
@@ -156,11 +154,11 @@ MethodId add_switch_method(Context& context, const Dynamic& dynamic, bool is_enu
     code.place(cases[i].target);
     tests.branch_unless_matches(dynamic.arguments[i], is_enum_switch,
                                 i + 1 < count ? cases[i + 1].target : none);
-    return_number(i);
+    give(i);
   }
   code.place(none);
-  return_number(count);
-  return id;
+  code.constant(count);
+  code.place(end);
 }
 
 }  // namespace
@@ -169,26 +167,8 @@ void expand_switch(Context& context, Site& site) {
   const Dynamic& dynamic = *site.instruction().dynamic;
   const bool is_enum = is_bootstrapped_by(context.symbols, dynamic, kBootstraps, "enumSwitch");
   if (!is_enum && !is_bootstrapped_by(context.symbols, dynamic, kBootstraps, "typeSwitch")) return;
-  const auto key = reinterpret_cast<uintptr_t>(&dynamic);
-  if (context.made.dynamics.find(key) == nullptr) {
-    context.made.dynamics.insert(context.arena, key, add_switch_method(context, dynamic, is_enum));
-  }
-  site.replace().invoke(Op::kInvokestatic, *context.made.dynamics.find(key),
-                        context.cls.is_interface());
-}
-
-/// Devices lack the class. Its superclass has the same constructor, and is D8's choice too.
-void replace_match_exception(Context& context, Site& site) {
-  constexpr std::string_view kStandIn = "Ljava/lang/RuntimeException;";
-  dex::Symbols& symbols = context.symbols;
-  Instruction& instruction = site.instruction();
-  if (site.op() == Op::kNew) {
-    if (symbols[instruction.type] == kMatchException) instruction.type = symbols.type(kStandIn);
-  } else if (site.op() == Op::kInvokespecial) {
-    const auto [holder, name, proto] = site.callee();
-    if (symbols[holder] != kMatchException) return;
-    instruction.method = symbols.method({symbols.type(kStandIn), name, proto});
-  }
+  Emitter code = site.replace();
+  emit_switch(context, code, dynamic, is_enum);
 }
 
 }  // namespace dexlab::desugar

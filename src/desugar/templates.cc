@@ -26,7 +26,7 @@ Templates::Templates(dex::Symbols& symbols, int min_api) : symbols_(symbols) {
   for (size_t i = 0; i < count; ++i) {
     const int api = in.u8();
     const std::string_view name = text();
-    Backport backport{text(), text(), in.u8() != 0, in.be16(), kEnd};
+    Backport backport{text(), text(), Kind{in.u8()}, in.be16(), kEnd};
     if (min_api >= api) continue;
     const uint32_t key = raw(symbols.borrow_string(name));
     first_of_name_.insert(arena_, key, kEnd);
@@ -41,7 +41,7 @@ const classfile::Method* Templates::backport(const dex::MethodRef& method, bool 
   const std::string_view holder = symbols_[method.holder];
   for (uint32_t i = *first; i != kEnd; i = backports_[i].next) {
     const Backport& backport = backports_[i];
-    if (backport.is_instance != is_instance || backport.owner != holder ||
+    if ((backport.kind != Kind::kStatic) != is_instance || backport.owner != holder ||
         symbols_.proto(backport.descriptor) != method.proto) {
       continue;
     }
@@ -52,16 +52,36 @@ const classfile::Method* Templates::backport(const dex::MethodRef& method, bool 
   return nullptr;
 }
 
-const classfile::Method* Templates::find(dex::MethodId method) {
-  const dex::TypeId holder = symbols_[method].holder;
-  const auto file = std::ranges::find(files_, symbols_[holder], &File::descriptor);
+void Templates::for_each_open_owner(const dex::MethodRef& method,
+                                    FunctionRef<bool(dex::TypeId)> visit) {
+  const uint32_t* first = first_of_name_.find(raw(method.name));
+  if (first == nullptr) return;
+  for (uint32_t i = *first; i != kEnd; i = backports_[i].next) {
+    const Backport& backport = backports_[i];
+    if (backport.kind == Kind::kOfOpenClass &&
+        symbols_.proto(backport.descriptor) == method.proto &&
+        visit(symbols_.type(backport.owner))) {
+      return;
+    }
+  }
+}
+
+const classfile::Class* Templates::find(dex::TypeId type) {
+  if (!symbols_[type].starts_with("Ldexlab/")) return nullptr;
+  const auto file = std::ranges::find(files_, symbols_[type], &File::descriptor);
   if (file == files_.end()) return nullptr;
-  const Parsed& parsed = parsed_.get(holder, [&](Parsed& fresh) {
+  const auto parse = [&](Parsed& fresh) {
     fresh.cls = classfile::read_class(file->bytes, file->descriptor, classfile::Detail::kCode,
                                       symbols_, fresh.arena);
-  });
-  const auto* found = std::ranges::find(parsed.cls->methods, method, &classfile::Method::id);
-  return found == parsed.cls->methods.end() ? nullptr : found;
+  };
+  return parsed_.get(type, parse).cls;
+}
+
+const classfile::Method* Templates::find(dex::MethodId method) {
+  const classfile::Class* cls = find(symbols_[method].holder);
+  if (cls == nullptr) return nullptr;
+  const auto* found = std::ranges::find(cls->methods, method, &classfile::Method::id);
+  return found == cls->methods.end() ? nullptr : found;
 }
 
 dex::ProtoId with_receiver(dex::Symbols& symbols, dex::TypeId receiver, dex::ProtoId proto) {
@@ -71,6 +91,10 @@ dex::ProtoId with_receiver(dex::Symbols& symbols, dex::TypeId receiver, dex::Pro
   types[0] = receiver;
   std::ranges::copy(parameters, types.begin() + 1);
   return symbols.proto(symbols[proto].return_type, std::span(types).first(parameters.size() + 1));
+}
+
+dex::ProtoId without_receiver(dex::Symbols& symbols, dex::ProtoId proto) {
+  return symbols.proto(symbols[proto].return_type, symbols.parameters(proto).subspan(1));
 }
 
 }  // namespace dexlab::desugar

@@ -7,6 +7,7 @@
 #include "classfile/class.h"
 #include "desugar/arena_map.h"
 #include "desugar/memo.h"
+#include "support/function_ref.h"
 
 namespace dexlab::desugar {
 
@@ -21,11 +22,20 @@ class Templates {
   /// The template that stands in for a library method at this API level, or null.
   const classfile::Method* backport(const dex::MethodRef& method, bool is_instance);
 
+  /// The classes that can be extended and have an instance method of this name and prototype with a
+  /// backport at this API level, until `visit` returns true.
+  void for_each_open_owner(const dex::MethodRef& method, FunctionRef<bool(dex::TypeId)> visit);
+
+  /// Null unless the class holds templates.
+  const classfile::Class* find(dex::TypeId type);
   /// Null unless the method is a template.
   const classfile::Method* find(dex::MethodId method);
 
  private:
   static constexpr uint32_t kEnd = ~uint32_t{0};
+
+  /// As PackTemplates.java numbers them.
+  enum class Kind : uint8_t { kStatic, kOfFinalClass, kOfOpenClass };
 
   struct File {
     std::string_view descriptor;
@@ -35,7 +45,7 @@ class Templates {
     std::string_view owner;
     /// Of the library's method.
     std::string_view descriptor;
-    bool is_instance;
+    Kind kind;
     uint16_t file;
     /// The next backport of the same name.
     uint32_t next;
@@ -52,5 +62,7 @@ class Templates {
 
 /// The prototype of a static method that takes `receiver` before the parameters of `proto`.
 dex::ProtoId with_receiver(dex::Symbols& symbols, dex::TypeId receiver, dex::ProtoId proto);
+/// The reverse.
+dex::ProtoId without_receiver(dex::Symbols& symbols, dex::ProtoId proto);
 
 }  // namespace dexlab::desugar

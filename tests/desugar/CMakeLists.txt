@@ -1,4 +1,5 @@
 dexlab_tests(desugar dexlab::desugar)
+dexlab_python_tests(desugar)
 
 find_program(JAVAC javac REQUIRED)
 file(GLOB_RECURSE fixtures CONFIGURE_DEPENDS fixtures/*.java)

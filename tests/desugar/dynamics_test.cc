@@ -72,15 +72,17 @@ TEST(CallSites, OfUnknownBootstrapMethodsStay) {
 }
 
 TEST(CallSites, OfUnknownBootstrapMethodsThrowBelowApi26) {
-  Lab lab({.options = {.min_api = 25}});
-  Class& cls = lab.read("Joins");
-  editable_call_site(lab, cls, "join").bootstrap =
-      static_handle(lab, lab.symbols.method("Lt/Own;", "link", "()V"));
-  EXPECT_THAT(
-      lab.desugar(cls).warnings,
-      ElementsAre("Joins.class: t.Joins.join(int): invokedynamic of 'makeConcatWithConstants' "
-                  "needs --min-api 26, and throws RuntimeException if it runs"));
-  EXPECT_THAT(lab.references(cls, "join"), Contains(StartsWith("Ljava/lang/RuntimeException;")));
+  for (const bool enabled : {true, false}) {
+    Lab lab({.options = {.min_api = 25, .enabled = enabled}});
+    Class& cls = lab.read("Joins");
+    editable_call_site(lab, cls, "join").bootstrap =
+        static_handle(lab, lab.symbols.method("Lt/Own;", "link", "()V"));
+    EXPECT_THAT(
+        lab.desugar(cls).warnings,
+        ElementsAre("Joins.class: t.Joins.join(int): invokedynamic of 'makeConcatWithConstants' "
+                    "needs --min-api 26, and throws RuntimeException if it runs"));
+    EXPECT_THAT(lab.references(cls, "join"), Contains(StartsWith("Ljava/lang/RuntimeException;")));
+  }
 }
 
 TEST(MethodTypeConstants, ThrowBelowApi28) {
@@ -128,7 +130,7 @@ TEST(DynamicConstants, NeedApi26ForALookup) {
   Lab newer({.options = {.min_api = 26}});
   Class& accepted = class_with_constant(newer, "Lt/Own;", "make");
   newer.desugar(accepted);
-  EXPECT_THAT(newer.references(accepted, "-constant$0"),
+  EXPECT_THAT(newer.references(accepted, "join"),
               Contains(StartsWith("Ljava/lang/invoke/MethodHandles;.lookup()")));
 }
 

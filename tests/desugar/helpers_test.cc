@@ -61,6 +61,25 @@ TEST(Helpers, ForAnotherApiLevelHaveOtherNames) {
               Each(Not(AnyOfArray(older.helper_names(older.desugar("MoreLambdas"))))));
 }
 
+// The reference is the same, but the class for it has a forwarding method only in one case.
+TEST(Helpers, WithOtherCodeHaveOtherNames) {
+  Lab whole;
+  Lab partial({.missing = {"Measure"}});
+  EXPECT_NE(whole.helper_names(whole.desugar("Measures")).at(0),
+            partial.helper_names(partial.desugar("Measures")).at(0));
+}
+
+TEST(Helpers, ForSerializableLambdasHaveOneNameInEveryBuild) {
+  std::set<std::string> names;
+  for (const Options& options : {Options{.min_api = 21, .debug = false},
+                                 Options{.min_api = 30, .debug = true, .intermediate = true}}) {
+    Lab lab({.options = options});
+    const auto lambdas = lab.desugar("Lambdas");
+    names.insert(lab.references(*lambdas.cls, "serializable").at(0));
+  }
+  EXPECT_THAT(names, ElementsAre(MatchesRegex(R"(Lt/Lambdas\$-\w{11};.*)")));
+}
+
 TEST(Helpers, BelongToOneClassInAnIntermediateBuild) {
   Lab lab({.options = {.min_api = 21, .intermediate = true}});
   const auto more = lab.desugar("MoreLambdas");

@@ -16,9 +16,9 @@ TEST(Companions, UseD8sNames) {
   EXPECT_THAT(lab.methods(*top.helpers[0].cls),
               UnorderedElementsAre("$default$who(Lt/Top;J)Ljava/lang/String;",
                                    "$private$hidden(Lt/Top;)Ljava/lang/String;",
-                                   "shared()Ljava/lang/String;", "<clinit>()V"));
+                                   "shared()Ljava/lang/String;"));
   EXPECT_THAT(lab.methods(*top.cls), UnorderedElementsAre(kWho, "<clinit>()V"));
-  EXPECT_THAT(lab.references(*top.helpers[0].cls, "<clinit>"), ElementsAre("Lt/Top;.TABLE"));
+  EXPECT_THAT(lab.references(*top.helpers[0].cls, "shared").at(0), "Lt/Top;.TABLE");
 }
 
 TEST(Companions, DescribeTheReceiverAsAParameter) {
@@ -63,7 +63,7 @@ TEST(ForwardingMethods, AppearOnlyWhereTheSelectionChanges) {
   Lab lab;
   const auto target = [&](const std::string& name) {
     const Class& cls = *lab.desugar(name).cls;
-    return cls.methods.size() == 1 ? "" : lab.references(cls, "who").at(0);
+    return std::ranges::count(lab.methods(cls), kWho) == 0 ? "" : lab.references(cls, "who").at(0);
   };
   EXPECT_THAT(target("First"), StartsWith("Lt/Top$-CC;.$default$who("));
   EXPECT_THAT(target("Refines"), StartsWith("Lt/Left$-CC;.$default$who("));
@@ -142,14 +142,11 @@ TEST(MissingInterfaces, IncludeThePlatformsWithoutALibrary) {
   EXPECT_THAT(lab.missing_names(lab.desugar("First")), IsEmpty());
 }
 
-TEST(SuperCalls, FromAnInterfaceToTheLibraryWarnAndThrow) {
+TEST(SuperCalls, ToTheLibraryNeedNoRelayIfTheMethodDoesNothingElse) {
   Lab lab;
   const auto removing = lab.desugar("Removing");
-  EXPECT_THAT(Lines(removing.warnings.begin(), removing.warnings.end()),
-              ElementsAre("Removing.class: t.Removing.remove(): below API 24, the super call to "
-                          "the library's java.util.Iterator.remove() throws NoSuchMethodError"));
-  EXPECT_THAT(lab.references(*removing.helpers[0].cls, "$default$remove"),
-              ElementsAre("Ljava/lang/NoSuchMethodError;.<init>()V"));
+  EXPECT_THAT(removing.warnings, IsEmpty());
+  EXPECT_THAT(lab.methods(*removing.cls), Each(Not(StartsWith("-super"))));
 }
 
 TEST(ArrayClone, LeavesInterfacesBelowApi36) {

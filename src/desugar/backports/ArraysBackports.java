@@ -2,8 +2,9 @@ package dexlab.backports;
 
 import java.util.Arrays;
 
+/** Devices have these from API 33, but they are slow before 35. */
 public final class ArraysBackports {
-  @Backport(owner = Arrays.class, api = 33)
+  @Backport(owner = Arrays.class, api = 35)
   public static boolean equals(boolean[] a, int aFrom, int aTo, boolean[] b, int bFrom, int bTo) {
     int length = rangeLength(aFrom, aTo, a.length);
     boolean equal = length == rangeLength(bFrom, bTo, b.length);
@@ -13,7 +14,7 @@ public final class ArraysBackports {
     return equal;
   }
 
-  @Backport(owner = Arrays.class, api = 33)
+  @Backport(owner = Arrays.class, api = 35)
   public static boolean equals(byte[] a, int aFrom, int aTo, byte[] b, int bFrom, int bTo) {
     int length = rangeLength(aFrom, aTo, a.length);
     boolean equal = length == rangeLength(bFrom, bTo, b.length);
@@ -23,7 +24,7 @@ public final class ArraysBackports {
     return equal;
   }
 
-  @Backport(owner = Arrays.class, api = 33)
+  @Backport(owner = Arrays.class, api = 35)
   public static boolean equals(short[] a, int aFrom, int aTo, short[] b, int bFrom, int bTo) {
     int length = rangeLength(aFrom, aTo, a.length);
     boolean equal = length == rangeLength(bFrom, bTo, b.length);
@@ -33,7 +34,7 @@ public final class ArraysBackports {
     return equal;
   }
 
-  @Backport(owner = Arrays.class, api = 33)
+  @Backport(owner = Arrays.class, api = 35)
   public static boolean equals(char[] a, int aFrom, int aTo, char[] b, int bFrom, int bTo) {
     int length = rangeLength(aFrom, aTo, a.length);
     boolean equal = length == rangeLength(bFrom, bTo, b.length);
@@ -43,7 +44,7 @@ public final class ArraysBackports {
     return equal;
   }
 
-  @Backport(owner = Arrays.class, api = 33)
+  @Backport(owner = Arrays.class, api = 35)
   public static boolean equals(int[] a, int aFrom, int aTo, int[] b, int bFrom, int bTo) {
     int length = rangeLength(aFrom, aTo, a.length);
     boolean equal = length == rangeLength(bFrom, bTo, b.length);
@@ -53,7 +54,7 @@ public final class ArraysBackports {
     return equal;
   }
 
-  @Backport(owner = Arrays.class, api = 33)
+  @Backport(owner = Arrays.class, api = 35)
   public static boolean equals(long[] a, int aFrom, int aTo, long[] b, int bFrom, int bTo) {
     int length = rangeLength(aFrom, aTo, a.length);
     boolean equal = length == rangeLength(bFrom, bTo, b.length);
@@ -63,7 +64,7 @@ public final class ArraysBackports {
     return equal;
   }
 
-  @Backport(owner = Arrays.class, api = 33)
+  @Backport(owner = Arrays.class, api = 35)
   public static boolean equals(float[] a, int aFrom, int aTo, float[] b, int bFrom, int bTo) {
     int length = rangeLength(aFrom, aTo, a.length);
     boolean equal = length == rangeLength(bFrom, bTo, b.length);
@@ -73,7 +74,7 @@ public final class ArraysBackports {
     return equal;
   }
 
-  @Backport(owner = Arrays.class, api = 33)
+  @Backport(owner = Arrays.class, api = 35)
   public static boolean equals(double[] a, int aFrom, int aTo, double[] b, int bFrom, int bTo) {
     int length = rangeLength(aFrom, aTo, a.length);
     boolean equal = length == rangeLength(bFrom, bTo, b.length);

@@ -8,7 +8,9 @@ public final class AtomicReferenceFieldUpdaterBackports {
   public static <T, V> boolean compareAndSet(
       AtomicReferenceFieldUpdater<T, V> updater, T holder, V expected, V update) {
     while (!updater.compareAndSet(holder, expected, update)) {
-      if (updater.get(holder) != expected) {
+      // A program's own updater does not have the fault, and its answer stands.
+      if (updater.getClass().getClassLoader() != Object.class.getClassLoader()
+          || updater.get(holder) != expected) {
         return false;
       }
     }

@@ -12,7 +12,11 @@ import java.lang.annotation.Target;
  * <p>The compiler copies single methods into the user's program, so a backport uses no lambda,
  * nested class or field. It may call static methods of this package, which are copied with it, and
  * library methods, which are backported in turn. A call to the very method that it replaces goes to
- * the library.
+ * the library. It may also make objects of this package's classes, which are copied whole; their
+ * constructors are public, and no signature names them.
+ *
+ * <p>The backport of a method {@code f} that can be overridden must look for the override, with
+ * {@link Overrides}. A method {@code fOfBase} beside it serves calls of {@code super.f}.
  */
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.METHOD)

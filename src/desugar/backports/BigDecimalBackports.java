@@ -6,6 +6,9 @@ import java.math.BigDecimal;
 public final class BigDecimalBackports {
   @Backport(owner = BigDecimal.class, api = 29, instance = true)
   public static BigDecimal stripTrailingZeros(BigDecimal value) {
-    return value.signum() == 0 ? BigDecimal.ZERO : value.stripTrailingZeros();
+    boolean isPlainZero =
+        value.signum() == 0
+            && Overrides.find(value, BigDecimal.class, "stripTrailingZeros", null) == null;
+    return isPlainZero ? BigDecimal.ZERO : value.stripTrailingZeros();
   }
 }

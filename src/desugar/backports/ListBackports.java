@@ -80,6 +80,6 @@ public final class ListBackports {
     for (Object element : elements) {
       Objects.requireNonNull(element);
     }
-    return (List<E>) Collections.unmodifiableList(Arrays.asList(elements));
+    return (List<E>) Collections.unmodifiableList(new NonNullList(Arrays.asList(elements)));
   }
 }

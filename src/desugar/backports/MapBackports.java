@@ -2,7 +2,6 @@ package dexlab.backports;
 
 import java.util.AbstractMap;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 
@@ -87,18 +86,19 @@ public final class MapBackports {
         Objects.requireNonNull(key), Objects.requireNonNull(value));
   }
 
+  @SuppressWarnings("unchecked")
   @Backport(owner = Map.class, api = 31)
   public static <K, V> Map<K, V> copyOf(Map<? extends K, ? extends V> source) {
-    Map<K, V> map = new HashMap<>();
+    Map<Object, Object> map = new NonNullMap();
     for (Map.Entry<? extends K, ? extends V> entry : source.entrySet()) {
       map.put(Objects.requireNonNull(entry.getKey()), Objects.requireNonNull(entry.getValue()));
     }
-    return Collections.unmodifiableMap(map);
+    return (Map<K, V>) Collections.unmodifiableMap(map);
   }
 
   @SuppressWarnings("unchecked")
   private static <K, V> Map<K, V> fromPairs(Object... pairs) {
-    Map<Object, Object> map = new HashMap<>();
+    Map<Object, Object> map = new NonNullMap();
     for (int i = 0; i < pairs.length; i += 2) {
       if (map.put(Objects.requireNonNull(pairs[i]), Objects.requireNonNull(pairs[i + 1])) != null) {
         throw new IllegalArgumentException("duplicate key: " + pairs[i]);

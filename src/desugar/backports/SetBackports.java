@@ -2,7 +2,6 @@ package dexlab.backports;
 
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 
@@ -67,18 +66,19 @@ public final class SetBackports {
     return distinct((Object[]) elements);
   }
 
+  @SuppressWarnings("unchecked")
   @Backport(owner = Set.class, api = 31)
   public static <E> Set<E> copyOf(Collection<? extends E> collection) {
-    Set<E> set = new HashSet<>();
+    Set<Object> set = new NonNullSet();
     for (E element : collection) {
       set.add(Objects.requireNonNull(element));
     }
-    return Collections.unmodifiableSet(set);
+    return (Set<E>) Collections.unmodifiableSet(set);
   }
 
   @SuppressWarnings("unchecked")
   private static <E> Set<E> distinct(Object... elements) {
-    Set<Object> set = new HashSet<>();
+    Set<Object> set = new NonNullSet();
     for (Object element : elements) {
       if (!set.add(Objects.requireNonNull(element))) {
         throw new IllegalArgumentException("duplicate element: " + element);

@@ -2,6 +2,7 @@ package dexlab.backports;
 
 import android.os.Build;
 import android.util.SparseArray;
+import java.lang.reflect.Method;
 import sun.misc.Unsafe;
 
 /** Members that the JDK's public API lacks. They compile against stubs/. */
@@ -11,6 +12,18 @@ public final class AndroidBackports {
   /** Kotlin calls it for {@code array[key] = value}. */
   @Backport(owner = SparseArray.class, api = 31, instance = true)
   public static <E> void set(SparseArray<E> array, int key, E value) {
+    if (array.getClass() != SparseArray.class) {
+      Class<?>[] parameters = {int.class, Object.class};
+      Method override = Overrides.find(array, SparseArray.class, "set", parameters);
+      if (override != null) {
+        Overrides.call(override, array, new Object[] {key, value});
+        return;
+      }
+    }
+    array.put(key, value);
+  }
+
+  public static <E> void setOfBase(SparseArray<E> array, int key, E value) {
     array.put(key, value);
   }
 
@@ -24,7 +37,7 @@ public final class AndroidBackports {
     return full % MINOR_VERSIONS;
   }
 
-  /** Stands in for the field; see backports.cc. */
+  /** Stands in for the field; see sdk_versions.cc. */
   public static int sdkIntFull() {
     int major = Build.VERSION.SDK_INT;
     return major < 36 ? major * MINOR_VERSIONS : Build.VERSION.SDK_INT_FULL;
