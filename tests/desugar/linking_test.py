@@ -172,6 +172,11 @@ class CovariantReturnTypes(LinkingCase):
         "String derived7 true 1 1\n"
     )
 
+    def setUp(self):
+        super().setUp()
+        # ART has the annotation's own classes.
+        self.classes = {n: f for n, f in self.classes.items() if n.startswith("covariant/")}
+
     def test_methods_are_added(self):
         for layout in ("batch", "separate"):
             self.expect(self.build(layout, self.classes), self.output)
