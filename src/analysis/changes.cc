@@ -5,6 +5,7 @@
 #include <tuple>
 #include <unordered_set>
 
+#include "analysis/sizes.h"
 #include "analysis/step_judge.h"
 #include "history/metrics.h"
 
@@ -132,7 +133,8 @@ std::vector<Question> ChangeFinder::questions(const history::Series& series,
 std::vector<Change> ChangeFinder::search(const history::Series& series,
                                          std::span<const Point> points,
                                          std::vector<Question>* questions) {
-  const Values values(points);
+  const Values values(is_size(series) ? standing_points(series, {points.begin(), points.end()})
+                                      : points);
   if (values.size() < 2) return {};
   load_commits(values.position(0), values.position(values.size() - 1));
   const std::vector<size_t> line = line_of_descent(values, ancestry_);
@@ -184,11 +186,13 @@ std::vector<Change> find_changes(const history::Store& store, const Selection& s
                                  size_t latest_commits, double floor) {
   ChangeFinder finder(store, floor);
   std::vector<Change> changes;
-  for (const history::Series& series : store.series()) {
-    if (!selection.includes(series)) continue;
+  for (const std::vector<history::Series>& group : group_sizes(store.series(), selection)) {
     const std::vector<Point> points =
-        store.points(series.id, {.latest_commits = latest_commits, .baselines_only = true});
-    std::ranges::move(finder.find(series, points), std::back_inserter(changes));
+        points_of(store, group, {.latest_commits = latest_commits, .baselines_only = true});
+    for (Change& change : finder.find(group[0], points)) {
+      change.series = series_measured_at(store, group, change.commit.position);
+      changes.push_back(std::move(change));
+    }
   }
   std::ranges::stable_sort(changes, {},
                            [](const Change& change) { return change.commit.position; });
@@ -196,8 +200,11 @@ std::vector<Change> find_changes(const history::Store& store, const Selection& s
 }
 
 bool can_have_changes(const history::Store& store, const history::Series& series) {
-  const auto points = store.points(series.id, {.latest_commits = 2, .baselines_only = true});
-  return !points.empty() && points.front().commit != points.back().commit;
+  const auto has_two = [&](const std::vector<history::Series>& group) {
+    const auto points = points_of(store, group, {.latest_commits = 2, .baselines_only = true});
+    return !points.empty() && points.front().commit != points.back().commit;
+  };
+  return has_two({series}) || (is_size(series) && has_two(on_all_machines(store.series(), series)));
 }
 
 const Change* next_to_bisect(std::span<const Change> changes) {

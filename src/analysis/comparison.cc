@@ -106,7 +106,7 @@ std::vector<Comparison> compare_revisions(const history::Store& store, const Rev
     std::optional<Point> point = selection.includes(series) ? new_side.point(series) : std::nullopt;
     if (!point) continue;
     std::vector<Point> earlier;
-    if (std::optional<Point> old_point = old_side.point(series, point->result_id)) {
+    if (std::optional<Point> old_point = old_side.baseline_point(series, point->result_id)) {
       if (kind_of(series) != SeriesKind::kExact) earlier = old_side.baselines(series);
       earlier.push_back(std::move(*old_point));
     }

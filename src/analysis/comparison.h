@@ -24,6 +24,8 @@ struct Comparison {
   size_t rounds = 0;       ///< If both sides were measured afresh, in turns: how many times each.
   std::optional<RunNoise> noise;  ///< What `ratio` allows for, if the series is noisy.
   Attribution attribution;        ///< Set only by attribute_causes.
+  /// The new side lacks the series, so only `before` and `ratio.before` are set.
+  bool missing = false;
 
   /// Whether the ratio is significant, and not put down to the machine.
   bool shows_change() const { return ratio.significant() && attribution.blames_commit(); }

@@ -15,11 +15,11 @@ bool has_recovered(const Comparison& stored, Samples fresh) {
 }  // namespace
 
 Doubts doubts_in(const GateReport& stored, const Policy& policy, std::string_view machine) {
-  Doubts doubts{.fails_anyway = !stored.failures.empty()};
+  Doubts doubts{.fails_anyway = !stored.failures.empty() || !stored.objections.empty()};
   for (const Finding& finding : stored.findings) {
     if (is_in_doubt(finding, policy) && finding.comparison.series.machine == machine) {
       doubts.comparisons.push_back(finding.comparison);
-    } else if (fails(finding.verdict)) {
+    } else if (stored.is_failed_by(finding.verdict)) {
       doubts.fails_anyway = true;
     }
   }

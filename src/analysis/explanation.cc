@@ -44,12 +44,17 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
   Explanation explanation{series.benchmark, series.toolchain, series.machine, before.commit};
   std::optional<RunNoise> noise;
   bool is_commits = true;
+  // Sizes may come from another run of the baseline than times, and from another machine.
+  int64_t timed_id = store.run(before.run_id).machine == series.machine ? before.result_id : 0;
+  int64_t sized_id = before.result_id;
   for (const Comparison& comparison : comparisons) {
     const std::string& metric = comparison.series.metric;
     if (metric == history::metric::kWallTime) {
       noise = comparison.noise;
       is_commits = comparison.attribution.blames_commit();
+      timed_id = comparison.before->result_id;
     }
+    if (metric == history::metric::kDexSize) sized_id = comparison.before->result_id;
     if (selection.includes(comparison.series)) explanation.metrics.push_back(comparison);
     if (metric.starts_with(history::metric::kSectionPrefix)) {
       explanation.sections.push_back({metric.substr(history::metric::kSectionPrefix.size()),
@@ -60,7 +65,7 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
   rank(explanation.sections);
 
   const int64_t after_id = comparisons.front().after.result_id;
-  const std::optional<history::Phase> old_tree = store.timing(before.result_id);
+  const std::optional<history::Phase> old_tree = store.timing(timed_id);
   const std::optional<history::Phase> new_tree = store.timing(after_id);
   if (old_tree && new_tree) {
     explanation.timing = compare_phases(*old_tree, *new_tree, noise);
@@ -68,7 +73,7 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
     // The trees are those of the stored runs, and a slower machine slows every phase.
     for (MovedPhase& phase : explanation.phases) phase.significant &= is_commits;
   }
-  const std::vector<ClassSize> old_classes = store.classes(before.result_id);
+  const std::vector<ClassSize> old_classes = store.classes(sized_id);
   const std::vector<ClassSize> new_classes = store.classes(after_id);
   if (!old_classes.empty() && !new_classes.empty()) {
     explanation.packages = compare_groups(old_classes, new_classes, package_or_overhead);

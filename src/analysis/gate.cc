@@ -1,40 +1,50 @@
 #include "analysis/gate.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
 
+#include "analysis/shared_bytes.h"
 #include "history/toolchains.h"
 #include "support/error.h"
 
 namespace dexlab::analysis {
 namespace {
 
-const Budget* last_fitting(std::span<const Budget> budgets, const history::Series& series) {
-  for (size_t i = budgets.size(); i-- > 0;) {
-    if (budgets[i].fits(series)) return &budgets[i];
-  }
-  return nullptr;
-}
-
-void require_each_fits(std::span<const Budget> budgets, std::span<const Comparison> comparisons) {
-  for (const Budget& budget : budgets) {
-    if (std::ranges::none_of(comparisons, [&](auto& one) { return budget.fits(one.series); })) {
-      fail("'{}' fits none of the checked series: check its name, and its unit if it has one",
-           budget.text);
-    }
+/// A limit on a series that the revision no longer has is an objection, and no mistake of usage.
+void check_rules(const history::Store& store, std::span<const Comparison> comparisons,
+                 const Selection& selection, const Policy& policy, GateReport& report) {
+  const std::vector<history::Series> all = store.series();
+  const auto fits_measured = [&](const Budget& rule) {
+    bool found = false;
+    bool is_known = false;
     for (const Comparison& one : comparisons) {
-      if (budget.fits(one.series)) budget.require_clear_for(one.series);
+      if (!rule.fits(one.series)) continue;
+      rule.require_clear_for(one.series);
+      (one.missing ? is_known : found) = true;
     }
+    const auto fits = [&](auto& series) { return selection.includes(series) && rule.fits(series); };
+    if (!found && !is_known && std::ranges::none_of(all, fits)) {
+      fail("'{}' fits none of the checked series: check its name, and its unit if it has one",
+           rule.text);
+    }
+    return found;
+  };
+  for (const Budget& budget : policy.budgets) fits_measured(budget);
+  for (const Budget& limit : policy.limits) {
+    if (fits_measured(limit)) continue;
+    report.objections.push_back(
+        fmt::format("The limit {} was not checked, because this commit has no series that fits it.",
+                    limit.text));
   }
 }
 
 /// For each comparison, whether it moved by more than its noise, allowing for the number of tests.
 std::vector<bool> beyond_doubt(std::span<const Comparison> comparisons) {
-  const auto is_tested = [](const Comparison& one) { return one.before && !one.exact; };
+  const auto is_tested = [](const Comparison& one) {
+    return one.before && !one.exact && !one.missing;
+  };
   std::vector<double> p_values;
   for (const Comparison& one : comparisons) {
     // Only a change for the worse can fail the gate, so the test is one-sided.
@@ -47,54 +57,6 @@ std::vector<bool> beyond_doubt(std::span<const Comparison> comparisons) {
     clear.push_back(is_tested(one) ? *next++ < kFalseAlarmRate : one.ratio.significant());
   }
   return clear;
-}
-
-void decide(Finding& finding, bool clear, const Policy& policy) {
-  const Comparison& comparison = finding.comparison;
-  const Ratio& ratio = comparison.ratio;
-  const bool lower_is_better = comparison.series.better == history::Better::kLower;
-  for (const Budget& limit : policy.limits) {
-    if (!limit.fits(comparison.series)) continue;
-    if (lower_is_better ? ratio.after > limit.amount : ratio.after < limit.amount) {
-      finding.verdict = Verdict::kOverLimit;
-      finding.note = limit.text;
-      return;
-    }
-  }
-  if (!comparison.before) {
-    finding.verdict = Verdict::kNoBaseline;
-    return;
-  }
-  if (!ratio.significant()) return;
-
-  const bool notable = ratio.reaches(comparison.exact ? policy.floor : kNoisyFloor);
-  if (direction_of(ratio, comparison.series.better) == Direction::kImprovement) {
-    if (clear && notable) finding.verdict = Verdict::kImproved;
-    return;
-  }
-  const Budget* budget = last_fitting(policy.budgets, comparison.series);
-  if (budget != nullptr ? !budget->allows(ratio) : notable) {
-    finding.verdict = clear ? Verdict::kRegressed : Verdict::kUnclear;
-  } else if (clear && notable) {
-    finding.verdict = Verdict::kWithinBudget;
-  }
-  if (budget != nullptr && finding.verdict != Verdict::kUnchanged) finding.note = budget->text;
-}
-
-enum class End : uint8_t { kBetter, kWorse };
-
-/// Whether one end of a ratio's interval is worse than the series' budget or, without one, than
-/// the fraction `otherwise`.
-bool exceeds(const history::Series& series, Ratio ratio, End end, const Policy& policy,
-             double otherwise) {
-  if (!ratio.interval) return end == End::kWorse;
-  const bool upper = (end == End::kWorse) == (series.better == history::Better::kLower);
-  ratio.value = upper ? ratio.interval->high : ratio.interval->low;
-  if (ratio.value == 1 || direction_of(ratio, series.better) != Direction::kRegression)
-    return false;
-  if (ratio.before != 0) ratio.after = ratio.before + std::abs(ratio.before) * (ratio.value - 1);
-  const Budget* budget = last_fitting(policy.budgets, series);
-  return budget != nullptr ? !budget->allows(ratio) : ratio.reaches(otherwise);
 }
 
 /// The benchmarks whose latest result is a failure. One that a toolchain does not support is none.
@@ -120,14 +82,81 @@ std::vector<Failure> failures_in(const history::Store& store, std::span<const hi
   return failures;
 }
 
-}  // namespace
-
-std::string_view name_of(Verdict verdict) {
-  constexpr std::array<std::string_view, 8> kNames = {"over limit",    "regressed", "accepted",
-                                                      "within budget", "unclear",   "improved",
-                                                      "no baseline",   "unchanged"};
-  return kNames.at(static_cast<size_t>(verdict));
+/// The runs of one size that disagree, at the revision and at its baseline.
+void note_conflicts(const history::Store& store, const RevisionReader& reader, const Policy& policy,
+                    Finding& finding, std::vector<Conflict>& conflicts) {
+  const Comparison& comparison = finding.comparison;
+  const history::Series& series = comparison.series;
+  if (comparison.missing || !is_size(series)) return;
+  std::vector<Conflict> found = conflicts_among(store, series, reader.points_anywhere(series));
+  if (!found.empty() && finding.verdict == Verdict::kRegressed) {
+    Comparison standing = comparison;
+    standing.ratio = ratio_of(Estimate::exact(comparison.ratio.before),
+                              Estimate::exact(found[0].sides[0].value));
+    if (!fails(decide(standing, true, policy).verdict)) finding.verdict = Verdict::kConflict;
+  }
+  if (comparison.before) {
+    std::ranges::move(conflicts_among(store, series, reader.rivals_of(series, *comparison.before)),
+                      std::back_inserter(found));
+  }
+  for (Conflict& conflict : found) {
+    const auto is_same = [&](const Conflict& known) {
+      return known.commit == conflict.commit && known.series.benchmark == series.benchmark &&
+             known.series.toolchain == series.toolchain && known.series.metric == series.metric;
+    };
+    if (std::ranges::none_of(conflicts, is_same)) conflicts.push_back(std::move(conflict));
+  }
 }
+
+/// The allowances that can speak for a series. One without a baseline takes that of the others.
+std::vector<Allowance> allowances_of(const Comparison& comparison,
+                                     std::span<const history::Commit> baselines,
+                                     const AllowancesSince& allowances) {
+  if (!allowances || baselines.empty()) return {};
+  return allowances(comparison.before ? comparison.before->commit : baselines[0].hash);
+}
+
+/// The note of an acceptance in the history that speaks for a series.
+std::optional<std::string> stored_note(const history::Store& store, RevisionReader& reader,
+                                       const Revision& revision, const Comparison& comparison) {
+  for (const history::Acceptance& acceptance : reader.acceptances()) {
+    if (find_acceptance({&acceptance, 1}, acceptance.commit, comparison.series) == nullptr)
+      continue;
+    if (acceptance.commit == revision.commit.hash && !revision.dirty) return acceptance.note;
+    // An accepted regression becomes the baseline of its descendants, which a removal cannot.
+    if (!comparison.missing) continue;
+    const std::optional<history::Commit> commit = store.find_commit(acceptance.commit);
+    if (commit && commit->position > comparison.before->position &&
+        reader.descends_from(commit->position)) {
+      return acceptance.note;
+    }
+  }
+  return std::nullopt;
+}
+
+void apply_acceptances(const history::Store& store, RevisionReader& reader, const Policy& policy,
+                       const AllowancesSince& allowances, GateReport& report) {
+  const std::vector<history::Commit> baselines = baselines_of(store, report);
+  for (Finding& finding : report.findings) {
+    if (!report.can_accept(finding.verdict)) continue;
+    const Comparison& comparison = finding.comparison;
+    const std::vector<Allowance> granted = allowances_of(comparison, baselines, allowances);
+    std::optional<std::string> note = covering_note(comparison, granted, policy);
+    if (!note) {
+      note = stored_note(store, reader, report.revision, comparison);
+      // The history's copy of an allowance has no amount, and must not stretch it.
+      const auto is_original = [&](const Allowance& allowance) {
+        return allowance.fits(comparison.series) && allowance.note == note;
+      };
+      if (std::ranges::any_of(granted, is_original)) note.reset();
+    }
+    if (!note) continue;
+    finding.verdict = Verdict::kAccepted;
+    finding.note = *note;
+  }
+}
+
+}  // namespace
 
 bool is_judged(std::string_view toolchain, const Selection& selection) {
   return toolchain != history::kYardstickToolchain || !selection.toolchains.empty();
@@ -137,34 +166,36 @@ size_t GateReport::count(Verdict verdict) const {
   return static_cast<size_t>(std::ranges::count(findings, verdict, &Finding::verdict));
 }
 
+bool GateReport::is_failed_by(Verdict verdict) const {
+  return fails(verdict) || (requires_baseline && verdict == Verdict::kNoBaseline);
+}
+
+bool GateReport::can_accept(Verdict verdict) const {
+  return is_failed_by(verdict) && verdict != Verdict::kOverLimit && verdict != Verdict::kConflict;
+}
+
 bool GateReport::passed() const {
-  return failures.empty() && std::ranges::none_of(findings, fails, &Finding::verdict);
+  return failures.empty() && objections.empty() &&
+         std::ranges::none_of(findings, [&](auto& one) { return is_failed_by(one.verdict); });
 }
 
 GateReport judge(const history::Store& store, const Revision& revision,
                  std::vector<Comparison> comparisons, const Selection& selection,
-                 const Policy& policy) {
-  const RevisionReader reader(store, revision);
-  GateReport report{.revision = revision, .failures = failures_in(store, reader.runs(), selection)};
-  if (report.failures.empty()) {
-    require_each_fits(policy.budgets, comparisons);
-    require_each_fits(policy.limits, comparisons);
-  }
+                 const Policy& policy, const AllowancesSince& allowances) {
+  RevisionReader reader(store, revision);
+  GateReport report{.revision = revision,
+                    .failures = failures_in(store, reader.runs(), selection),
+                    .requires_baseline = policy.requires_baseline};
+  if (report.failures.empty()) check_rules(store, comparisons, selection, policy, report);
 
   const std::vector<bool> clear = beyond_doubt(comparisons);
   for (size_t i = 0; i < comparisons.size(); ++i) {
-    Finding finding{std::move(comparisons[i])};
-    decide(finding, clear[i], policy);
-    if (finding.verdict == Verdict::kUnchanged && finding.comparison.is_vague()) {
-      finding.verdict = Verdict::kUnclear;
-    }
-    const history::Acceptance* acceptance =
-        find_acceptance(reader.acceptances(), revision.commit.hash, finding.comparison.series);
-    if (finding.verdict == Verdict::kRegressed && acceptance != nullptr && !revision.dirty) {
-      finding.verdict = Verdict::kAccepted;
-      finding.note = acceptance->note;
-    }
-    report.findings.push_back(std::move(finding));
+    report.findings.push_back(decide(std::move(comparisons[i]), clear[i], policy));
+  }
+  apply_acceptances(store, reader, policy, allowances, report);
+  extend_budgets_to_shared_bytes(report.findings, policy);
+  for (Finding& finding : report.findings) {
+    note_conflicts(store, reader, policy, finding, report.conflicts);
   }
   std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {
     const history::Series& series = finding.comparison.series;
@@ -188,7 +219,7 @@ std::vector<history::Commit> baselines_of(const history::Store& store, const Gat
 
 bool is_in_doubt(const Finding& finding, const Policy& policy) {
   const Comparison& comparison = finding.comparison;
-  if (!comparison.before || comparison.exact) return false;
+  if (!comparison.before || comparison.exact || comparison.missing) return false;
   if (finding.verdict <= Verdict::kAccepted) return finding.verdict == Verdict::kRegressed;
   return exceeds(comparison.series, comparison.ratio, End::kWorse, policy, kResolution);
 }
@@ -210,7 +241,7 @@ size_t accept_regressions(history::Store& store, GateReport& report, std::string
   size_t count = 0;
   store.transaction([&] {
     for (Finding& finding : report.findings) {
-      if (finding.verdict != Verdict::kRegressed && finding.verdict != Verdict::kAccepted) continue;
+      if (!report.can_accept(finding.verdict) && finding.verdict != Verdict::kAccepted) continue;
       const history::Series& series = finding.comparison.series;
       store.accept(
           {report.revision.commit.hash, series.benchmark, series.metric, std::string(note), time});
@@ -220,6 +251,30 @@ size_t accept_regressions(history::Store& store, GateReport& report, std::string
     }
   });
   return count;
+}
+
+std::vector<Allowance> allowances_needed(const history::Store& store, const GateReport& report,
+                                         const AllowancesSince& granted) {
+  const std::vector<history::Commit> baselines = baselines_of(store, report);
+  std::map<std::tuple<std::string, std::string, std::string>, Allowance> needed;
+  for (const Finding& finding : report.findings) {
+    const Comparison& comparison = finding.comparison;
+    const std::vector<Allowance> own = allowances_of(comparison, baselines, granted);
+    // What only the history accepts would be lost with the history.
+    const bool is_only_stored =
+        finding.verdict == Verdict::kAccepted && std::ranges::none_of(own, [&](auto& one) {
+          return one.fits(comparison.series) && one.kind != Allowance::Kind::kAnything;
+        });
+    if (!report.can_accept(finding.verdict) && !is_only_stored) continue;
+    if (const std::optional<Allowance> one = allowance_for(comparison, own)) {
+      Allowance& entry =
+          needed.try_emplace({one->benchmark, one->toolchain, one->metric}, *one).first->second;
+      entry.amount = std::max(entry.amount, one->amount);  // Of several machines.
+    }
+  }
+  std::vector<Allowance> all;
+  for (auto& [key, allowance] : needed) all.push_back(std::move(allowance));
+  return all;
 }
 
 }  // namespace dexlab::analysis

@@ -1,43 +1,19 @@
-// The verdict on a revision: which of its series are worse than their baselines beyond doubt.
+// The verdict on a revision: which of its series are worse than their baselines beyond doubt, and
+// which could not be judged.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "analysis/budget.h"
-#include "analysis/comparison.h"
+#include "analysis/allowance.h"
+#include "analysis/sizes.h"
+#include "analysis/verdict.h"
 
 namespace dexlab::analysis {
 
 /// The chance that the gate fails an unchanged program, however many series it has.
 inline constexpr double kFalseAlarmRate = 0.005;
-
-/// A noisy series may get this much worse unless a budget says otherwise.
-inline constexpr double kNoisyFloor = 0.02;
-
-/// Without a budget, a noisy series has passed for sure once this much is ruled out.
-inline constexpr double kResolution = 0.05;
-
-/// From the most to the least serious. The first two fail the gate.
-enum class Verdict : uint8_t {
-  kOverLimit,
-  kRegressed,
-  kAccepted,
-  kWithinBudget,
-  kUnclear,  ///< Looks worse, but not beyond doubt; or is too noisy to be called unchanged.
-  kImproved,
-  kNoBaseline,
-  kUnchanged,
-};
-
-std::string_view name_of(Verdict verdict);
-inline bool fails(Verdict verdict) { return verdict <= Verdict::kRegressed; }
-
-struct Finding {
-  Comparison comparison;
-  Verdict verdict = Verdict::kUnchanged;
-  std::string note;  ///< The budget or limit as it was typed, or the acceptance's note.
-};
 
 /// A benchmark that gave no result.
 struct Failure {
@@ -48,29 +24,33 @@ struct Failure {
   std::string message;
 };
 
-struct Policy {
-  double floor = kDefaultFloor;  ///< For exact series.
-  std::vector<Budget> budgets;   ///< How much worse a series may get. The last that fits applies.
-  std::vector<Budget> limits;    ///< The worst value that it may have. All that fit apply.
-};
-
 struct GateReport {
   Revision revision;
   std::vector<Finding> findings;  ///< The most serious first.
   std::vector<Failure> failures;
+  std::vector<Conflict> conflicts;  ///< At the revision and at its baselines.
+  /// Other reasons why the gate cannot pass, as sentences.
+  std::vector<std::string> objections;
+  bool requires_baseline = false;
 
   size_t count(Verdict verdict) const;
+  bool is_failed_by(Verdict verdict) const;
+  /// Whether the verdict fails the gate, and an acceptance would lift that.
+  bool can_accept(Verdict verdict) const;
   bool passed() const;
 };
+
+/// What was accepted on the way from a baseline, given by its hash, to the revision.
+using AllowancesSince = std::function<std::vector<Allowance>(const std::string& baseline)>;
 
 /// No commit is to blame for a yardstick, so it counts only where toolchains are named.
 bool is_judged(std::string_view toolchain, const Selection& selection);
 
 /// Judges `comparisons`, which are of `revision`, and its selected benchmarks that failed.
-/// A budget or limit that fits none of the comparisons is an error.
+/// A budget or limit that fits no selected series of the history is an error.
 GateReport judge(const history::Store& store, const Revision& revision,
                  std::vector<Comparison> comparisons, const Selection& selection,
-                 const Policy& policy);
+                 const Policy& policy, const AllowancesSince& allowances = {});
 
 /// The commits that the findings were compared with, the nearest first.
 std::vector<history::Commit> baselines_of(const history::Store& store, const GateReport& report);
@@ -84,8 +64,12 @@ bool is_in_doubt(const Finding& finding, const Policy& policy);
 bool is_settled(const history::Series& series, Samples before, Samples after, const Policy& policy,
                 size_t series_count);
 
-/// Records, in both, that the series which regressed were meant to. Returns how many there are.
+/// Records, in both, that what can be accepted was meant. Returns how many series are accepted.
 size_t accept_regressions(history::Store& store, GateReport& report, std::string_view note,
                           int64_t time);
+
+/// The allowances that would lift all that can be accepted, without their notes.
+std::vector<Allowance> allowances_needed(const history::Store& store, const GateReport& report,
+                                         const AllowancesSince& granted);
 
 }  // namespace dexlab::analysis

@@ -76,6 +76,9 @@ Json json_of(const Comparison& comparison) {
   if (!comparison.before) {
     for (const char* unknown : {"before", "ratio", "percent", "p_value"}) json[unknown] = nullptr;
   }
+  if (comparison.missing) {
+    for (const char* unknown : {"after", "ratio", "percent", "p_value"}) json[unknown] = nullptr;
+  }
   json["direction"] = comparison.shows_change()
                           ? Json(name_of(direction_of(comparison.ratio, comparison.series.better)))
                           : Json();
@@ -137,12 +140,23 @@ Json json_of(const Failure& failure) {
           {"message", failure.message}};
 }
 
+Json json_of(const Conflict& conflict) {
+  Json json = json_of(conflict.series);
+  json["commit"] = conflict.commit;
+  for (const auto& [value, machine, run] : conflict.sides) {
+    json["values"].push_back({{"value", value}, {"machine", machine}, {"run", run}});
+  }
+  return json;
+}
+
 Json json_of(const GateReport& report) {
   return {{"passed", report.passed()},
           {"commit", report.revision.commit.hash},
           {"dirty", report.revision.dirty},
           {"findings", array_of(report.findings)},
-          {"failures", array_of(report.failures)}};
+          {"failures", array_of(report.failures)},
+          {"conflicts", array_of(report.conflicts)},
+          {"objections", report.objections}};
 }
 
 Json json_of(std::span<const ToolchainChange> changes) {

@@ -28,6 +28,7 @@ Json json_of(const SizeChange& change);
 Json json_of(const Explanation& explanation);
 Json json_of(const Finding& finding);
 Json json_of(const Failure& failure);
+Json json_of(const Conflict& conflict);
 Json json_of(const GateReport& report);
 Json json_of(std::span<const ToolchainChange> changes);
 

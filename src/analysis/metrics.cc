@@ -59,6 +59,13 @@ SeriesKind kind_of(const history::Series& series) {
   return noisy ? SeriesKind::kNoisy : SeriesKind::kUnknown;
 }
 
+bool is_size(const history::Series& series) {
+  const SeriesKind kind = kind_of(series);
+  return kind == SeriesKind::kExact ||
+         (kind == SeriesKind::kUnknown && series.unit == history::unit::kBytes &&
+          fnmatch("*size*", series.metric.c_str(), FNM_CASEFOLD) == 0);
+}
+
 bool is_headline(std::string_view metric) {
   return !metric.starts_with(history::metric::kSectionPrefix) &&
          !metric.starts_with("class_time_") && !metric.starts_with("gc_");
@@ -69,6 +76,7 @@ bool matches(const std::string& pattern, const std::string& name) {
 }
 
 bool Selection::includes(const history::Series& series) const {
+  if (sizes_only && !is_size(series)) return false;
   return (metrics.empty() ? is_headline(series.metric) : selects(metrics, series.metric)) &&
          selects(benchmarks, series.benchmark, series.parent) &&
          selects(toolchains, series.toolchain) && selects(machines, series.machine);

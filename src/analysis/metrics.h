@@ -20,6 +20,9 @@ std::string_view name_of(Direction direction);  ///< regression, improvement
 /// Sizes are exact; times and memory are noisy; any other metric is judged by its values.
 SeriesKind kind_of(const history::Series& series);
 
+/// One of dexlab's sizes, or another metric in bytes that has "size" in its name and is no memory.
+bool is_size(const history::Series& series);
+
 /// False for the metrics that break another one down, such as sections. One change moves many of
 /// them, so they serve to explain it, not to find it.
 bool is_headline(std::string_view metric);
@@ -33,6 +36,7 @@ struct Selection {
   std::vector<std::string> metrics;
   std::vector<std::string> toolchains;
   std::vector<std::string> machines;
+  bool sizes_only = false;
 
   bool includes(const history::Series& series) const;
   bool includes(const history::Run& run, const history::Result& result) const;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analysis/sizes.h"
+
 namespace dexlab::analysis {
 
 using history::Commit;
@@ -12,7 +14,8 @@ using history::Series;
 
 Revision revision_at(const history::Store& store, const Commit& commit) {
   const std::vector<Run> runs = store.runs_at(commit.hash);
-  return {commit, !runs.empty() && std::ranges::all_of(runs, &Run::dirty)};
+  if (runs.empty() || !std::ranges::all_of(runs, &Run::dirty)) return {commit};
+  return {commit, true, runs.back().patch};
 }
 
 RevisionReader::RevisionReader(const history::Store& store, Revision revision)
@@ -21,7 +24,10 @@ RevisionReader::RevisionReader(const history::Store& store, Revision revision)
       runs_(store.runs_at(revision_.commit.hash)),
       acceptances_(store.acceptances()),
       ancestors_known_from_(revision_.commit.position) {
-  std::erase_if(runs_, [&](const Run& run) { return run.dirty != revision_.dirty; });
+  std::erase_if(runs_, [&](const Run& run) {
+    return run.dirty != revision_.dirty ||
+           (!revision_.patch.empty() && run.patch != revision_.patch);
+  });
   std::ranges::sort(runs_, {}, [](const Run& run) { return std::tuple(run.time, run.id); });
   if (revision_.dirty) ancestors_.insert(revision_.commit.position);
 }
@@ -36,6 +42,37 @@ std::optional<Point> RevisionReader::point(const Series& series, int64_t except_
     }
   }
   return std::nullopt;
+}
+
+std::vector<Series> RevisionReader::group_of(const Series& series) const {
+  if (!is_size(series)) return {series};
+  if (!all_series_) all_series_ = store_.series();
+  return on_all_machines(*all_series_, series);
+}
+
+std::vector<Point> RevisionReader::points_anywhere(const Series& series) const {
+  const int64_t position = revision_.commit.position;
+  std::vector<Point> points = points_of(store_, group_of(series), {position, position});
+  std::erase_if(points, [&](const Point& point) {
+    return std::ranges::count(runs_, point.run_id, &Run::id) == 0;
+  });
+  return points;
+}
+
+std::vector<Point> RevisionReader::rivals_of(const Series& series, const Point& baseline) const {
+  return points_of(store_, group_of(series),
+                   {.first_position = baseline.position,
+                    .last_position = baseline.position,
+                    .baselines_only = true});
+}
+
+std::optional<Point> RevisionReader::baseline_point(const Series& series,
+                                                    int64_t except_result) const {
+  if (!is_size(series) || revision_.dirty) return point(series, except_result);
+  std::vector<Point> points = points_anywhere(series);
+  std::erase_if(points, [&](const Point& point) { return point.result_id == except_result; });
+  points = standing_points(series, std::move(points));
+  return points.empty() ? std::nullopt : std::optional(std::move(points[0]));
 }
 
 bool RevisionReader::descends_from(int64_t position) {
@@ -60,7 +97,7 @@ std::optional<Point> RevisionReader::accepted_baseline(const Series& series, int
     if (find_acceptance({&acceptance, 1}, acceptance.commit, series) == nullptr) continue;
     const std::optional<Commit> commit = store_.find_commit(acceptance.commit);
     if (!commit || commit->position <= above || !descends_from(commit->position)) continue;
-    if (auto point = RevisionReader(store_, {*commit}).point(series)) {
+    if (auto point = RevisionReader(store_, {*commit}).baseline_point(series)) {
       above = commit->position;
       nearest = std::move(point);
     }
@@ -70,13 +107,16 @@ std::optional<Point> RevisionReader::accepted_baseline(const Series& series, int
 
 std::vector<Point> RevisionReader::baselines(const Series& series) {
   constexpr size_t kWanted = 40;
+  const std::vector<Series> group = group_of(series);
   std::vector<Point> points;
   // The main line may have moved far ahead of a branch, so look further back until there is enough.
   for (size_t window = 2 * kWanted;; window *= 8) {
-    points = store_.points(series.id, {.last_position = revision_.commit.position,
-                                       .latest_commits = window,
-                                       .baselines_only = true});
+    points = points_of(store_, group,
+                       {.last_position = revision_.commit.position,
+                        .latest_commits = window,
+                        .baselines_only = true});
     const bool exhausted = points.size() < window;
+    points = standing_points(series, std::move(points));
     std::erase_if(points, [&](const Point& point) {
       return point.samples.empty() || !descends_from(point.position);
     });

@@ -8,7 +8,7 @@ std::vector<ToolchainChange> toolchain_changes(const history::Store& store,
                                                std::span<const Comparison> comparisons) {
   std::vector<ToolchainChange> changes;
   for (const Comparison& one : comparisons) {
-    if (!one.before || one.rounds > 0) continue;
+    if (!one.before || one.missing || one.rounds > 0) continue;
     const ToolchainChange change = {one.series.toolchain,
                                     store.run(one.before->run_id).toolchain_version,
                                     store.run(one.after.run_id).toolchain_version};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "support/hash.h"
 #include "support/spelling.h"
 #include "support/split.h"
 #include "support/text.h"
@@ -119,32 +120,65 @@ bool Repository::is_dirty() const {
   return !git({"status", "--porcelain", "--untracked-files=no"}).empty();
 }
 
+std::string Repository::uncommitted_patch() const {
+  if (!is_dirty()) return "";
+  // The full index names a binary file's contents by their hash.
+  const std::string patch = git({"diff-index", "--patch", "--full-index", "--submodule=diff",
+                                 "--ignore-submodules=untracked", "HEAD", "--"});
+  return fmt::format("{:016x}", hash_text(patch));
+}
+
+bool Repository::has_untracked_files() const {
+  return !git({"ls-files", "--others", "--directory", "--no-empty-directory", "--exclude=.dexlab"})
+              .empty();
+}
+
+std::optional<std::string> Repository::file_at(const std::string& hash,
+                                               const std::string& path) const {
+  const auto text = try_git({"cat-file", "blob", "--end-of-options", hash + ":" + path});
+  return text ? std::optional(*text + '\n') : std::nullopt;
+}
+
+Words Repository::branches(const Words& filter) const {
+  Words arguments = {"for-each-ref", "--format=%(refname)"};
+  append(arguments, filter);
+  append(arguments, {"refs/heads", "refs/remotes/origin"});
+  Words names = split(git(arguments), '\n');
+  std::ranges::transform(names, names.begin(), branch_of);
+  std::erase(names, "HEAD");
+  return names;
+}
+
+std::string Repository::usual_main_branch(const Words& all) const {
+  const auto remote_default = try_git({"symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"});
+  const Words usual = {remote_default ? branch_of(*remote_default) : "main", "main", "master"};
+  const auto found = std::ranges::find_first_of(usual, all);
+  return found == usual.end() ? "" : *found;
+}
+
+std::optional<std::string> Repository::merge_base(const std::string& hash,
+                                                  const std::string& main_branch) const {
+  const std::string main = main_branch.empty() ? usual_main_branch(branches({})) : main_branch;
+  if (main.empty()) return std::nullopt;
+  // Either tip may be behind the other. Given both, git takes the nearer base.
+  Words arguments = {"merge-base", hash};
+  for (const std::string& name : {main, "refs/remotes/origin/" + main}) {
+    if (const std::optional<std::string> tip = resolve(name)) arguments.push_back(*tip);
+  }
+  return arguments.size() > 2 ? try_git(arguments) : std::nullopt;
+}
+
 Standing Repository::standing(const std::string& hash, const std::string& main_branch) const {
-  auto branches = [&](const Words& filter) {
-    Words arguments = {"for-each-ref", "--format=%(refname)"};
-    append(arguments, filter);
-    append(arguments, {"refs/heads", "refs/remotes/origin"});
-    Words names = split(git(arguments), '\n');
-    std::ranges::transform(names, names.begin(), branch_of);
-    std::erase(names, "HEAD");
-    return names;
-  };
   auto has = [](const Words& names, const std::string& name) {
     return std::ranges::find(names, name) != names.end();
   };
 
   const Words all = branches({});
-  std::string main = main_branch;
+  const std::string main = main_branch.empty() ? usual_main_branch(all) : main_branch;
   if (main.empty()) {
-    const auto remote_default = try_git({"symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"});
-    const Words usual = {remote_default ? branch_of(*remote_default) : "main", "main", "master"};
-    const auto found = std::ranges::find_first_of(usual, all);
-    if (found == usual.end()) {
-      return {.warning =
-                  "there is no origin/HEAD, main or master, so every commit counts as the main "
-                  "line; set main_branch in the suite, or pass --main or --branch"};
-    }
-    main = *found;
+    return {.warning =
+                "there is no origin/HEAD, main or master, so every commit counts as the main "
+                "line; set main_branch in the suite, or pass --main or --branch"};
   }
 
   const Words containing = branches({"--contains", hash});

@@ -35,8 +35,18 @@ class Repository {
   /// A commit counts as its own ancestor.
   bool is_ancestor(const std::string& ancestor, const std::string& descendant) const;
 
+  /// Where a commit left the main branch, here or at `origin`: the commit itself if it is on it.
+  std::optional<std::string> merge_base(const std::string& hash,
+                                        const std::string& main_branch) const;
+  /// The text of a commit's file, by its path from the root.
+  std::optional<std::string> file_at(const std::string& hash, const std::string& path) const;
+
   /// Whether a tracked file has uncommitted changes.
   bool is_dirty() const;
+  /// A digest of those changes, or "" if there are none.
+  std::string uncommitted_patch() const;
+  /// Ignored files count, and dexlab's own do not.
+  bool has_untracked_files() const;
   /// A commit that the main branch contains is on the main line; one that another branch contains
   /// is on that branch; any other is a try. `main_branch` may be empty, for git's usual ones.
   Standing standing(const std::string& hash, const std::string& main_branch) const;
@@ -53,6 +63,10 @@ class Repository {
  private:
   explicit Repository(std::filesystem::path root);
 
+  /// The names of the branches here and at `origin`, by the options of for-each-ref.
+  Words branches(const Words& filter) const;
+  /// Of `all` branches, the one that git's habits make the main one, or "".
+  std::string usual_main_branch(const Words& all) const;
   std::vector<history::Commit> log(const Words& options, const std::string& range) const;
 
   std::filesystem::path root_;

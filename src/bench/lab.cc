@@ -184,17 +184,20 @@ std::vector<Trial> Lab::begin_outcome(const Commit& commit, bool dirty) {
 }
 
 Outcome Lab::measure_checkout() {
+  if (repository_) watch_.emplace(*repository_);
   const std::vector<Trial> trials =
-      repository_ ? begin_outcome(repository_->commit("HEAD"), repository_->is_dirty())
+      repository_ ? begin_outcome(repository_->commit(watch_->head()), !watch_->patch().empty())
                   : begin_outcome(history::unversioned_commit(store_, std::random_device()(),
                                                               "Measured outside a repository"),
                                   false);
+  if (watch_) outcome_.run.patch = watch_->patch();
   if (!trials.empty()) measure(trials, own_checkout());
   return outcome_;
 }
 
 Outcome Lab::measure_commit(const std::string& revision) {
   check_interrupt();
+  watch_.reset();
   const std::vector<Trial> trials = begin_outcome(repository().commit(revision), false);
   if (!trials.empty()) {
     outcome_.run.in_worktree = true;
@@ -222,7 +225,8 @@ void Lab::measure(std::vector<Trial> trials, const fs::path& checkout) {
       .finish = [&](const Job& job,
                     std::vector<Result> results) { finish(job, std::move(results)); },
       .warn = [&](const std::string& message) { warn(message); },
-      .records_conditions = store_ != nullptr};
+      .records_conditions = store_ != nullptr,
+      .watch = watch_ ? &*watch_ : nullptr};
   for (const Trial& trial : trials) {
     if (outcome_.build_failure.empty()) {
       run_trial(trial, context);
@@ -256,6 +260,15 @@ void Lab::read_versions(const std::vector<Trial>& trials, const Place& place) {
   }
 }
 
+void Lab::notice_changed_checkout() {
+  if (!watch_ || outcome_.run.patch == kUnknownPatch || watch_->change().empty()) return;
+  warn(fmt::format("{} during the run, so it is stored as dirty and will not pass a check",
+                   watch_->change()));
+  outcome_.run.dirty = true;
+  outcome_.run.patch = kUnknownPatch;
+  for (const auto& [toolchain, id] : run_ids_) store_->mark_dirty(id, kUnknownPatch);
+}
+
 void Lab::store(const std::string& toolchain, const std::vector<Result>& results) {
   store_->transaction([&] {
     history::Run run = outcome_.run;
@@ -276,7 +289,10 @@ void Lab::store(const std::string& toolchain, const std::vector<Result>& results
 }
 
 void Lab::finish(const Job& job, std::vector<Result> results) {
-  if (store_ != nullptr) store(job.toolchain, results);
+  if (store_ != nullptr) {
+    notice_changed_checkout();
+    store(job.toolchain, results);
+  }
   for (Result& result : results) {
     // Jobs end in any order, but are listed in the suite's.
     const Measured measured = {job.toolchain, std::move(result), job.ordinal};

@@ -1,6 +1,7 @@
 // Measures a suite in the user's checkout or at any commit, and stores what it finds.
 #pragma once
 
+#include "bench/checkout_watch.h"
 #include "bench/git.h"
 #include "bench/interrupt.h"
 #include "bench/machine.h"
@@ -60,6 +61,7 @@ class Lab {
   const std::string& machine_name() const { return machine_.name; }
   /// Those that the options select.
   const std::vector<Trial>& selected_trials() const { return trials_; }
+  bool has_repository() const { return repository_.has_value(); }
   /// Throws if there is none.
   const Repository& repository() const;
 
@@ -89,6 +91,7 @@ class Lab {
   void measure(std::vector<Trial> trials, const std::filesystem::path& checkout);
   void build(const Place& place);
   void read_versions(const std::vector<Trial>& trials, const Place& place);
+  void notice_changed_checkout();
   void store(const std::string& toolchain, const std::vector<history::Result>& results);
   void finish(const Job& job, std::vector<history::Result> results);
   void warn(const std::string& message) const;
@@ -108,6 +111,7 @@ class Lab {
 
   // Of the commit being measured.
   Outcome outcome_;
+  std::optional<CheckoutWatch> watch_;  ///< Only of the user's own checkout.
   std::map<std::string, std::string> versions_;
   std::map<std::string, int64_t> run_ids_;
 };

@@ -22,17 +22,15 @@ struct Task {
 /// By the baseline's hash, then in the suite's order.
 using Plan = std::map<std::string, std::map<size_t, Task>>;
 
-Plan plan(const Lab& lab, std::span<Comparison* const> comparisons, const RemeasureOptions& options,
-          const Listener& listener) {
+Plan plan(const Lab& lab, std::span<Comparison> comparisons, const Listener& listener) {
   Plan tasks;
-  for (Comparison* const one : comparisons) {
-    const Comparison& comparison = *one;
-    if (comparison.before ? comparison.exact : !options.baseline) continue;
+  for (Comparison& comparison : comparisons) {
+    if (!comparison.before || comparison.exact) continue;
     const history::Series& series = comparison.series;
     if (const std::optional<Job> job = job_of(lab, series)) {
-      const auto& baseline = comparison.before ? comparison.before->commit : options.baseline->hash;
+      const auto& baseline = comparison.before->commit;
       Task& task = tasks[baseline].try_emplace(job->ordinal, Task{*job}).first->second;
-      task.comparisons.push_back(one);
+      task.comparisons.push_back(&comparison);
     } else if (listener.on_warning) {
       listener.on_warning(fmt::format("{} has no {} with {}, so its {} is judged as stored",
                                       lab.suite().file.filename().string(), series.benchmark,
@@ -74,11 +72,12 @@ void settle(const Task& task, const std::array<const Checkout*, 2>& sides,
 
 }  // namespace
 
-std::vector<analysis::Failure> remeasure(const Lab& lab, const analysis::Revision& revision,
-                                         std::span<Comparison* const> comparisons,
+std::vector<analysis::Failure> remeasure(LabAt lab_at, const analysis::Revision& revision,
+                                         std::span<Comparison> comparisons,
                                          const RemeasureOptions& options,
                                          const Listener& listener) {
-  const Plan tasks_by_baseline = plan(lab, comparisons, options, listener);
+  const Lab lab = lab_at(revision);
+  const Plan tasks_by_baseline = plan(lab, comparisons, listener);
   std::vector<analysis::Failure> failures;
   const auto record = [&](const Task& task, const Failure& failure) {
     if (failure.status() != history::Status::kUnsupported) {
@@ -91,10 +90,12 @@ std::vector<analysis::Failure> remeasure(const Lab& lab, const analysis::Revisio
   };
   std::optional<Checkout> after;
   for (const auto& [baseline, tasks] : tasks_by_baseline) {
+    const analysis::Revision old = {lab.repository().commit(baseline)};
+    const Lab old_lab = lab_at(old);
     std::optional<Checkout> before;
     try {
       if (!after) after.emplace(lab, revision, listener);
-      before.emplace(lab, analysis::Revision{lab.repository().commit(baseline)}, listener);
+      before.emplace(old_lab, old, listener);
     } catch (const Failure& unbuilt) {
       for (const auto& [ordinal, task] : tasks) record(task, unbuilt);
       continue;

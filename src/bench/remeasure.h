@@ -5,12 +5,11 @@
 
 #include "analysis/gate.h"
 #include "bench/lab.h"
+#include "support/function_ref.h"
 
 namespace dexlab::bench {
 
 struct RemeasureOptions {
-  /// For the series that have no stored baseline.
-  std::optional<history::Commit> baseline;
   analysis::Policy policy;
   size_t series_count = 0;  ///< Of all that the gate judges.
   int most_rounds = 0;
@@ -18,11 +17,14 @@ struct RemeasureOptions {
   std::optional<std::chrono::seconds> patience;
 };
 
-/// Replaces the stored numbers in `comparisons`, which are of `revision`, with fresh ones. Exact
-/// series that have a stored baseline are left as they are, and so are those that the suite lacks.
+/// The lab that builds and runs a revision.
+using LabAt = FunctionRef<Lab(const analysis::Revision&)>;
+
+/// Replaces the stored numbers in `comparisons`, which are of `revision`, with fresh ones. Series
+/// that are exact or have no baseline are left as they are, and so are those that the suite lacks.
 /// Returns the benchmarks that could not be built or run on either side; theirs stay too.
-std::vector<analysis::Failure> remeasure(const Lab& lab, const analysis::Revision& revision,
-                                         std::span<analysis::Comparison* const> comparisons,
+std::vector<analysis::Failure> remeasure(LabAt lab_at, const analysis::Revision& revision,
+                                         std::span<analysis::Comparison> comparisons,
                                          const RemeasureOptions& options, const Listener& listener);
 
 }  // namespace dexlab::bench

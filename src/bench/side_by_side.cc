@@ -92,6 +92,13 @@ std::vector<Rounds> measure_in_turns(std::span<const Checkout* const> checkouts,
   for (const Checkout* checkout : checkouts)
     names += (names.empty() ? "" : ", ") + checkout->name();
 
+  // Each checkout may have a suite of its own.
+  std::vector<Job> jobs;
+  for (const Checkout* checkout : checkouts) {
+    const history::Series series = {.benchmark = job.benchmark->name, .toolchain = job.toolchain};
+    jobs.push_back(job_of(checkout->lab(), series).value_or(job));
+  }
+
   std::vector<Rounds> rounds(checkouts.size());
   for (int round = 0; round < most_rounds; ++round) {
     if (round >= kLeastRounds && round % kRoundsBetweenLooks == 0 && is_settled(rounds)) break;
@@ -104,7 +111,7 @@ std::vector<Rounds> measure_in_turns(std::span<const Checkout* const> checkouts,
       const Checkout& checkout = *checkouts[next];
       const Settings asked =
           length == TurnLength::kShortest ? Settings() : checkout.lab().overrides();
-      rounds[next].add(checkout.measure(turn_of(job, round, asked)));
+      rounds[next].add(checkout.measure(turn_of(jobs[next], round, asked)));
     }
   }
   return rounds;

@@ -52,6 +52,12 @@ constexpr std::string_view kTail = R"(
 # Any other command. What it writes to $DEXLAB_OUTPUT is sized:
 # [benchmark.Package]
 # command = 'zip -qr "$DEXLAB_OUTPUT/app.zip" assets'
+
+# What `dexlab check` lets through:
+# [check]
+# budgets = ["dex_size=0.5%"]
+# limits = ["dex_size=20MiB"]
+# size_only = true  # Leave times and memory unjudged.
 )";
 
 std::optional<fs::path> find_sample_jar() {

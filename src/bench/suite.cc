@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/budget.h"
 #include "bench/toml_table.h"
 #include "support/spelling.h"
+#include "support/text.h"
 
 namespace dexlab::bench {
 
@@ -196,6 +198,25 @@ BenchmarkSpec read_benchmark(const TomlTable& table, const Apps& apps, Words too
   return benchmark;
 }
 
+Words read_rules(const TomlTable& table, const std::string& key,
+                 analysis::Budget (*parse)(std::string_view)) {
+  Words rules = read_list(table, key);
+  try {
+    for (const std::string& rule : rules) parse(rule);
+  } catch (const Error& error) {
+    table.reject(key, error.what());
+  }
+  return rules;
+}
+
+GateSpec read_gate(const TomlTable& table) {
+  table.allow_only({"budgets", "limits", "size_only", "require_baseline"});
+  return {.budgets = read_rules(table, "budgets", analysis::parse_budget),
+          .limits = read_rules(table, "limits", analysis::parse_limit),
+          .size_only = table.boolean("size_only").value_or(false),
+          .requires_baseline = table.boolean("require_baseline").value_or(false)};
+}
+
 void claim_names(const TomlTable& table, const BenchmarkSpec& benchmark,
                  std::set<std::string>& taken) {
   for (const std::string& name : benchmark.names()) {
@@ -235,10 +256,14 @@ Suite read_suite(const std::filesystem::path& file) {
   if (!std::filesystem::exists(file)) {
     fail("{}: there is no such suite; 'dexlab init' writes one", file.string());
   }
-  const TomlTable root = TomlTable::parse_file(file.string());
+  return parse_suite(read_text_file(file), file);
+}
+
+Suite parse_suite(std::string_view text, const std::filesystem::path& file) {
+  const TomlTable root = TomlTable::parse(text, file.string());
   check_keys(root, {{settings_keys()},
                     {{"build", "build_timeout", "dex2oat", "main_branch", "commit_url", "app",
-                      "toolchain", "benchmark"}}});
+                      "toolchain", "benchmark", "check"}}});
   Suite suite = {.file = std::filesystem::weakly_canonical(std::filesystem::absolute(file)),
                  .build = read_command(root, "build"),
                  .dex2oat = read_command(root, "dex2oat"),
@@ -247,6 +272,7 @@ Suite read_suite(const std::filesystem::path& file) {
                  .settings = read_settings(root)};
   suite.build_timeout =
       root.seconds("build_timeout", kLongestTimeout).value_or(suite.build_timeout);
+  if (const std::optional<TomlTable> check = root.table("check")) suite.gate = read_gate(*check);
 
   Apps apps;
   for (const TomlTable& table : root.tables("app")) {

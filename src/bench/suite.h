@@ -100,6 +100,14 @@ struct BenchmarkSpec {
   Words names() const;
 };
 
+/// The table [check]: the rules that `dexlab check` applies without being told.
+struct GateSpec {
+  Words budgets;
+  Words limits;
+  bool size_only = false;
+  bool requires_baseline = false;
+};
+
 struct Suite {
   std::filesystem::path file;  ///< Absolute.
   CommandLine build;
@@ -108,6 +116,7 @@ struct Suite {
   std::string main_branch;
   std::string commit_url;
   Settings settings;
+  GateSpec gate;
   std::vector<ToolchainSpec> toolchains;  ///< Never empty: the default is the built-in compiler.
   std::vector<BenchmarkSpec> benchmarks;
 
@@ -119,5 +128,7 @@ using history::kYardstickToolchain;
 
 /// A mistake is an Error with the file, the line and, for a misspelling, the nearest valid word.
 Suite read_suite(const std::filesystem::path& file);
+/// The same for a text that stands in for the file, such as its version at another commit.
+Suite parse_suite(std::string_view text, const std::filesystem::path& file);
 
 }  // namespace dexlab::bench

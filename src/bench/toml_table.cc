@@ -7,7 +7,6 @@
 
 #include "support/error.h"
 #include "support/spelling.h"
-#include "support/text.h"
 
 namespace dexlab::bench {
 
@@ -20,9 +19,9 @@ struct TomlTable::Node {
 TomlTable::TomlTable(std::shared_ptr<const Node> node, std::string name, std::string header)
     : node_(std::move(node)), name_(std::move(name)), header_(std::move(header)) {}
 
-TomlTable TomlTable::parse_file(const std::string& path) {
+TomlTable TomlTable::parse(std::string_view text, const std::string& path) {
   try {
-    auto document = std::make_shared<const toml::table>(toml::parse(read_text_file(path)));
+    auto document = std::make_shared<const toml::table>(toml::parse(text));
     return {std::make_shared<const Node>(Node{path, document, document.get()}), "", ""};
   } catch (const toml::parse_error& error) {
     fail("{}:{}: {}", path, error.source().begin.line, error.description());

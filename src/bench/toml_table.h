@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace dexlab::bench {
@@ -11,7 +12,8 @@ namespace dexlab::bench {
 /// Each getter returns nothing for an absent key, and throws for a value of the wrong type.
 class TomlTable {
  public:
-  static TomlTable parse_file(const std::string& path);
+  /// `path` is what complaints call the text.
+  static TomlTable parse(std::string_view text, const std::string& path);
 
   /// The last part of its header: "Guava" for [benchmark.Guava].
   const std::string& name() const { return name_; }

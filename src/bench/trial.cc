@@ -82,7 +82,10 @@ class JobRunner {
       workload_.reset();
       workload_ = make_workload();
     }
+    if (context_.watch != nullptr) context_.watch->look();
     const std::vector<Observation> observations = workload_->iterate();
+    if (context_.watch != nullptr)
+      context_.watch->look_after_iteration(!is_warmup && job_.steps() > 1);
     if (is_warmup) {
       collector_->add_warmup(observations);
     } else {

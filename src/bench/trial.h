@@ -2,6 +2,7 @@
 // speed drifts treats them alike.
 #pragma once
 
+#include "bench/checkout_watch.h"
 #include "bench/place.h"
 #include "bench/progress.h"
 
@@ -15,6 +16,7 @@ struct TrialContext {
   std::function<void(const Job&, std::vector<history::Result>)> finish;
   std::function<void(const std::string&)> warn;
   bool records_conditions = false;  ///< They take time, and only the history has a use for them.
+  CheckoutWatch* watch = nullptr;   ///< If the user's own checkout is measured.
 };
 
 /// A job that fails is finished with the reason, and the others go on. Throws Interrupted.

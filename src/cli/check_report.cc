@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/change_text.h"
+#include "cli/conflict_text.h"
 #include "cli/markdown.h"
 #include "cli/subject.h"
 #include "cli/table.h"
@@ -17,6 +18,7 @@ namespace {
 
 using analysis::Finding;
 using analysis::Verdict;
+using workflows::CheckReport;
 
 /// Beyond this many series, the unchanged ones are only counted.
 constexpr size_t kMostListed = 20;
@@ -28,24 +30,39 @@ BenchmarkNames names_in(const CheckReport& report) {
   return names;
 }
 
+/// Whether there is nothing to report of a series.
+bool is_quiet(const Finding& finding, const CheckReport& report) {
+  return finding.verdict >= Verdict::kNoBaseline && !report.gate.is_failed_by(finding.verdict);
+}
+
 bool is_listed(const Finding& finding, const CheckReport& report) {
-  return finding.verdict < Verdict::kNoBaseline || report.gate.findings.size() <= kMostListed;
+  return !is_quiet(finding, report) || report.gate.findings.size() <= kMostListed;
+}
+
+std::string_view counted_name(Verdict verdict, const analysis::GateReport& gate) {
+  if (verdict == Verdict::kConflict) return "in conflict";
+  if (verdict != Verdict::kNoBaseline) return name_of(verdict);
+  return gate.requires_baseline ? "without the required baseline" : "without baseline";
 }
 
 /// "Failed: 1 regressed, 11 unchanged"
 std::string summary(const CheckReport& report) {
   const analysis::GateReport& gate = report.gate;
-  if (gate.passed() && report.baselines.empty()) {
-    return report.passed() ? "No baseline, so nothing was compared"
-                           : "Failed: there is no baseline, and one is required";
+  const size_t without_baseline = gate.count(Verdict::kNoBaseline);
+  if (without_baseline == gate.findings.size() && gate.failures.empty() &&
+      gate.objections.empty()) {
+    return gate.passed() ? "No baseline, so nothing was compared"
+                         : "Failed: there is no baseline, and one is required";
   }
   std::string counts =
       gate.failures.empty() ? "" : format_quantity(gate.failures.size(), "broken benchmark");
+  if (!gate.objections.empty())
+    counts += counts.empty() ? "not all was judged" : ", not all was judged";
   for (auto verdict = Verdict::kOverLimit; verdict <= Verdict::kUnchanged;
        verdict = static_cast<Verdict>(static_cast<int>(verdict) + 1)) {
     if (gate.count(verdict) == 0) continue;
     counts += fmt::format("{}{} {}", counts.empty() ? "" : ", ", gate.count(verdict),
-                          verdict == Verdict::kNoBaseline ? "without baseline" : name_of(verdict));
+                          counted_name(verdict, gate));
   }
   return (gate.passed() ? "Passed: " : "Failed: ") + counts;
 }
@@ -61,6 +78,7 @@ Values values_of(const analysis::Comparison& comparison) {
   const analysis::Ratio& ratio = comparison.ratio;
   const std::string& unit = comparison.series.unit;
   if (!comparison.before) return {.after = format_value(ratio.after, unit)};
+  if (comparison.missing) return {.before = format_value(ratio.before, unit)};
   return {format_value(ratio.before, unit), format_value(ratio.after, unit), format_ratio(ratio),
           format_precision(ratio, comparison.exact, unit)};
 }
@@ -122,8 +140,41 @@ std::string method_of(const CheckReport& report) {
          (rounds > 0 ? fmt::format(", measured in turns for up to {} rounds", rounds) : "");
 }
 
-Style style_of(Verdict verdict) {
-  if (fails(verdict)) return Style::kRed;
+/// The sentences below the table. `quote` makes a user's text safe, and `plain` other text.
+std::vector<std::string> remarks_on(const CheckReport& report,
+                                    std::string (*quote)(std::string_view),
+                                    std::string (*plain)(std::string_view)) {
+  const analysis::GateReport& gate = report.gate;
+  std::vector<std::string> remarks = format_conflicts(gate.conflicts, names_in(report), quote);
+  for (const std::string& objection : gate.objections) remarks.push_back(plain(objection));
+  if (!report.advice.empty()) remarks.push_back(plain(report.advice));
+  if (gate.count(Verdict::kMissing) > 0) {
+    remarks.emplace_back(
+        "What is missing was renamed, removed or not measured. If the run was cut short, repeat "
+        "it.");
+  }
+  if (report.proposal) {
+    remarks.push_back(fmt::format("If this is intended, run {} and commit the file that it writes.",
+                                  quote("dexlab check --accept 'Why'")));
+  }
+  if (!report.written.empty()) {
+    remarks.push_back(fmt::format("Commit {}, so that the acceptance stays with the change.",
+                                  quote(report.written)));
+  }
+  return remarks;
+}
+
+/// A code block, in which nothing is markup.
+std::string indented(std::string_view text, std::string_view margin) {
+  std::string block;
+  for (const std::string_view line : split_lines(text)) {
+    block += line.empty() ? "\n" : fmt::format("{}{}\n", margin, printable(line));
+  }
+  return block;
+}
+
+Style style_of(Verdict verdict, const CheckReport& report) {
+  if (report.gate.is_failed_by(verdict)) return Style::kRed;
   if (verdict == Verdict::kImproved) return Style::kGreen;
   return verdict < Verdict::kImproved ? Style::kYellow : Style::kDim;
 }
@@ -144,7 +195,7 @@ std::string text_table(const CheckReport& report) {
     if (!is_listed(finding, report)) continue;
     const history::Series& series = finding.comparison.series;
     const Values values = values_of(finding.comparison);
-    const Style style = style_of(finding.verdict);
+    const Style style = style_of(finding.verdict, report);
     table.add_row({names.of(series),
                    series.metric,
                    values.before,
@@ -162,14 +213,15 @@ std::string markdown_table(const CheckReport& report, bool quiet_rows) {
   const BenchmarkNames names = names_in(report);
   std::string rows;
   for (const Finding& finding : report.gate.findings) {
-    if ((finding.verdict >= Verdict::kNoBaseline) != quiet_rows) continue;
+    if (is_quiet(finding, report) != quiet_rows) continue;
     const history::Series& series = finding.comparison.series;
     const Values values = values_of(finding.comparison);
     // A value can end in a unit that an imported file made up.
     rows += fmt::format("| {0} | {1} | {2} | {3} | {4} | {5} | {6}{7}{6} {8} |\n",
                         markdown_cell(names.of(series)), markdown_cell(series.metric),
                         markdown_plain(values.before), markdown_plain(values.after), values.change,
-                        markdown_plain(values.precision), fails(finding.verdict) ? "**" : "",
+                        markdown_plain(values.precision),
+                        report.gate.is_failed_by(finding.verdict) ? "**" : "",
                         name_of(finding.verdict), markdown_cell(finding.note));
   }
   if (rows.empty()) return "";
@@ -195,13 +247,12 @@ std::string check_text(const CheckReport& report) {
   const BenchmarkNames names = names_in(report);
   for (const analysis::Failure& failure : report.gate.failures) {
     text += fmt::format("\n{}: {}\n", printable(names.of(failure)), name_of(failure.status));
-    for (const std::string_view line : split_lines(failure.message)) {
-      text += "  " + printable(line) + "\n";
-    }
+    text += indented(failure.message, "  ");
   }
   const Style style = report.baselines.empty() ? Style::kYellow : Style::kGreen;
-  text += "\n" + paint(summary(report) + ".", report.passed() ? style : Style::kRed) + "\n";
-  return report.advice.empty() ? text : text + printable(report.advice) + "\n";
+  text += "\n" + paint(summary(report) + ".", report.gate.passed() ? style : Style::kRed) + "\n";
+  for (const std::string& remark : remarks_on(report, printable, printable)) text += remark + "\n";
+  return text;
 }
 
 std::string check_markdown(const CheckReport& report) {
@@ -212,7 +263,6 @@ std::string check_markdown(const CheckReport& report) {
                         method_of(report));
   }
   text += ".\n";
-  if (!report.advice.empty()) text += "\n" + markdown_plain(report.advice) + "\n";
   for (const analysis::ToolchainChange& change : report.toolchain_changes) {
     text += "\n" + format_toolchain_change(change, markdown_code) + "\n";
   }
@@ -224,13 +274,19 @@ std::string check_markdown(const CheckReport& report) {
   for (const analysis::Failure& failure : report.gate.failures) {
     text +=
         fmt::format("\n{}: **{}**\n\n", markdown_code(names.of(failure)), name_of(failure.status));
-    for (const std::string_view line : split_lines(failure.message)) {
-      text += "    " + printable(line) + "\n";
-    }
+    text += indented(failure.message, "    ");
+  }
+  for (const std::string& remark : remarks_on(report, markdown_code, markdown_plain)) {
+    text += "\n" + remark + "\n";
+  }
+  if (report.proposal) {
+    text += fmt::format(
+        "\n<details><summary>Or commit this file yourself</summary>\n\n{}\n\n{}\n</details>\n",
+        markdown_code(report.proposal->path()), indented(report.proposal->text(), "    "));
   }
   if (const std::string rest = markdown_table(report, true); !rest.empty()) {
-    const size_t count =
-        report.gate.count(Verdict::kNoBaseline) + report.gate.count(Verdict::kUnchanged);
+    const auto count = std::ranges::count_if(
+        report.gate.findings, [&](const Finding& finding) { return is_quiet(finding, report); });
     text += fmt::format(
         "\n<details><summary>{} series with no change to report</summary>\n{}\n</details>\n", count,
         rest);

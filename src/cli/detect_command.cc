@@ -4,6 +4,7 @@
 #include "analysis/json.h"
 #include "analysis/table_steps.h"
 #include "cli/change_text.h"
+#include "cli/conflict_text.h"
 #include "cli/detect_report.h"
 #include "cli/selection_options.h"
 #include "cli/table.h"
@@ -105,6 +106,7 @@ void detect_in_history(const Arguments& arguments) {
   const size_t last = arguments.has("--last") ? arguments.integer("--last", 2) : SIZE_MAX;
   const std::vector<Change> changes =
       analysis::find_changes(store, selection, last, floor_of(arguments));
+  report_conflicts(analysis::find_conflicts(store, selection, last), arguments.has("--json"));
   if (arguments.has("--json")) {
     Json json = Json::array();
     for (const Change& change : changes) {

@@ -2,6 +2,7 @@
 #include "cli/run_report.h"
 #include "cli/terminal.h"
 #include "cli/units.h"
+#include "workflows/acceptances.h"
 
 namespace dexlab::cli {
 
@@ -31,6 +32,7 @@ Exit run_suite(const Arguments& arguments) {
     report(lab.partial_outcome(), arguments);
     throw;
   }
+  workflows::record_acceptances(lab, outcome.run, store, print_warning);
   if (!outcome.build_failure.empty()) print_error(outcome.build_failure);
   report(outcome, arguments);
   if (outcome.skipped > 0) {

@@ -5,6 +5,7 @@
 #include "cli/lab_options.h"
 #include "cli/run_report.h"
 #include "cli/terminal.h"
+#include "workflows/acceptances.h"
 #include "workflows/sweep.h"
 
 namespace dexlab::cli {
@@ -63,6 +64,7 @@ Exit sweep(const Arguments& arguments) {
   bool has_failures = false;
   for (const history::Commit& commit : commits) {
     bench::Outcome outcome = lab.measure_commit(commit.hash);
+    workflows::record_acceptances(lab, outcome.run, store, print_warning);
     has_failures |= outcome.has_failures();
     if (!outcome.build_failure.empty()) {
       ++unbuilt;

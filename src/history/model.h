@@ -42,6 +42,7 @@ struct Run {
   std::string source;  ///< What collected it: "dexlab 0.1.0", "hyperfine".
   /// It measured a fresh checkout of the commit, as a sweep does, and not the user's own.
   bool in_worktree = false;
+  std::string patch;  ///< Of a dirty run: a digest of the uncommitted changes, if they are known.
 
   bool can_be_baseline() const { return line == Line::kMain && !dirty; }
 };

@@ -128,6 +128,7 @@ CREATE VIEW samples AS
 
 constexpr const char* kVersion2 = R"sql(
 ALTER TABLE runs ADD COLUMN in_worktree INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN patch TEXT NOT NULL DEFAULT '';  -- a digest of a dirty run's changes
 
 -- Version 1 ended the details with the host's name.
 UPDATE runs SET machine_details = substr(machine_details, 1, instr(machine_details, ', host ') - 1)
@@ -163,7 +164,7 @@ CREATE TEMP VIEW runs AS
          iif(source LIKE 'dexlab %' AND instr(machine_details, ', host ') > 0,
              substr(machine_details, 1, instr(machine_details, ', host ') - 1),
              machine_details) AS machine_details,
-         line, branch, dirty, time, source, 0 AS in_worktree
+         line, branch, dirty, time, source, 0 AS in_worktree, '' AS patch
   FROM main.runs;
 CREATE TEMP VIEW conditions (result_id, control_wall, control_cpu, tool_digest, input_digest) AS
   SELECT 0, '', '', '', '' WHERE FALSE;

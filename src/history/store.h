@@ -45,6 +45,8 @@ class Store {
   void add_commits(std::span<const Commit> commits);
   /// Returns its id, or that of the run which already has its uid. Adds the commit if unknown.
   int64_t add_run(const Run& run);
+  /// For a run whose checkout changed after it began.
+  void mark_dirty(int64_t run_id, std::string_view patch);
   /// Returns false, and changes nothing, if the run already has that benchmark. Samples that are
   /// not finite are gaps, and are left out.
   bool add_result(int64_t run_id, const Result& result);

@@ -25,7 +25,7 @@ std::vector<Run> read_runs(SQLite::Database& database, const std::string& condit
                            const auto&... values) {
   Query query(database,
               "SELECT id, uid, commit_hash, toolchain, toolchain_version, machine, "
-              "machine_details, line, branch, dirty, runs.time, source, in_worktree "
+              "machine_details, line, branch, dirty, runs.time, source, in_worktree, patch "
               "FROM runs JOIN commits ON hash = commit_hash WHERE " +
                   condition + " ORDER BY position, id",
               values...);
@@ -43,7 +43,8 @@ std::vector<Run> read_runs(SQLite::Database& database, const std::string& condit
                     .dirty = query.integer(9) != 0,
                     .time = query.integer(10),
                     .source = query.text(11),
-                    .in_worktree = query.integer(12) != 0});
+                    .in_worktree = query.integer(12) != 0,
+                    .patch = query.text(13)});
   }
   return runs;
 }
@@ -91,14 +92,26 @@ int64_t Store::add_run(const Run& run) {
       const Commit commit = {.hash = run.commit};
       add_commits({&commit, 1});
     }
-    Query(*database_, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    Query(*database_, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
           run.uid.empty() ? random_uid() : run.uid, run.commit, run.toolchain,
           run.toolchain_version, run.machine, run.machine_details, name_of(run.line), run.branch,
-          run.dirty, run.time, run.source, run.in_worktree)
+          run.dirty, run.time, run.source, run.in_worktree, run.patch)
         .execute();
     id = database_->getLastInsertRowid();
   });
   return id;
+}
+
+void Store::mark_dirty(int64_t run_id, std::string_view patch) {
+  transaction([&] {
+    Query(*database_, "UPDATE runs SET dirty = 1, patch = ? WHERE id = ?", patch, run_id).execute();
+    Query(*database_,
+          "UPDATE points SET can_be_baseline = 0 "
+          "WHERE result_id IN (SELECT id FROM results WHERE run_id = ?)",
+          run_id)
+        .execute();
+    database_->exec("UPDATE edits SET count = count + 1");
+  });
 }
 
 bool Store::add_result(int64_t run_id, const Result& result) {

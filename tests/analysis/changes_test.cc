@@ -82,12 +82,11 @@ TEST_F(Changes, AreFoundWithoutAncestry) {
   EXPECT_THAT(find_changes(store, {}).at(0).suspects, ElementsAre("b"));
 }
 
-TEST_F(Changes, IgnoreBranchDirtyAndOtherMachinesRuns) {
+TEST_F(Changes, IgnoreBranchAndDirtyRuns) {
   sized("a", 1000);
   measure(size_of(5000), {.dirty = true});
   commit("b");
   measure(size_of(2000), {.line = Line::kTry});
-  measure(size_of(3000), {.machine = "laptop"});
   sized("c", 1000);
   EXPECT_THAT(found(), IsEmpty());
 }

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "analysis/changes.h"
+#include "analysis/missing.h"
 #include "history_builder.h"
 #include "support/error.h"
 
@@ -70,11 +72,111 @@ TEST_F(Gate, UsesTheNearestMeasuredAncestorOnTheMainLine) {
   EXPECT_EQ(verdict("pr2"), "regressed");
 }
 
-TEST_F(Gate, NeverUsesADirtyTreeOrAnotherMachineAsBaseline) {
-  sized("a", 1000, {.dirty = true});
-  sized("b", 1000, {.machine = "laptop"});
-  sized("c", 2000);
+TEST_F(Gate, NeverUsesADirtyTreeOrAnotherMachinesTimeAsBaseline) {
+  commit("a");
+  measure(timed(100), {.dirty = true});
+  commit("b");
+  measure(timed(100), {.machine = "laptop"});
+  commit("c");
+  measure(timed(200));
   EXPECT_EQ(verdict("c"), "no baseline");
+}
+
+TEST_F(Gate, FollowsASizeFromMachineToMachineAsDetectDoes) {
+  sized("a", 1000);
+  sized("b", 2000, {.machine = "laptop"});
+  sized("c", 2000);
+  EXPECT_EQ(verdict("b"), "regressed");
+  EXPECT_EQ(verdict("c"), "unchanged");
+  const std::vector<Change> changes = find_changes(store, {});
+  ASSERT_EQ(changes.size(), 1);
+  EXPECT_EQ(changes[0].commit.hash, "b");
+  EXPECT_EQ(changes[0].series.machine, "laptop");
+}
+
+TEST_F(Gate, TakesTheSmallestRunOfACommitWhateverTheOrderOrMachine) {
+  sized("a", 1500, {.machine = "laptop"});
+  measure(size_of(1000));
+  measure(size_of(1500));
+  sized("b", 1200, {.machine = "laptop"});
+  const GateReport report = check("b");
+  EXPECT_EQ(report.findings.at(0).comparison.ratio.before, 1000);
+  EXPECT_EQ(report.conflicts.at(0).commit, "a");
+  EXPECT_EQ(find_changes(store, {}).at(0).ratio.before, 1000);
+  EXPECT_EQ(find_conflicts(store, {}).at(0).sides.size(), 2);
+  EXPECT_EQ(compare_revisions(store, at("a"), at("b")).at(0).ratio.before, 1000);
+}
+
+TEST_F(Gate, FindsWhatIsMissingBehindABaselineThatWasCutShort) {
+  const auto both = [&](const std::string& hash) {
+    sized(hash, 1000);
+    add({.benchmark = "Other", .measurements = {size_of(1000)}});
+  };
+  const auto missing = [&](const std::string& hash, std::set<JobName> expected = {}) {
+    return find_missing(store, at(hash), std::nullopt, {}, std::move(expected)).size();
+  };
+  both("a");
+  sized("b", 1000);
+  sized("c", 1000);
+  EXPECT_EQ(missing("b"), 1);
+  EXPECT_EQ(missing("c"), 0);
+  EXPECT_EQ(missing("c", {{"Other", "d8"}}), 1);
+  add({.benchmark = "Other", .status = Status::kUnsupported});
+  EXPECT_EQ(missing("c"), 1);
+  add({.benchmark = "Other", .status = Status::kFailed});
+  EXPECT_EQ(missing("c"), 0);
+}
+
+TEST_F(Gate, DoesNotMissTheBenchmarksOfAnotherMachine) {
+  sized("a", 1000);
+  add({.benchmark = "OnMac", .measurements = {size_of(5)}}, {.machine = "mac"});
+  sized("b", 1000);
+  EXPECT_TRUE(find_missing(store, at("b"), std::nullopt, {}).empty());
+}
+
+TEST_F(Gate, ABudgetCoversTheSameBytesInOtherSizesAndNoOthers) {
+  const auto app = [&](const std::string& hash, double units, double dex, double output) {
+    commit(hash, hash == "a" ? std::vector<std::string>() : std::vector<std::string>{"a"});
+    add({.measurements = {{"instruction_size", "code units", history::Better::kLower, {units}},
+                          size_of(dex),
+                          size_of(output, "output_size")}});
+  };
+  const auto regressed = [&](const std::string& hash, const std::vector<std::string>& budgets) {
+    Policy policy;
+    for (const std::string& budget : budgets) policy.budgets.push_back(parse_budget(budget));
+    std::string metrics;
+    for (const Finding& finding : check(hash, policy).findings) {
+      if (fails(finding.verdict)) metrics += finding.comparison.series.metric + " ";
+    }
+    return metrics;
+  };
+  app("a", 10'000, 100'000, 150'000);
+  app("code", 10'200, 100'400, 150'400);
+  app("code and asset", 10'200, 100'400, 151'000);
+  EXPECT_EQ(regressed("code", {"dex_size=0.5%"}), "");
+  EXPECT_EQ(regressed("code", {"output_size=400"}), "");
+  EXPECT_EQ(regressed("code", {"instruction_size=2%"}), "");
+  EXPECT_EQ(regressed("code", {"dex_size=0.3%"}), "instruction_size dex_size output_size ");
+  EXPECT_EQ(regressed("code", {"dex_size=0.5%", "instruction_size=1%"}), "instruction_size ");
+  EXPECT_EQ(regressed("code and asset", {"dex_size=0.5%"}), "output_size ");
+}
+
+TEST_F(Gate, AllowancesAddUpAndLetNothingLargerThrough) {
+  timed_commits("c", 20, 100, 0.002);
+  commit("slower");
+  measure(timed(130, 0));
+  const auto passes = [&](const std::vector<double>& fractions) {
+    std::vector<Allowance> all;
+    for (const double fraction : fractions) {
+      all.push_back({.kind = Allowance::Kind::kFraction, .amount = fraction, .note = "Meant"});
+    }
+    const auto since = [&](const std::string& /*baseline*/) { return all; };
+    return judge(store, at("slower"), compare_with_baselines(store, at("slower")), {}, {}, since)
+        .passed();
+  };
+  EXPECT_FALSE(passes({0.14}));
+  EXPECT_TRUE(passes({0.28}));
+  EXPECT_TRUE(passes({0.14, 0.14}));
 }
 
 TEST_F(Gate, JudgesADirtyTreeAgainstItsOwnCommit) {

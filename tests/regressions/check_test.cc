@@ -168,14 +168,14 @@ TEST_F(Check, DoesNotMeasureOtherFilesForUncommittedChanges) {
   folder.write("codes", "58\n");
   must({"run"});
   commit("Later", "codes", "48\n");
-  EXPECT_THAT(dexlab({"check", "--measure", "HEAD~"}).err, HasSubstr("no longer has"));
+  EXPECT_THAT(dexlab({"check", "--measure", "HEAD~"}).out, HasSubstr("no longer has"));
   EXPECT_EQ(dexlab({"check", "HEAD~"}).status, 1);
 }
 
 TEST_F(Check, DoesNotJudgeAFailedYardstick) {
   commit("Yardstick", "dexlab.toml", "benchmark.Other = {command = 'true', yardstick = 'false'}");
   EXPECT_EQ(dexlab({"run"}).status, 1);
-  EXPECT_EQ(json({"check"})["failures"], Json::array());
+  EXPECT_EQ(json({"check", "--benchmark", "Other"})["failures"], Json::array());
 }
 
 TEST_F(Check, ASweepMakesABaselineOfACommitThatReachedTheMainBranch) {
