@@ -86,7 +86,7 @@ class DesugaredBefore(LinkingCase):
     def test_beside_a_record_that_is_not_desugared_yet(self):
         for layout in LAYOUTS:
             with self.subTest(layout=layout):
-                self.expect(self.build(layout, self.classes), "truedefault\n", "Own")
+                self.expect(self.build(layout, self.classes), "true\n", "Own")
 
     def test_a_missing_record_tag_is_no_warning(self):
         library = self.jar(lambda name: "/Own" not in name and name != RECORD_TAG)

@@ -8,6 +8,7 @@ import java.math.*;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.*;
 
+@SuppressWarnings("serial")
 class Main {
   static class Plain extends BigInteger { Plain(String digits) { super(digits); } }
 

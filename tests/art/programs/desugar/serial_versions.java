@@ -7,6 +7,7 @@ import java.io.*;
 import java.util.*;
 import java.util.function.*;
 
+@SuppressWarnings("serial")
 class Main {
   interface Named { default String name() { return "named"; } }
 

@@ -57,3 +57,17 @@
 .class 51 public final synthetic desugared_before/Covered$-CC
 .method public static moved ()Ljava/lang/String;
   ldc "moved", areturn
+
+.class 52 public desugared_before/Main
+.method static print (Ljava/lang/String;)V
+  getstatic java/lang/System out Ljava/io/PrintStream;, aload 0
+  invokevirtual java/io/PrintStream println (Ljava/lang/String;)V, return
+.method public static main ([Ljava/lang/String;)V
+  iconst_5, invokestatic desugared_before/Points make (I)Ldesugared_before/Named;, dup
+  invokeinterface desugared_before/Named name ()Ljava/lang/String;
+  invokestatic desugared_before/Main print (Ljava/lang/String;)V
+  invokestatic desugared_before/Points x (Ldesugared_before/Named;)I
+  invokestatic java/lang/String valueOf (I)Ljava/lang/String;
+  invokestatic desugared_before/Main print (Ljava/lang/String;)V
+  invokestatic desugared_before/Covered added ()Ljava/lang/String;
+  invokestatic desugared_before/Main print (Ljava/lang/String;)V, return

@@ -2,6 +2,6 @@ package desugared_before;
 
 record Own(int value) {
   public static void main(String[] args) {
-    System.out.println(new Own(1).equals(new Own(1)) + Points.make(1).name());
+    System.out.println(new Own(1).equals(new Own(1)));
   }
 }
