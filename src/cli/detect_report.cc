@@ -21,7 +21,7 @@ bool is_blamed(const Change& change) { return change.attribution.blames_commit()
 std::string hash_of(const std::string& hash) { return printable(history::short_hash(hash)); }
 
 std::string remark_on(const Change& change) {
-  const std::string evidence = format_attribution(change.attribution);
+  std::string evidence = format_attribution(change.attribution);
   if (!is_blamed(change)) return evidence;
   std::string remark(name_of(change.direction));
   if (!change.confirmed) remark += ", unconfirmed";
