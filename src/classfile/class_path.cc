@@ -121,9 +121,8 @@ struct ClassPath::State {
     const auto image = std::make_shared<JdkImage>(inputs.files().open(image_path), image_path);
     return [image](dex::TypeId, const std::string& name, Arena& arena) {
       const Bytes bytes = image->find_class(name);
-      return bytes.empty()
-                 ? Location{}
-                 : Location{stable_copy(bytes, arena), arena.copy_text(image->path() + "!" + name)};
+      return bytes.empty() ? Location{}
+                           : Location{bytes, arena.copy_text(image->path() + "!" + name)};
     };
   }
 

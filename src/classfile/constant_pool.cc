@@ -134,12 +134,14 @@ dex::MethodId ConstantPool::method(dex::TypeId holder, uint16_t name_and_type) {
   return symbols_.method({holder, utf8(operand(member, 0)), proto(operand(member, 2))});
 }
 
-dex::TypeId ConstantPool::writable(dex::TypeId type) const {
+dex::TypeId ConstantPool::writable(dex::TypeId type) {
+  dex::TypeId& known = writable_types_[raw(type) % writable_types_.size()];
+  if (known == type) return type;
   if (!dex::has_valid_class_name(symbols_[type])) {
     fail("{}: the type '{}' cannot be written in DEX", file_.origin(),
          dex::mutf8_to_utf8(symbols_[type]));
   }
-  return type;
+  return known = type;
 }
 
 dex::StringId ConstantPool::writable_member(dex::StringId name) const {

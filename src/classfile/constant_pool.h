@@ -61,7 +61,7 @@ class ConstantPool {
 
   /// For metadata, which is left out where it names what DEX cannot hold: these throw an Error
   /// then.
-  dex::TypeId writable(dex::TypeId type) const;
+  dex::TypeId writable(dex::TypeId type);
   dex::StringId writable_member(dex::StringId name) const;
 
   /// Anything that ldc can load.
@@ -101,6 +101,8 @@ class ConstantPool {
   std::span<Entry> entries_;
   std::span<uint32_t> bootstrap_offsets_;
   ArenaVector<const Dynamic*> dynamics_;
+  /// Some types that passed writable(), by their id: the locals of a class repeat a few.
+  std::array<dex::TypeId, 64> writable_types_{};
 };
 
 }  // namespace dexlab::classfile

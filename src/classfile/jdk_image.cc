@@ -1,5 +1,7 @@
 #include "classfile/jdk_image.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <array>
 
@@ -38,7 +40,9 @@ uint32_t image_hash(std::string_view name, uint32_t seed) {
 
 }  // namespace
 
-JdkImage::JdkImage(Bytes bytes, std::string path) : path_(std::move(path)), bytes_(bytes) {
+JdkImage::JdkImage(Bytes bytes, std::string path)
+    : path_(std::move(path)), bytes_(bytes), file_(open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (!file_.is_open()) fail_with_errno(path_, "open");
   const auto header = at(0).read<ImageHeader>();
   if (header.magic != kImageMagic || header.version >> 16 != 1 || header.table_length == 0) {
     fail("{}: not a JDK image of a known version", path_);
@@ -88,14 +92,24 @@ Bytes JdkImage::find(std::string_view full_name) const {
   return at(resources_ + location[kOffset]).bytes(location[kSize]);
 }
 
-Bytes JdkImage::find_class(std::string_view name) const {
+/// Not through the mapping: each touch of that would keep many pages in memory.
+Bytes JdkImage::copy(Bytes resource) {
+  const std::lock_guard<std::mutex> lock(copies_mutex_);
+  const std::span<uint8_t> content = copies_.allocate<uint8_t>(resource.size());
+  const ssize_t count =
+      pread(file_.number(), content.data(), content.size(), resource.data() - bytes_.data());
+  if (count < 0) fail_with_errno(path_, "read");
+  return content.first(count);
+}
+
+Bytes JdkImage::find_class(std::string_view name) {
   std::string package(name.substr(0, name.rfind('/')));
   std::ranges::replace(package, '/', '.');
   // A package's entry has flags and a name for each module that has the package.
   for (ByteReader modules(find("/packages/" + package), path_); !modules.at_end();) {
     modules.skip(4);
     const Bytes found = find(fmt::format("/{}/{}", string_at(modules.u32()), name));
-    if (!found.empty()) return found;
+    if (!found.empty()) return copy(found);
   }
   return {};
 }
