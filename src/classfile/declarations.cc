@@ -87,7 +87,7 @@ void DeclarationMender::mend(Method& method, bool has_code) const {
     if ((flags & kAccProtected) != 0 || (flags & (kAccPrivate | kAccStatic)) == 0) {
       flags = (flags & ~kAccProtected) | kAccPublic;
     }
-    if (has_code) flags &= ~kAccNative;
+    flags &= has_code ? ~(kAccFinal | kAccNative) : ~kAccFinal;
   }
   if (name == symbols_.common().init) {
     flags &= kVisibility | kAccStatic | kAccStrict | kAccVarargs | kAccSynthetic;

@@ -194,7 +194,8 @@ class Pipes(CompilerCase):
         self.assertEqual(self.shell("$0 --output /dev/stdout p"), Path("a.zip").read_bytes())
 
     def test_standard_output_that_is_a_file_is_appended_to(self):
-        self.shell(f"echo before >log; {{ $0 --trace /dev/stdout {self.save(A)}; echo end; }} >>log")
+        self.save(A)
+        self.shell("echo before >log; { $0 --trace /dev/stdout p; echo end; } >>log")
         self.assertRegex(Path("log").read_text(), r'(?s)\Abefore\n{"traceEvents".*\nend\n\Z')
 
     def test_trace_to_a_named_pipe(self):

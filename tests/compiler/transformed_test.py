@@ -146,7 +146,8 @@ class Declarations(Transformed):
     def test_private_method_that_was_made_public_too(self):
         cls = ClassFile("A").method("f", "()I", push(33) + IRETURN, PUBLIC | PRIVATE)
         cls.method("<init>", code=call_super(cls), access=PRIVATE | PROTECTED | SYNCHRONIZED)
-        code = op(NEW, cls.type("A")) + b"\x59" + op(INVOKESPECIAL, cls.member("A", "<init>", "()V"))
+        code = op(NEW, cls.type("A")) + b"\x59"
+        code += op(INVOKESPECIAL, cls.member("A", "<init>", "()V"))
         status, said = self.exit_status_on_art(
             cls, code + op(INVOKESPECIAL, cls.member("A", "f", "()I")))
         self.assertEqual(status, 33)

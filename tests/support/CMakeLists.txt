@@ -1,1 +1,2 @@
 dexlab_tests(support dexlab::support)
+dexlab_python_tests(support)
