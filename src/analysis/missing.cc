@@ -17,10 +17,6 @@ using history::Status;
 /// How many measured ancestors are searched for a job that the nearest one lacks.
 constexpr int kMostAncestors = 40;
 
-JobName job_of(const Run& run, const Result& result) {
-  return {result.parent.empty() ? result.benchmark : result.parent, run.toolchain};
-}
-
 Series series_of(const Run& run, const Result& result, const history::Measurement& measurement) {
   return {.benchmark = result.benchmark,
           .parent = result.parent,
@@ -52,7 +48,7 @@ class MissingFinder {
     std::set<JobName> found;
     for (const Run& run : runs) {
       for (const Result& result : store_.results(run.id)) {
-        const JobName job = job_of(run, result);
+        const JobName job = job_name(run, result);
         if (result.status != Status::kOk || (commits_seen_ > 0 && !wanted_.contains(job))) continue;
         found.insert(job);
         if (!failed_.contains(job)) note_lacking(commit, run, result);
@@ -81,7 +77,7 @@ class MissingFinder {
   }
 
   void add_own(const Run& run, const Result& result) {
-    const JobName job = job_of(run, result);
+    const JobName job = job_name(run, result);
     wanted_.insert(job);
     if (result.status == Status::kOk || result.status == Status::kUnsupported) {
       failed_.erase(job);
@@ -127,6 +123,14 @@ class MissingFinder {
 };
 
 }  // namespace
+
+JobName job_name(const Series& series) {
+  return {series.parent.empty() ? series.benchmark : series.parent, series.toolchain};
+}
+
+JobName job_name(const Run& run, const Result& result) {
+  return {result.parent.empty() ? result.benchmark : result.parent, run.toolchain};
+}
 
 std::vector<Comparison> find_missing(const history::Store& store, const Revision& revision,
                                      const std::optional<Revision>& baseline,

@@ -13,6 +13,9 @@ namespace dexlab::analysis {
 /// A benchmark, without its sub-benchmarks, and a toolchain.
 using JobName = std::pair<std::string, std::string>;
 
+JobName job_name(const history::Series& series);
+JobName job_name(const history::Run& run, const history::Result& result);
+
 /// Looks at `baseline` or, without one, at the nearest measured ancestor on the main line. That
 /// one's run may have been cut short too, so jobs that are `expected`, or that the revision has,
 /// are also looked for further back. A benchmark that failed at the revision is not missing.

@@ -239,12 +239,11 @@ class Check {
     const analysis::RevisionReader reader(store_, revision_);
     for (const history::Run& run : reader.runs()) {
       for (const history::Result& result : store_.results(run.id)) {
-        jobs.erase({result.parent.empty() ? result.benchmark : result.parent, run.toolchain});
+        jobs.erase(analysis::job_name(run, result));
       }
     }
     for (const analysis::Finding& finding : gate.findings) {
-      const history::Series& series = finding.comparison.series;
-      jobs.erase({series.parent.empty() ? series.benchmark : series.parent, series.toolchain});
+      jobs.erase(analysis::job_name(finding.comparison.series));
     }
     const analysis::Selection wanted = {.benchmarks = selection_.benchmarks,
                                         .toolchains = selection_.toolchains};

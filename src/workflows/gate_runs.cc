@@ -11,13 +11,10 @@ namespace {
 using analysis::Comparison;
 using analysis::Finding;
 using analysis::GateReport;
+using analysis::job_name;
 using analysis::JobName;
 using history::short_hash;
 using history::Status;
-
-const std::string& whole_benchmark(const history::Series& series) {
-  return series.parent.empty() ? series.benchmark : series.parent;
-}
 
 /// The jobs that have given an answer at a commit. An empty `machine` stands for any.
 std::set<JobName> jobs_done(const history::Store& store, const std::string& hash, bool is_on_main,
@@ -28,7 +25,7 @@ std::set<JobName> jobs_done(const history::Store& store, const std::string& hash
     if (!machine.empty() && run.machine != machine) continue;
     for (const history::Result& result : store.results(run.id)) {
       if (result.status != Status::kOk && result.status != Status::kUnsupported) continue;
-      jobs.emplace(result.parent.empty() ? result.benchmark : result.parent, run.toolchain);
+      jobs.insert(job_name(run, result));
     }
   }
   return jobs;
@@ -65,7 +62,7 @@ bool GateRuns::follows_the_checkout(const GateReport& stored, const std::string&
   std::map<std::pair<std::string, std::string>, std::vector<const Comparison*>> moved;
   for (const Finding& finding : stored.findings) {
     const Comparison& one = finding.comparison;
-    if (!has_moved(finding) || whole_benchmark(one.series) != benchmark) continue;
+    if (!has_moved(finding) || job_name(one.series).first != benchmark) continue;
     moved[{one.before->commit, one.series.toolchain}].push_back(&one);
   }
   for (const auto& [where, comparisons] : moved) {
@@ -109,7 +106,7 @@ std::vector<analysis::Failure> GateRuns::complete_base(const history::Commit& ba
   bool needs_this_machine = false;
   for (const Finding& finding : stored.findings) {
     const history::Series& series = finding.comparison.series;
-    judged.emplace(whole_benchmark(series), series.toolchain);
+    judged.insert(job_name(series));
     needs_this_machine |= series.machine == here && !analysis::is_size(series);
   }
   const std::set<JobName> done =
@@ -163,7 +160,7 @@ void GateRuns::measure_like_baseline(const bench::Repository& repository,
     const history::Run run = store_.run(one.after.run_id);
     if (run.in_worktree || !store_.run(one.before->run_id).in_worktree) continue;
     options.standing = bench::Standing{run.line, run.branch};
-    options.selection.benchmarks.push_back(whole_benchmark(one.series));
+    options.selection.benchmarks.push_back(job_name(one.series).first);
     options.selection.toolchains.push_back(one.series.toolchain);
   }
   if (options.selection.benchmarks.empty() || !repository.has_untracked_files()) return;
