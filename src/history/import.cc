@@ -238,6 +238,28 @@ void apply_directions(Store& store, ImportedRun& part, std::optional<Better> cho
   }
 }
 
+/// Google Benchmark names the host, which a history that gets published must not. A history that
+/// has a machine of that name already keeps it, so that its series go on.
+void disguise_hosts(const Store& store, Imported& imported) {
+  if (!imported.format.starts_with("Google Benchmark")) return;
+  Query known(store.database(), "SELECT 1 FROM runs WHERE machine = ?");
+  for (ImportedRun& part : imported.runs) {
+    Run& run = part.run;
+    if (run.machine == "unknown") continue;
+    // Four digits keep hosts apart, and are too few to give a name back.
+    const std::string disguise = fmt::format("machine-{:04x}", hash_text(run.machine) >> 48);
+    if (known.with(run.machine).first_integer()) {
+      imported.notes.push_back(
+          fmt::format("the history names a machine after its host; to hide that, run: dexlab "
+                      "history rename machine '{}' {}",
+                      run.machine, disguise));
+    } else {
+      run.machine = disguise;
+      run.machine_details = "Named after a hash of its host";
+    }
+  }
+}
+
 bool has_unplaced_commit(const Store& store, const Imported& imported) {
   return imported.lacks_order && std::ranges::any_of(imported.commits, [&](const Commit& commit) {
            const std::optional<Commit> stored = store.find_commit(commit.hash);
@@ -253,6 +275,7 @@ ImportSummary import_other(Store& store, const fs::path& path, const ImportOptio
     fail("{}: is {}, but holds no results", path.string(), imported.format);
   }
   add_commits(store, imported, options);
+  if (options.machine.empty()) disguise_hosts(store, imported);
 
   ImportSummary summary = {.format = imported.format,
                            .notes = imported.notes,

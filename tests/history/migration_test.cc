@@ -120,6 +120,19 @@ TEST_F(Version1, IsImportedWholeWithoutItsPrivateText) {
   expect_nothing_private(dir / "gathered.db");
 }
 
+TEST(Hosts, AnImportNamesNoNewOneButKeepsTheSeriesOfAKnownOne) {
+  const testing::TempDir dir;
+  Store store = Store::open(dir / "history.db");
+  store.add_run({.commit = "c1", .machine = "old-desk"});
+  for (const std::string host : {"old-desk", "new-desk"}) {
+    import_results(store, dir.write("results.json", R"({"context": {"host_name": ")" + host + R"("},
+      "benchmarks": [{"name": "A", "real_time": 2, "cpu_time": 2, "time_unit": "ns"}]})"),
+                   {});
+  }
+  EXPECT_THAT(store.series().front().machine, ::testing::MatchesRegex("machine-[0-9a-f]{4}"));
+  EXPECT_EQ(store.series().back().machine, "old-desk");
+}
+
 TEST_F(Version1, IsMigratedOnceWhenSeveralOpenIt) {
   const Store reader = Store::open_read_only(path);
   std::vector<std::jthread> writers(4);
