@@ -1,6 +1,8 @@
 #include "compiler/stale_files.h"
 
+#include <cctype>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "dex/descriptors.h"
@@ -30,13 +32,23 @@ std::set<std::string> names_in(const std::string& folder,
 }
 
 /// "B" for "B$-CC.dex" and "B$-0.dex", as desugaring names a class's helpers; else nothing.
-std::string owner_of_helper(const std::string& name) {
+std::string owner_of_helper(std::string_view name) {
   const size_t mark = name.rfind("$-");
-  if (mark == std::string::npos) return {};
-  const std::string suffix = name.substr(mark + 2);
-  const size_t digits = std::min(suffix.find_first_not_of("0123456789"), suffix.size());
-  const bool is_helper = suffix == "CC.dex" || (digits != 0 && suffix.substr(digits) == ".dex");
-  return is_helper ? name.substr(0, mark) : std::string();
+  if (mark == std::string_view::npos || !name.ends_with(".dex")) return {};
+  const std::string_view suffix = name.substr(mark + 2, name.rfind('.') - mark - 2);
+  const bool is_helper =
+      std::ranges::all_of(suffix, [](uint8_t c) { return std::isalnum(c) != 0; });
+  return std::string(is_helper ? name.substr(0, mark) : "");
+}
+
+/// Kotlin allows a class of the program to have a name like a helper's.
+bool holds_synthetic_class(const std::string& path) {
+  Arena arena;
+  const Bytes bytes = read_file(path, arena);
+  if (!dex::has_dex_magic(bytes)) return false;
+  const dex::DexFile file = dex::DexFile::open(bytes, path, arena).at(0);
+  return file.class_defs().size() == 1 &&
+         (file.class_defs()[0].access_flags & dex::kAccSynthetic) != 0;
 }
 
 std::vector<std::string> stale_helpers(const Compilation& compilation) {
@@ -53,7 +65,8 @@ std::vector<std::string> stale_helpers(const Compilation& compilation) {
   for (const auto& group : compiled_by_package) {
     const std::string folder = compilation.options.output + "/" + group.first;
     const auto is_stale = [&](const std::string& name) {
-      return group.second.contains(owner_of_helper(name)) && !written.contains(group.first + name);
+      return group.second.contains(owner_of_helper(name)) &&
+             !written.contains(group.first + name) && holds_synthetic_class(folder + name);
     };
     for (const std::string& name : names_in(folder, is_stale)) stale.push_back(folder + name);
   }

@@ -65,10 +65,12 @@ class NothingIsStale(CompilerCase):
             self.assertEqual(list(files_in("out")), ["classes.dex", "classes02.dex"])
 
     def test_helpers_that_a_class_no_longer_has(self):
-        for name in ("A$-0.dex", "A$-CC.dex", "A$1.dex", "B$-0.dex"):
-            self.write(f"out/p/{name}", "old")
+        synthetic = [ClassFile(f"p/{name}", access=0x1000)
+                     for name in ("A$-0", "A$-CC", "A$-x7Y", "A$1", "B$-0")]
+        self.succeed("--file-per-class", "--output", "out",
+                     self.jar(*synthetic, ClassFile("p/A$-mine")))
         self.succeed("--file-per-class", "--output", "out", self.save(A))
-        self.assertEqual(list(files_in("out/p")), ["A$1.dex", "A.dex", "B$-0.dex"])
+        self.assertEqual(list(files_in("out/p")), ["A$-mine.dex", "A$1.dex", "A.dex", "B$-0.dex"])
 
     def test_globals_that_are_no_longer_needed(self):
         for name in ("p/A.globals", "p/B.globals", "classes.globals"):
