@@ -68,6 +68,7 @@ void Collector::add_outputs(Part& part, const Observation& observation) {
   if (!part.sizes_by_hash.contains(hash)) {
     OutputSizes sizes = size_outputs(observation, dex2oat_);
     if (part.sizes_by_hash.empty()) part.result.classes = std::move(sizes.classes);
+    warnings_.insert(sizes.warnings.begin(), sizes.warnings.end());
     part.sizes_by_hash[hash] = std::move(sizes.readings);
   }
   for (const Reading& size : part.sizes_by_hash[hash]) {

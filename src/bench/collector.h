@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "bench/outputs.h"
 
 namespace dexlab::bench {
@@ -15,6 +17,8 @@ class Collector {
 
   /// One for the benchmark or for each of its sub-benchmarks.
   std::vector<history::Result> results() const;
+  /// What is wrong with the outputs' mapping, if anything.
+  const std::set<std::string>& warnings() const { return warnings_; }
 
  private:
   struct Part {
@@ -30,6 +34,7 @@ class Collector {
   std::string benchmark_;
   Process dex2oat_;
   std::vector<Part> parts_;
+  std::set<std::string> warnings_;
 };
 
 }  // namespace dexlab::bench

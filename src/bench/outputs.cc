@@ -90,7 +90,7 @@ OutputSizes size_outputs(const Observation& observation, const Process& dex2oat)
   for (const size::Segment& segment : dex.segments) {
     set(fmt::format("{}{}", metric::kSectionPrefix, segment.name), unit::kBytes, segment.bytes);
   }
-  OutputSizes sizes = {found.readings};
+  OutputSizes sizes = {.readings = found.readings, .warnings = dex.warnings};
   for (const size::Row& row : dex.classes) {
     sizes.classes.push_back({row.name, row.exclusive, row.shared});
   }

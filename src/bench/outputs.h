@@ -16,6 +16,7 @@ std::string hash_outputs(std::span<const std::filesystem::path> outputs);
 struct OutputSizes {
   std::vector<Reading> readings;
   std::vector<history::ClassSize> classes;
+  std::vector<std::string> warnings;
 };
 
 /// `dex2oat` has no words if none is configured.

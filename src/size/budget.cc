@@ -38,6 +38,12 @@ int64_t Budget::bytes_in_scope(const Profile& profile) const {
 }
 
 Verdict Budget::judge(const Profile& before, const Profile& after) const {
+  for (const Profile* side : {&before, &after}) {
+    if (!scope_.empty() && side->has_wrong_names) {
+      fail("budget '{}': cannot be judged without the build's whole mapping, which {} is not",
+           text_, side->mapping);
+    }
+  }
   const int64_t old_bytes = bytes_in_scope(before);
   const int64_t new_bytes = bytes_in_scope(after);
   if (old_bytes == 0 && new_bytes == 0) {

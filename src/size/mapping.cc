@@ -1,8 +1,10 @@
 #include "size/mapping.h"
 
 #include <algorithm>
+#include <charconv>
 #include <optional>
 
+#include "size/mapping_hash.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -25,6 +27,15 @@ struct MethodLine {
   }
 };
 
+/// Of a range such as "1:5:".
+int64_t extent_of(std::string_view range) {
+  uint32_t first = 0;
+  uint32_t last = 0;
+  const char* colon = std::from_chars(range.begin(), range.end(), first).ptr;
+  if (colon != range.end()) std::from_chars(colon + 1, range.end(), last);
+  return last > first ? int64_t{last} - first + 1 : 1;
+}
+
 std::optional<MethodLine> parse_method(std::string_view left, std::string_view new_name) {
   const size_t type = left.find_first_not_of("0123456789: ");
   const size_t space = left.find_first_of(" \t", type);
@@ -34,7 +45,8 @@ std::optional<MethodLine> parse_method(std::string_view left, std::string_view n
   return MethodLine{{.new_name = new_name,
                      .name = trim(left.substr(space, open - space)),
                      .parameters = left.substr(open + 1, close - open - 1),
-                     .return_type = left.substr(type, space - type)},
+                     .return_type = left.substr(type, space - type),
+                     .extent = extent_of(left.substr(0, type))},
                     left.substr(0, type),
                     close + 1 < left.size()};
 }
@@ -94,7 +106,7 @@ class Mapping::Parser {
   void parse_comment(std::string_view line) {
     constexpr std::string_view kMapId = "pg_map_id:";
     const std::string_view comment = trim(line.substr(1));
-    if (comment.starts_with(kMapId)) mapping_.id_ = trim(comment.substr(kMapId.size()));
+    if (comment.starts_with(kMapId)) mapping_.ids_.push_back(trim(comment.substr(kMapId.size())));
     if (!comment.starts_with('{')) return;
     const std::string_view id = metadata_value(comment, "id");
     if (id == "com.android.tools.r8.synthesized" && after_class_line_) {
@@ -116,21 +128,29 @@ class Mapping::Parser {
   /// A method has a line for each range of its code, and its residual signature after only one.
   void end_method() {
     if (!method_) return;
-    const MethodMapping method = method_->method;
+    MethodMapping method = method_->method;
     method_.reset();
     if (!class_->methods.empty()) {
       MethodMapping& last = class_->methods.back();
       const bool same = last.new_name == method.new_name && last.name == method.name &&
                         last.parameters == method.parameters &&
                         last.return_type == method.return_type;
-      if (same && method.residual_signature.empty()) return;
-      if (same && last.residual_signature.empty()) class_->methods.pop_back();
+      if (same && method.residual_signature.empty()) {
+        last.extent += method.extent;
+        return;
+      }
+      if (same && last.residual_signature.empty()) {
+        method.extent += last.extent;
+        class_->methods.pop_back();
+      }
     }
     class_->methods.push_back(method);
   }
 
   [[noreturn]] void refuse(std::string_view cause) const {
-    fail("{}, line {}: {}", mapping_.origin_, line_number_, cause);
+    const bool is_damaged = !mapping_.matches_its_hash().value_or(true);
+    fail("{}, line {}: {}{}", mapping_.origin_, line_number_, cause,
+         is_damaged ? " (the file is cut short or was edited)" : "");
   }
 
   Mapping& mapping_;
@@ -144,6 +164,8 @@ Mapping::Mapping(std::string text, std::string origin)
     : text_(std::move(text)), origin_(std::move(origin)) {
   Parser(*this).parse();
 }
+
+std::optional<bool> Mapping::matches_its_hash() const { return matches_own_hash(text_); }
 
 const ClassMapping* Mapping::find(std::string_view new_name) const {
   const auto found = classes_.find(new_name);

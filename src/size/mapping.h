@@ -1,6 +1,8 @@
 // R8 and ProGuard mapping files, as far as they name classes and methods.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -18,6 +20,8 @@ struct MethodMapping {
   std::string_view return_type;
   /// The descriptor in the output, when that does not follow from renaming the types.
   std::string_view residual_signature;
+  /// How many lines or instructions of the output are this method's, and at least 1.
+  int64_t extent = 1;
 };
 
 struct ClassMapping {
@@ -35,8 +39,10 @@ class Mapping {
   Mapping& operator=(const Mapping&) = delete;
 
   const std::string& origin() const { return origin_; }
-  /// R8's pg_map_id, or empty.
-  std::string_view id() const { return id_; }
+  /// R8's pg_map_id; several if mappings were joined.
+  const std::vector<std::string_view>& ids() const { return ids_; }
+  /// Nothing if it has no pg_map_hash.
+  std::optional<bool> matches_its_hash() const;
   bool empty() const { return classes_.empty(); }
 
   /// By the dotted name in the output. Null if the class is not listed.
@@ -47,7 +53,7 @@ class Mapping {
 
   std::string text_;
   std::string origin_;
-  std::string_view id_;
+  std::vector<std::string_view> ids_;
   std::unordered_map<std::string_view, ClassMapping> classes_;
 };
 

@@ -9,11 +9,13 @@ OutputSizes measure_outputs(std::span<const std::string> paths, const std::strin
                                                .mapping_path = mapping_path,
                                                .expect = Build::Expect::kAnything});
   if (profile.total == 0) return {};
-  return {.dex_bytes = profile.total,
-          .segments = profile.segments,
-          .instruction_units = profile.instruction_units,
-          .composable_units = profile.composable_units,
-          .classes = breakdown(profile, Level::kClass)};
+  return {
+      .dex_bytes = profile.total,
+      .segments = profile.segments,
+      .instruction_units = profile.instruction_units,
+      .composable_units = profile.composable_units,
+      .classes = profile.has_wrong_names ? std::vector<Row>() : breakdown(profile, Level::kClass),
+      .warnings = profile.warnings};
 }
 
 }  // namespace dexlab::size

@@ -20,7 +20,9 @@ struct OutputSizes {
   /// The same, for the methods that are annotated @Composable.
   int64_t composable_units = 0;
   /// One row for each class and each kind of overhead, sorted by name. They sum to dex_bytes.
+  /// Empty if the mapping is cut short or another build's, since the names would be wrong.
   std::vector<Row> classes;
+  std::vector<std::string> warnings;
 };
 
 /// `paths` are DEX files, archives and folders; files of other kinds are ignored. `mapping_path`,

@@ -1,6 +1,8 @@
 #include "size/names.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <unordered_map>
 #include <utility>
 
@@ -33,12 +35,51 @@ std::string spaced_parameters(std::string_view list) {
   return text + ")";
 }
 
-std::string original_name(const MethodMapping& method, const ClassMapping& owner) {
-  std::string_view name = method.name;
-  if (name.rfind('.') == owner.name.size() && name.starts_with(owner.name)) {
-    name.remove_prefix(owner.name.size() + 1);
+/// The class that the method was moved here from, or "".
+std::string_view other_holder(const MethodMapping& method, const ClassMapping& owner) {
+  const size_t dot = method.name.rfind('.');
+  if (dot == kNone) return {};
+  const std::string_view holder = method.name.substr(0, dot);
+  // R8 writes the methods of its own classes with the class's name, but without its package.
+  const bool is_own =
+      holder == owner.name ||
+      (owner.is_synthesized && holder == owner.name.substr(owner.name.rfind('.') + 1));
+  return is_own ? "" : holder;
+}
+
+MethodOrigin origin_of(const MethodMapping& method, const ClassMapping& owner) {
+  MethodOrigin origin = {std::string(method.name.substr(method.name.rfind('.') + 1)) +
+                             spaced_parameters(method.parameters),
+                         std::string(other_holder(method, owner)), method.extent};
+  // Such a class's name ends in a hash, which would match nothing in another build.
+  if (const size_t end = origin.holder.find("$$InternalSynthetic"); end != kNone) {
+    origin.holder.resize(end);
+    origin.name += " (synthetic)";
   }
-  return std::string(name) + spaced_parameters(method.parameters);
+  return origin;
+}
+
+/// A method may be listed in several places, with its residual signature in only one of them.
+std::vector<MethodMapping> distinct_methods(const ClassMapping& owner) {
+  std::vector<MethodMapping> methods;
+  std::map<std::array<std::string_view, 4>, size_t> indices;
+  for (const MethodMapping& method : owner.methods) {
+    size_t& index =
+        indices
+            .try_emplace({method.new_name, method.name, method.parameters, method.return_type},
+                         methods.size())
+            .first->second;
+    const std::string_view signature = method.residual_signature;
+    if (index < methods.size() && (signature.empty() || methods[index].residual_signature.empty() ||
+                                   methods[index].residual_signature == signature)) {
+      methods[index].extent += method.extent;
+      if (!signature.empty()) methods[index].residual_signature = signature;
+    } else {
+      index = methods.size();
+      methods.push_back(method);
+    }
+  }
+  return methods;
 }
 
 }  // namespace
@@ -56,6 +97,14 @@ bool Names::is_synthetic(const ClassShare& owner) const {
   if ((owner.definition->access_flags & dex::kAccSynthetic) != 0) return true;
   const ClassMapping* mapped = mapping_of(owner);
   return mapped != nullptr && mapped->is_synthesized;
+}
+
+bool Names::has_moved_methods(const ClassShare& owner) const {
+  const ClassMapping* mapped = mapping_of(owner);
+  return mapped != nullptr &&
+         std::ranges::any_of(mapped->methods, [&](const MethodMapping& method) {
+           return !other_holder(method, *mapped).empty();
+         });
 }
 
 const std::string& Names::type_name(const dex::DexFile& file, uint32_t type_index) {
@@ -83,24 +132,24 @@ void Names::append_parameters(std::string& text, const dex::DexFile& file,
   text += ')';
 }
 
-std::vector<std::string> Names::method_names(const ClassShare& owner) {
+std::vector<std::vector<MethodOrigin>> Names::method_origins(const ClassShare& owner) {
   const dex::DexFile& file = *owner.section;
-  std::vector<std::string> names;
-  names.reserve(owner.methods.size());
+  std::vector<std::vector<MethodOrigin>> origins;
+  origins.reserve(owner.methods.size());
   std::string name;
   for (const MethodShare& method : owner.methods) {
     const dex::MethodIdItem& id = file.method_ids()[method.method_index];
     name.clear();
     name += dex::mutf8_to_utf8(file.string(id.name_index));
     append_parameters(name, file, file.proto_ids()[id.proto_index]);
-    names.push_back(name);
+    origins.emplace_back().push_back({name});
   }
-  if (const ClassMapping* mapped = mapping_of(owner)) restore(owner, *mapped, names);
-  return names;
+  if (const ClassMapping* mapped = mapping_of(owner)) restore(owner, *mapped, origins);
+  return origins;
 }
 
 void Names::restore(const ClassShare& owner, const ClassMapping& mapped,
-                    std::vector<std::string>& names) {
+                    std::vector<std::vector<MethodOrigin>>& origins) {
   struct Candidate {
     const MethodMapping* method;
     bool taken = false;
@@ -110,12 +159,13 @@ void Names::restore(const ClassShare& owner, const ClassMapping& mapped,
     std::vector<size_t> unmatched;
   };
   std::unordered_map<std::string, Overloads> by_new_name;
-  for (const MethodMapping& method : mapped.methods) {
+  const std::vector<MethodMapping> methods = distinct_methods(mapped);
+  for (const MethodMapping& method : methods) {
     by_new_name[std::string(method.new_name)].candidates.push_back({&method});
   }
 
   const dex::DexFile& file = *owner.section;
-  for (size_t i = 0; i < names.size(); ++i) {
+  for (size_t i = 0; i < origins.size(); ++i) {
     const dex::MethodIdItem& id = file.method_ids()[owner.methods[i].method_index];
     const auto overloads = by_new_name.find(dex::mutf8_to_utf8(file.string(id.name_index)));
     if (overloads == by_new_name.end()) continue;
@@ -123,7 +173,7 @@ void Names::restore(const ClassShare& owner, const ClassMapping& mapped,
     const std::string descriptor = descriptor_of(file, proto);
     std::string restored_parameters;
     append_parameters(restored_parameters, file, proto);
-    const MethodMapping* match = nullptr;
+    std::vector<MethodOrigin> matches;
     for (Candidate& candidate : overloads->second.candidates) {
       const MethodMapping& method = *candidate.method;
       const bool is_stated = !method.residual_signature.empty();
@@ -133,12 +183,12 @@ void Names::restore(const ClassShare& owner, const ClassMapping& mapped,
         continue;
       }
       candidate.taken = true;
-      if (match == nullptr || is_stated) match = &method;
+      matches.insert(is_stated ? matches.begin() : matches.end(), origin_of(method, mapped));
     }
-    if (match == nullptr) {
+    if (matches.empty()) {
       overloads->second.unmatched.push_back(i);
     } else {
-      names[i] = original_name(*match, mapped);
+      origins[i] = std::move(matches);
     }
   }
 
@@ -148,7 +198,7 @@ void Names::restore(const ClassShare& owner, const ClassMapping& mapped,
     std::erase_if(overloads.candidates, [](const Candidate& c) { return c.taken; });
     if (overloads.unmatched.size() == 1 && overloads.candidates.size() == 1 &&
         overloads.candidates[0].method->residual_signature.empty()) {
-      names[overloads.unmatched[0]] = original_name(*overloads.candidates[0].method, mapped);
+      origins[overloads.unmatched[0]] = {origin_of(*overloads.candidates[0].method, mapped)};
     }
   }
 }

@@ -9,6 +9,13 @@
 
 namespace dexlab::size {
 
+/// A method of the source that a method of the output holds.
+struct MethodOrigin {
+  std::string name;    ///< "f(int, java.lang.String)"
+  std::string holder;  ///< Its class, if R8 moved it here from another.
+  int64_t extent = 1;  ///< Its weight, where R8 merged several methods into one.
+};
+
 /// For one thread at a time.
 class Names {
  public:
@@ -19,8 +26,10 @@ class Names {
   std::string class_name(const ClassShare& owner) const;
   /// Whether a compiler made the class.
   bool is_synthetic(const ClassShare& owner) const;
-  /// "f(int, java.lang.String)" for each of the class's methods, in order.
-  std::vector<std::string> method_names(const ClassShare& owner);
+  /// For each of the class's methods, in order, at least one origin.
+  std::vector<std::vector<MethodOrigin>> method_origins(const ClassShare& owner);
+  /// Whether some of the class's methods may be another's.
+  bool has_moved_methods(const ClassShare& owner) const;
 
  private:
   const ClassMapping* mapping_of(const ClassShare& owner) const;
@@ -28,7 +37,7 @@ class Names {
   void append_parameters(std::string& text, const dex::DexFile& file,
                          const dex::ProtoIdItem& proto);
   void restore(const ClassShare& owner, const ClassMapping& mapped,
-               std::vector<std::string>& names);
+               std::vector<std::vector<MethodOrigin>>& origins);
 
   const Mapping* mapping_;
   const dex::DexFile* cached_file_ = nullptr;

@@ -6,6 +6,7 @@
 
 #include "size/attribution.h"
 #include "size/mapping.h"
+#include "size/mapping_check.h"
 #include "size/names.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -39,35 +40,46 @@ std::unique_ptr<Mapping> load_mapping(const Build& build, const std::string& pat
   return std::make_unique<Mapping>(std::move(own->content), std::move(own->origin));
 }
 
-/// Another build's mapping gives names that look right and are wrong.
-void check_mapping(const Mapping& mapping, Profile& profile) {
-  if (mapping.empty()) profile.warnings.push_back(mapping.origin() + ": it lists no class");
-  if (mapping.id().empty()) return;
-  std::string other_id;
-  for (const DexSummary& file : profile.files) {
-    for (const Marker& marker : file.markers) {
-      if (marker.map_id == mapping.id()) return;
-      if (!marker.map_id.empty()) other_id = marker.map_id;
-    }
+/// Divides a method's bytes among the methods that it was made of. The first takes the rounding.
+std::vector<Row> divide(const Share& share, std::vector<MethodOrigin>& origins) {
+  int64_t whole = 0;
+  for (const MethodOrigin& origin : origins) whole += origin.extent;
+  std::vector<Row> rows = {{std::move(origins.front().name), share.exclusive, share.shared}};
+  for (MethodOrigin& origin : std::span(origins).subspan(1)) {
+    const double part = static_cast<double>(origin.extent) / static_cast<double>(whole);
+    const auto of = [&](int64_t bytes) {
+      return static_cast<int64_t>(static_cast<double>(bytes) * part);
+    };
+    rows.push_back({std::move(origin.name), of(share.exclusive), of(share.shared)});
+    rows.front().subtract(rows.back());
   }
-  if (other_id.empty()) return;
-  profile.warnings.push_back(
-      fmt::format("{}: it is another build's mapping: its id is {:.12}, and the DEX's is {:.12}",
-                  mapping.origin(), mapping.id(), other_id));
+  return rows;
 }
 
-ClassProfile name_class(const ClassShare& owner, Names& names, Detail detail) {
+/// Adds a profile to `moved` for each method that R8 moved here from another class.
+ClassProfile name_class(const ClassShare& owner, Names& names, Detail detail,
+                        std::vector<ClassProfile>& moved) {
   ClassProfile result{{names.class_name(owner), owner.share.exclusive, owner.share.shared}};
-  if (detail != Detail::kMethods) return result;
-  std::vector<std::string> methods = names.method_names(owner);
+  const bool lists_members = detail == Detail::kMethods;
+  if (!lists_members && !names.has_moved_methods(owner)) return result;
+  std::vector<std::vector<MethodOrigin>> methods = names.method_origins(owner);
   result.members.reserve(methods.size() + 1);
   result.members.push_back({std::string(kRestOfClass), owner.share.exclusive, owner.share.shared});
   for (size_t i = 0; i < methods.size(); ++i) {
-    const Share& share = owner.methods[i].share;
-    result.members.push_back({std::move(methods[i]), share.exclusive, share.shared});
-    result.members.front().exclusive -= share.exclusive;
-    result.members.front().shared -= share.shared;
+    std::vector<Row> rows = divide(owner.methods[i].share, methods[i]);
+    for (size_t k = 0; k < rows.size(); ++k) {
+      result.members.front().subtract(rows[k]);
+      std::string& holder = methods[i][k].holder;
+      if (holder.empty()) {
+        result.members.push_back(std::move(rows[k]));
+        continue;
+      }
+      result.row.subtract(rows[k]);
+      moved.push_back({{std::move(holder), rows[k].exclusive, rows[k].shared}});
+      if (lists_members) moved.back().members.push_back(std::move(rows[k]));
+    }
   }
+  if (!lists_members) result.members.clear();
   join_by_name(result.members);
   return result;
 }
@@ -100,22 +112,25 @@ void fold_synthetics(std::vector<ClassProfile>& classes, const std::vector<bool>
   }
 }
 
-/// Names repeat after folding, and when several files define a class.
+/// Names repeat after folding and moving, and when several files define a class.
 void join_classes(std::vector<ClassProfile>& classes) {
   std::ranges::sort(
       classes, {}, [](const ClassProfile& c) -> const auto& { return c.row.name; });
   std::vector<ClassProfile> joined;
   joined.reserve(classes.size());
+  std::vector<bool> is_joined(classes.size());
   for (ClassProfile& next : classes) {
     if (joined.empty() || joined.back().row.name != next.row.name) {
       joined.push_back(std::move(next));
     } else {
+      is_joined[joined.size() - 1] = true;
       joined.back().row.add(next.row);
       std::ranges::move(next.members, std::back_inserter(joined.back().members));
-      join_by_name(joined.back().members);
     }
   }
-
+  for (size_t i = 0; i < joined.size(); ++i) {
+    if (is_joined[i]) join_by_name(joined[i].members);
+  }
   classes = std::move(joined);
 }
 
@@ -129,12 +144,21 @@ void add_classes(Profile& profile, const Build& build, const Mapping* mapping,
   const std::vector<ClassShare>& owners = attribution.classes;
   std::vector<Names> names(default_thread_count(), Names(mapping));
   profile.classes.resize(owners.size());
+  std::vector<std::vector<ClassProfile>> moved(names.size());
   parallel_for(owners.size(), names.size(), [&](size_t i, unsigned worker) {
-    profile.classes[i] = name_class(owners[i], names[worker], options.detail);
+    profile.classes[i] = name_class(owners[i], names[worker], options.detail, moved[worker]);
   });
+  for (std::vector<ClassProfile>& some : moved) {
+    std::ranges::move(some, std::back_inserter(profile.classes));
+  }
   if (options.fold_synthetics) {
     std::vector<bool> is_synthetic;
     for (const ClassShare& owner : owners) is_synthetic.push_back(names[0].is_synthetic(owner));
+    for (const ClassProfile& holder : std::span(profile.classes).subspan(owners.size())) {
+      const std::string& name = holder.row.name;
+      is_synthetic.push_back(name.find("$$") != std::string::npos ||
+                             name.find("$-") != std::string::npos);
+    }
     fold_synthetics(profile.classes, is_synthetic);
   }
   join_classes(profile.classes);
@@ -170,7 +194,8 @@ Profile read_profile(std::span<const std::string> paths, const ProfileOptions& o
     mapping = load_mapping(build, options.mapping_path);
   if (mapping) {
     profile.mapping = mapping->origin();
-    check_mapping(*mapping, profile);
+    if (auto fault = find_mapping_fault(*mapping, build)) profile.warnings.push_back(*fault);
+    profile.has_wrong_names = !profile.warnings.empty() && !mapping->empty();
   }
   if (needs_names) add_classes(profile, build, mapping.get(), options);
   build.check_unchanged();

@@ -53,7 +53,10 @@ struct Profile {
   int64_t composable_units = 0;
   /// Where the names were restored from, if anywhere.
   std::string mapping;
+  /// What is wrong with the mapping.
   std::vector<std::string> warnings;
+  /// Names were restored from a mapping that is cut short or another build's.
+  bool has_wrong_names = false;
 
   /// Over all modules.
   ContentSize content(Content kind) const;

@@ -23,6 +23,10 @@ struct Row {
     exclusive += other.exclusive;
     shared += other.shared;
   }
+  void subtract(const Row& other) {
+    exclusive -= other.exclusive;
+    shared -= other.shared;
+  }
   bool operator==(const Row&) const = default;
 };
 

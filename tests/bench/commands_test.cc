@@ -136,6 +136,18 @@ TEST_F(LabTest, ABadReportFailsItsBenchmark) {
   }
 }
 
+TEST_F(LabTest, ACutMappingIsPointedOutAndNamesNoClasses) {
+  SKIP_WITHOUT_SHARED_DATA();
+  copy_file(testing::shared_data("d8/shrunk/classes.dex"), dir / "classes.dex");
+  const std::string mapping = read_file(testing::shared_data("d8/shrunk/mapping.txt"));
+  dir.write("mapping.txt", mapping.substr(0, mapping.find('\n', mapping.size() / 2) + 1));
+  const Result result =
+      measure_one(R"(benchmark.A = {command = "true", outputs = ["classes.dex", "mapping.txt"]})");
+  EXPECT_THAT(samples(result, "dex_size"), ElementsAre(32492));
+  EXPECT_TRUE(result.classes.empty());
+  EXPECT_THAT(warnings, ::testing::Contains(::testing::HasSubstr("cut short")));
+}
+
 TEST_F(LabTest, DexOutputsGetEverySize) {
   SKIP_WITHOUT_SHARED_DATA();
   copy_file(testing::shared_data("d8/shrunk/classes.dex"), dir / "classes.dex");

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "size/budget.h"
 #include "size/programs.h"
 
 namespace dexlab::size {
@@ -58,12 +59,11 @@ TEST(Mappings, RestoreOverloadsInlinersAndMovedMethodsHoweverTheyAreSaved) {
        {clean, replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), "\xef\xbb\xbf" + clean,
         replaced(clean, "    ", "\t"), replaced(clean, "    ", ""), replaced(clean, "\n", " \n\n"),
         replaced(clean, "\"", "'"), clean.substr(0, clean.size() - 1)}) {
-    EXPECT_THAT(
-        restored(methods, mapping),
-        ElementsAre("com.example.Main#com.example.Util.moved()",
-                    "com.example.Main#draw(java.lang.String, boolean)",
-                    "com.example.Main#kept(com.example.Item)",
-                    "com.example.Main#show(com.example.Item[], long)", "com.example.Main#start()"))
+    EXPECT_THAT(restored(methods, mapping),
+                ElementsAre("com.example.Main#draw(java.lang.String, boolean)",
+                            "com.example.Main#kept(com.example.Item)",
+                            "com.example.Main#show(com.example.Item[], long)",
+                            "com.example.Main#start()", "com.example.Util#moved()"))
         << mapping;
   }
 }
@@ -107,6 +107,59 @@ TEST(Mappings, AnotherBuildsMappingGetsAWarning) {
               ElementsAre(HasSubstr("another build's mapping")));
   EXPECT_THAT(profile_of(files, {}, "# nothing").warnings,
               ElementsAre(HasSubstr("lists no class")));
+}
+
+TEST(Mappings, ACutMappingIsNoticed) {
+  TestProgram program;
+  program.add_class("La;");
+  program.add_class("Lb;");
+  const std::string dex = program.dex();
+  const std::string header =
+      "# pg_map_hash: SHA-256 ed070c23da18904656c014bc9f942736361244dd436ec30858e9e74aa1c650aa\n";
+  const std::string whole = header + "A -> a:\nB -> b:\n";
+  for (const std::string& mapping :
+       {whole, replaced(whole, "\n", "\r\n"), whole + "j.X -> j.x:\n"}) {
+    EXPECT_THAT(profile_of({dex}, {}, mapping).warnings, ElementsAre()) << mapping;
+  }
+  EXPECT_THAT(profile_of({dex}, {}, header + "A -> a:\n").warnings,
+              ElementsAre(HasSubstr("pg_map_hash")));
+  const Profile cut = profile_of({dex}, {}, "A -> a:\n");
+  EXPECT_THAT(cut.warnings, ElementsAre(HasSubstr("lacks the class b")));
+  EXPECT_THAT([&] { Budget("A=1").judge(cut, cut); },
+              ThrowsMessage<Error>(HasSubstr("whole mapping")));
+}
+
+TEST(Mappings, MovedAndMergedCodeCountsForTheClassThatItCameFrom) {
+  const auto profile = [](size_t length, std::string_view methods, Detail detail) {
+    TestProgram program;
+    program.add_class("La;", {{.name = "f"}, {.name = "g", .strings = {std::string(length, 'x')}}});
+    const std::string dex = program.dex();
+    Profile result = profile_of({dex}, {.detail = detail},
+                                fmt::format("one.Host -> a:\n  void f() -> f\n{}", methods));
+    if (detail == Detail::kMethods) expect_exact_sums(result, std::ssize(dex));
+    return result;
+  };
+  const auto growth = [&](std::string_view methods, std::string_view package, Detail detail) {
+    return row_named(profile(110, methods, detail), Level::kPackage, package).bytes() -
+           row_named(profile(10, methods, detail), Level::kPackage, package).bytes();
+  };
+  for (const Detail detail : {Detail::kClasses, Detail::kMethods}) {
+    const std::string_view moved = "  1:1:void two.Guest.run() -> g\n";
+    EXPECT_EQ(growth(moved, "one", detail), 0);
+    EXPECT_EQ(growth(moved, "two", detail), 100);
+    const std::string_view merged =
+        "  1:1:void run():5 -> g\n  2:4:void two.Guest.run():7:9 -> g\n";
+    EXPECT_NEAR(growth(merged, "two", detail), 75, 1);
+    EXPECT_EQ(growth("  void two.G$$InternalSyntheticLambda$1$9f$0.run() -> g\n", "two", detail),
+              100);
+  }
+}
+
+TEST(Mappings, R8sOwnClassesKeepTheirMethods) {
+  EXPECT_THAT(restored({{"f", "()V"}},
+                       "p.A$0 -> a:\n# {'id':'com.android.tools.r8.synthesized'}\n"
+                       "  1:7:void A$0.f():0:0 -> f\n"),
+              ElementsAre("p.A$0#f()"));
 }
 
 TEST(Synthetics, TheOriginFollowsFromEachCompilersNames) {
