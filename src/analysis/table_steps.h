@@ -1,4 +1,5 @@
-// The steps in a table that has one series a column, oldest row first.
+// The steps in a table that has one series a column. Its rows are ordered by their dates or,
+// without those, are oldest first.
 #pragma once
 
 #include <string>
@@ -11,7 +12,7 @@ namespace dexlab::analysis {
 
 struct TableStep {
   std::string series;
-  Step step;          ///< Its positions are rows, from 0, of which the header is none.
+  Step step;          ///< Its positions are rows, from 0 for the oldest.
   std::string label;  ///< What the table calls the step's row: its commit, version or date, if any.
 };
 

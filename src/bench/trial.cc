@@ -76,6 +76,10 @@ class JobRunner {
       if (context_.records_conditions) {
         conditions_.tool_digest = tool_digest(job_, context_.place);
         conditions_.input_digest = input_digest(job_, app_, context_.place);
+        const Kind kind = job_.benchmark->kind;
+        if (kind != Kind::kCommand && job_.toolchain != kYardstickToolchain) {
+          conditions_.tool = kind == Kind::kShrink ? "R8" : "D8";
+        }
       }
     }
     if (index == 0) {
@@ -123,6 +127,9 @@ class JobRunner {
 
   std::vector<Result> results() const {
     std::vector<Result> results = collector_->results();
+    for (const std::string& warning : collector_->warnings()) {
+      context_.warn(fmt::format("{}: {}", job_.benchmark->name, warning));
+    }
     for (Result& result : results) {
       result.conditions = conditions_;
       if (!job_.fail_on_nondeterminism || !result.is_nondeterministic()) continue;

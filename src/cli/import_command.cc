@@ -88,8 +88,9 @@ Command import_command() {
           .summary = "Add other tools' results, or another history",
           .details =
               "The format is told from the content: R8's result.json, archive and "
-              "*_benchmark_data.json; the JSON of Google Benchmark, hyperfine, JMH and androidx "
-              "benchmark; the data.js and custom JSON of github-action-benchmark; CSV; a dexlab "
+              "*_benchmark_data.json; the JSON and CSV of Google Benchmark, hyperfine, JMH and "
+              "gradle-profiler; the JSON of androidx benchmark; the data.js and custom JSON of "
+              "github-action-benchmark; CSV; a dexlab "
               "history. Importing twice adds nothing. If any file is bad, nothing is added.",
           .options = options,
           .examples = {{"dexlab import shard-*.db", "Gather what CI workers measured"},

@@ -10,8 +10,12 @@ namespace dexlab::history {
 /// Unix seconds as "2024-06-06T11:07:44Z".
 std::string format_date(int64_t time);
 
-/// Reads ISO 8601 (also with a space or slashes), git's "Thu Jun 06 13:07:44 2024 +0200", and Unix
-/// seconds or milliseconds. Without a zone it is UTC. Forms like 01/02/2024 are ambiguous: refused.
-std::optional<int64_t> parse_date(std::string_view text);
+/// How to read 01/02/2024.
+enum class DayOrder : uint8_t { kUnknown, kDayFirst, kMonthFirst };
+
+/// Reads ISO 8601, the forms of git, `date`, mail and JavaScript, dates with English month names,
+/// 30.06.2024, and Unix seconds or milliseconds. Without a zone it is UTC. With an unknown order,
+/// a date like 01/02/2024 is read only if it has a single meaning.
+std::optional<int64_t> parse_date(std::string_view text, DayOrder order = DayOrder::kUnknown);
 
 }  // namespace dexlab::history

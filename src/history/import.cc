@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "history/date_order.h"
 #include "history/directions.h"
 #include "history/encoding.h"
 #include "history/formats/readers.h"
@@ -121,6 +122,8 @@ class KnownResults {
       uids_.insert(run.uid);
       for (const Result& result : store_.results(run.id)) {
         times_.emplace(identity_of(run) + content_of(result), run.time);
+        measurements_.emplace(identity_of(run) + result.benchmark,
+                              std::pair(run.time, result.measurements));
       }
     }
   }
@@ -132,6 +135,29 @@ class KnownResults {
     if (found == last) return false;
     times_.erase(found);
     return true;
+  }
+
+  /// Leaves only the new metrics of a result that is stored with fewer, as it is if an earlier
+  /// release, which read less of the format, imported the same file.
+  void drop_known_metrics(const Run& run, Result& result) const {
+    const auto [first, last] = measurements_.equal_range(identity_of(run) + result.benchmark);
+    for (auto known = first; known != last; ++known) {
+      const auto& [time, stored] = known->second;
+      const auto is_repeated = [&](const Measurement& old) {
+        const Measurement* now = result.find(old.metric);
+        return now != nullptr && now->unit == old.unit && now->samples == old.samples;
+      };
+      if ((run.time != 0 && run.time != time) || stored.empty() ||
+          stored.size() >= result.measurements.size() ||
+          !std::ranges::all_of(stored, is_repeated)) {
+        continue;
+      }
+      for (const Measurement& old : stored) {
+        std::erase_if(result.measurements,
+                      [&](const Measurement& m) { return m.metric == old.metric; });
+      }
+      return;
+    }
   }
 
   /// From the content, so that two histories which imported one file merge without doubles.
@@ -149,6 +175,7 @@ class KnownResults {
   std::set<std::string> loaded_;
   std::set<std::string> uids_;
   std::multimap<std::string, int64_t> times_;
+  std::multimap<std::string, std::pair<int64_t, std::vector<Measurement>>> measurements_;
 };
 
 Run default_run(Store& store, const Imported& imported, const fs::path& path,
@@ -213,8 +240,10 @@ void add_run(Store& store, ImportedRun& part, KnownResults& known, ImportSummary
   Run& run = part.run;
   known.load(run.commit);
   if (run.uid.empty()) {
-    summary.known_results +=
-        std::erase_if(part.results, [&](const Result& result) { return known.claim(run, result); });
+    const auto is_known = [&](const Result& result) { return known.claim(run, result); };
+    summary.known_results += std::erase_if(part.results, is_known);
+    for (Result& result : part.results) known.drop_known_metrics(run, result);
+    summary.known_results += std::erase_if(part.results, is_known);
     if (part.results.empty()) return;
     run.uid = known.new_uid(part);
   }
@@ -294,11 +323,16 @@ ImportSummary import_other(Store& store, const fs::path& path, const ImportOptio
   std::set<std::string> commits;
   for (ImportedRun& part : imported.runs) {
     apply_options(options, part.run);
+    // This tells an exported site that the name is the user's choice, and not a host's.
+    if (!options.machine.empty() && part.run.machine_details.empty()) {
+      part.run.machine_details = "Named on import";
+    }
     part.run.source = imported.format;
     apply_directions(store, part, options.better);
     commits.insert(part.run.commit);
     add_run(store, part, known, summary);
   }
+  if (imported.follows_dates) link_by_date(store, imported.format);
   summary.commits = commits.size();
   return summary;
 }

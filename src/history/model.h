@@ -97,6 +97,7 @@ struct Conditions {
   std::vector<double> control_cpu;
   std::string tool_digest;
   std::string input_digest;
+  std::string tool;  ///< "D8" or "R8", for a benchmark that calls a compiler.
 
   bool operator==(const Conditions&) const = default;
 };

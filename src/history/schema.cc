@@ -139,7 +139,8 @@ CREATE TABLE conditions (
   control_wall TEXT NOT NULL,  -- a JSON array of nanoseconds
   control_cpu TEXT NOT NULL,  -- likewise
   tool_digest TEXT NOT NULL,  -- '' if unknown
-  input_digest TEXT NOT NULL  -- likewise
+  input_digest TEXT NOT NULL,  -- likewise
+  tool TEXT NOT NULL  -- 'D8', 'R8' or ''
 );
 
 CREATE TABLE confirmations (
@@ -166,8 +167,8 @@ CREATE TEMP VIEW runs AS
              machine_details) AS machine_details,
          line, branch, dirty, time, source, 0 AS in_worktree, '' AS patch
   FROM main.runs;
-CREATE TEMP VIEW conditions (result_id, control_wall, control_cpu, tool_digest, input_digest) AS
-  SELECT 0, '', '', '', '' WHERE FALSE;
+CREATE TEMP VIEW conditions (result_id, control_wall, control_cpu, tool_digest, input_digest, tool)
+  AS SELECT 0, '', '', '', '', '' WHERE FALSE;
 CREATE TEMP VIEW confirmations
   (series_id, before_hash, after_hash, before_samples, after_samples, time) AS
   SELECT 0, '', '', '', '', 0 WHERE FALSE;

@@ -132,9 +132,9 @@ bool Store::add_result(int64_t run_id, const Result& result) {
       LocalFolder(path_).write_message(owner.uid, result.benchmark, result.message);
     }
     if (const Conditions& conditions = result.conditions; conditions != Conditions()) {
-      Query(*database_, "INSERT INTO conditions VALUES (?, ?, ?, ?, ?)", id,
+      Query(*database_, "INSERT INTO conditions VALUES (?, ?, ?, ?, ?, ?)", id,
             encode_samples(conditions.control_wall), encode_samples(conditions.control_cpu),
-            conditions.tool_digest, conditions.input_digest)
+            conditions.tool_digest, conditions.input_digest, conditions.tool)
           .execute();
     }
     if (result.timing) {
@@ -203,12 +203,12 @@ std::vector<ClassSize> Store::classes(int64_t result_id) const {
 
 Conditions Store::conditions(int64_t result_id) const {
   Query query(*database_,
-              "SELECT control_wall, control_cpu, tool_digest, input_digest FROM conditions "
+              "SELECT control_wall, control_cpu, tool_digest, input_digest, tool FROM conditions "
               "WHERE result_id = ?",
               result_id);
   if (!query.next()) return {};
   return {decode_samples(query.text(0)), decode_samples(query.text(1)), query.text(2),
-          query.text(3)};
+          query.text(3), query.text(4)};
 }
 
 std::string Store::message(int64_t result_id) const {

@@ -169,5 +169,65 @@ TEST_F(ExportTest, AnArchiveWithoutAnOrderIsPointedOut) {
   EXPECT_THAT(import_file(dir / "bucket").notes, ElementsAre(HasSubstr("arbitrary")));
 }
 
+class R8PagesTest : public ExportTest {
+ protected:
+  void measure(const Commit& commit, const std::string& benchmark,
+               const std::string& tool = "D8 9") {
+    store.add_commits({&commit, 1});
+    store.add_result(store.add_run({.commit = commit.hash, .toolchain = "google", .time = ++clock}),
+                     {.benchmark = benchmark,
+                      .measurements = {{"wall_time", "ns", Better::kLower, {1}}},
+                      .timing = Phase{.title = tool, .samples = {1}}});
+  }
+
+  /// "COMMIT:BENCHMARK,BENCHMARK," for each entry.
+  std::vector<std::string> export_page(const std::string& page) {
+    export_r8(store, everything, dir / "out");
+    std::vector<std::string> entries;
+    for (const json& entry : exported(page + "_benchmark_data.json")) {
+      entries.push_back(entry["hash"].get<std::string>() + ":");
+      for (const auto& benchmark : entry["benchmarks"].items())
+        entries.back() += benchmark.key() + ",";
+    }
+    return entries;
+  }
+
+  int64_t clock = 0;
+};
+
+TEST_F(R8PagesTest, ThePageIsThatOfTheToolThatRan) {
+  measure({.hash = "a"}, "Dex");
+  measure({.hash = "a"}, "Shrink", "R8 9.4.17");
+  store.add_result(store.runs().at(0).id,
+                   {.benchmark = "Untimed",
+                    .measurements = {{"dex_size", "bytes", Better::kLower, {1}}},
+                    .conditions = {.tool = "R8"}});
+  EXPECT_THAT(export_page("d8"), ElementsAre("a:Dex,"));
+  EXPECT_THAT(export_page("r8"), ElementsAre("a:Shrink,Untimed,"));
+}
+
+TEST_F(R8PagesTest, RebasedCommitsAreLeftOutButNotThoseOfAShallowClone) {
+  measure({.hash = "early", .time = 5, .parents = {"unknown"}}, "B");
+  measure({.hash = "a", .time = 10}, "B");
+  measure({.hash = "old", .time = 30, .parents = {"a"}}, "B");
+  EXPECT_THAT(export_page("d8"), ElementsAre("old:B,", "a:B,", "early:B,"));
+  measure({.hash = "new", .time = 20, .parents = {"a"}}, "B");
+  EXPECT_THAT(export_page("d8"), ElementsAre("new:B,", "a:B,", "early:B,"));
+}
+
+TEST_F(R8PagesTest, AnAggregateKeepsItsOtherBenchmarksAndCommits) {
+  measure({.hash = "a", .time = 10}, "Theirs");
+  measure({.hash = "c", .time = 30, .parents = {"a"}}, "Theirs");
+  export_page("d8");
+  store = Store::open(dir / "other.db");
+  measure({.hash = "b", .time = 20}, "Ours");
+  measure({.hash = "c", .time = 30, .parents = {"b"}}, "Ours");
+  EXPECT_THAT(export_page("d8"), ElementsAre("c:Ours,Theirs,", "b:Ours,", "a:Theirs,"));
+
+  dir.write("out/d8_benchmark_data.json", "my notes");
+  EXPECT_THAT([&] { export_page("d8"); },
+              ::testing::ThrowsMessage<Error>(HasSubstr("not be replaced")));
+}
+
 }  // namespace
 }  // namespace dexlab::history

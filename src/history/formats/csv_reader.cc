@@ -4,8 +4,9 @@
 #include <numeric>
 #include <set>
 
-#include "history/dates.h"
+#include "history/formats/csv_parameters.h"
 #include "history/formats/readers.h"
+#include "history/table_dates.h"
 #include "support/csv.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -23,11 +24,13 @@ struct ValueColumn {
   std::string unit;
   std::vector<double> values;
   bool is_value = false;  ///< It is called "value", so its name says nothing.
+  std::string header;
 };
 
 ValueColumn read_values(const CsvTable& table, size_t column) {
   const std::string& header = table.header()[column];
   ValueColumn values = {header, std::string(table.unit(column)), table.numbers(column)};
+  values.header = header;
   const size_t open = header.find_last_of("([");
   if (open == std::string::npos || open == 0 || !(header.ends_with(')') || header.ends_with(']'))) {
     return values;
@@ -41,6 +44,27 @@ ValueColumn read_values(const CsvTable& table, size_t column) {
          values.unit);
   }
   return values;
+}
+
+/// In "Guava (cold)" and "Guava (warm)" the brackets are part of the names.
+void restore_shared_names(const CsvTable& table, std::vector<ValueColumn>& columns) {
+  std::map<std::string, size_t> counts;
+  for (const ValueColumn& column : columns) ++counts[column.name];
+  for (ValueColumn& column : columns) {
+    if (counts[column.name] < 2 || column.unit.empty() || column.header == column.name) continue;
+    if (const Unit unit = parse_unit(column.unit);
+        metric_for(unit) != "value" || is_unit(column.unit))
+      continue;
+    column.name = column.header;
+    column.unit.clear();
+  }
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const ValueColumn& column : columns) {
+    if (!seen.emplace(column.name, parse_unit(column.unit).name).second) {
+      fail("{}: two columns are called '{}'; give each a name of its own", table.name(),
+           column.name);
+    }
+  }
 }
 
 /// Whether the values are flags, or count up from 0 or 1, perhaps again and again.
@@ -62,6 +86,12 @@ class CsvReader {
 
   Imported read() && {
     imported_.format = "CSV";
+    if (!commit_ && !benchmark_ && !date_) {
+      fail("{}: is no known format; as CSV it needs a 'commit', 'benchmark' or 'date' column",
+           table_.name());
+    }
+    read_all_dates();
+    find_parameters();
     const std::vector<ValueColumn> columns = value_columns();
     for (const size_t index : rows_in_order()) {
       at_row(index, [&] {
@@ -74,6 +104,7 @@ class CsvReader {
  private:
   void at_row(size_t index, const auto& work) {
     row_ = &table_.rows()[index];
+    row_index_ = index;
     try {
       work();
     } catch (const Error& error) {
@@ -81,7 +112,9 @@ class CsvReader {
     }
   }
 
-  Column find(std::initializer_list<std::string_view> names) {
+  Column find(std::initializer_list<std::string_view> names) { return find_among(names); }
+
+  Column find_among(std::span<const std::string_view> names) {
     for (const std::string_view name : names) {
       if (const Column column = table_.find_column(name)) return *described_.insert(*column).first;
     }
@@ -115,20 +148,48 @@ class CsvReader {
     fail("'{}' is neither true nor false", text);
   }
 
-  int64_t date(Column column) const {
-    const std::string text = cell(column);
-    if (text.empty()) return 0;
-    const std::optional<int64_t> time = parse_date(text);
-    if (!time)
-      fail("cannot tell the date '{}'; write it as 2024-06-30 or 2024-06-30T13:05:00Z", text);
-    return *time;
+  void read_all_dates() {
+    for (size_t column = 0; commit_ && !date_ && column < table_.header().size(); ++column) {
+      if (described_.contains(column) || !holds_dates(table_, column)) continue;
+      date_ = *described_.insert(column).first;
+    }
+    const std::vector<int64_t> none(table_.rows().size());
+    dates_ = date_ ? read_dates(table_, *date_) : none;
+    run_dates_ = run_date_ ? read_dates(table_, *run_date_) : none;
+    // A second column of dates, such as Unix times of the runs, holds no measurements either.
+    for (const std::string_view name : kDateColumns) find({name});
+  }
+
+  void find_parameters() {
+    const Column when = commit_ ? commit_ : date_;
+    const RowGroups groups = {
+        group_rows(table_, std::array{benchmark_}),
+        group_rows(table_, std::array{when, benchmark_, metric_, toolchain_, machine_, run_})};
+    std::vector<size_t> open;
+    for (size_t column = 0; column < table_.header().size(); ++column) {
+      if (!described_.contains(column) && column != value_) open.push_back(column);
+    }
+    auto measurements = std::ranges::count_if(open, [&](size_t c) { return table_.is_numeric(c); });
+    for (const size_t column : open) {
+      const std::optional<std::string> name = parameter_in(table_, column, groups);
+      if (!name || (table_.is_numeric(column) && !value_ && --measurements == 0)) continue;
+      described_.insert(column);
+      parameters_.emplace(*name, column);
+      imported_.notes.push_back(
+          fmt::format("{}: took the column '{}' as a parameter, which joins the names",
+                      table_.name(), table_.header()[column]));
+    }
+  }
+
+  std::string with_parameters(const std::string& benchmark) const {
+    std::vector<Trait> traits;
+    for (const auto& [name, column] : parameters_) {
+      if (!cell(column).empty()) traits.push_back({name, cell(column)});
+    }
+    return name_with(benchmark, traits);
   }
 
   std::vector<ValueColumn> value_columns() {
-    if (!commit_ && !benchmark_ && !date_) {
-      fail("{}: is no known format; as CSV it needs a 'commit', 'benchmark' or 'date' column",
-           table_.name());
-    }
     std::vector<ValueColumn> columns;
     for (size_t column = 0; column < table_.header().size(); ++column) {
       if (described_.contains(column)) continue;
@@ -141,20 +202,21 @@ class CsvReader {
       }
     }
     if (columns.empty()) fail("{}: has no column of numbers", table_.name());
+    restore_shared_names(table_, columns);
     return columns;
   }
 
-  /// By position or date if every row has one; otherwise as in the file, which is oldest first.
+  /// By position if every row has one, or else by date; otherwise the file is oldest first.
   std::vector<size_t> rows_in_order() {
-    std::vector<double> keys = position_ ? table_.numbers(*position_) : std::vector<double>();
-    while (keys.size() < table_.rows().size()) {
-      at_row(keys.size(), [&] { keys.push_back(static_cast<double>(date(date_))); });
+    const std::vector<double> positions =
+        position_ ? table_.numbers(*position_) : std::vector<double>();
+    if (!position_ || !std::ranges::all_of(positions, [](double key) { return key > 0; })) {
+      imported_.follows_dates = date_.has_value();
+      return time_order(dates_);
     }
-    std::vector<size_t> order(keys.size());
+    std::vector<size_t> order(positions.size());
     std::iota(order.begin(), order.end(), 0);
-    if (std::ranges::all_of(keys, [](double key) { return key > 0; })) {
-      std::ranges::stable_sort(order, {}, [&](size_t row) { return keys[row]; });
-    }
+    std::ranges::stable_sort(order, {}, [&](size_t row) { return positions[row]; });
     return order;
   }
 
@@ -171,7 +233,7 @@ class CsvReader {
     Run& run = imported_.runs.emplace_back().run;
     if (commit_ && cell(commit_).empty()) fail("the commit is missing");
     // A table over time, without commits, gets one for each of its dates.
-    const int64_t time = date(date_);
+    const int64_t time = dates_[row_index_];
     run.commit = commit_ || time == 0 ? cell(commit_) : format_date(time);
     if (!cell(toolchain_).empty()) run.toolchain = cell(toolchain_);
     if (!cell(machine_).empty()) run.machine = cell(machine_);
@@ -181,7 +243,7 @@ class CsvReader {
       run.line = Line::kBranch;
     }
     run.dirty = flag(dirty_);
-    run.time = date(run_date_);
+    run.time = run_dates_[row_index_];
     constexpr size_t kUidLength = 32;
     if (position_ && cell(run_).size() == kUidLength) run.uid = cell(run_);
     imported_.append_commit(
@@ -201,7 +263,7 @@ class CsvReader {
     // Beside a value, the row's unit and direction are that value's alone.
     const bool is_described = column.is_value || !value_;
     Unit unit = unit_for(metric, column.unit.empty() && is_described ? cell(unit_) : column.unit);
-    const std::string benchmark = benchmark_ ? cell(benchmark_) : column.name;
+    const std::string benchmark = with_parameters(benchmark_ ? cell(benchmark_) : column.name);
     if (metric.empty()) metric = metric_for(unit);
     if (is_described && !cell(better_).empty()) {
       unit.better = from_name<Better>(cell(better_));
@@ -214,8 +276,8 @@ class CsvReader {
   const CsvTable& table_;
   Imported imported_;
   std::set<size_t> described_;  ///< The columns that say something about the values.
-  Column commit_ = find({"commit", "hash", "revision", "sha", "commit id", "commit hash", "rev"});
-  Column benchmark_ = find({"benchmark", "name", "benchmark name"});
+  Column commit_ = find_among(kCommitColumns);
+  Column benchmark_ = find_among(kBenchmarkColumns);
   Column parent_ = find({"parent benchmark"});
   Column metric_ = find({"metric"});
   Column value_ = table_.find_column("value");
@@ -230,20 +292,22 @@ class CsvReader {
   Column branch_ = find({"branch"});
   Column dirty_ = find_unless_measured({"dirty"});
   Column position_ = find_unless_measured({"position"});
-  Column date_ = find({"date", "timestamp", "commit date"});
+  Column date_ = find_among(kDateColumns);
   Column author_ = find({"author"});
   Column title_ = find_unless_measured({"title", "message", "subject"});
   Column iteration_ = find_unless_measured({"iteration", "index"});
 
+  std::map<std::string, size_t> parameters_;  ///< The columns, by name.
+  std::vector<int64_t> dates_;
+  std::vector<int64_t> run_dates_;
+
   const CsvTable::Row* row_ = nullptr;
+  size_t row_index_ = 0;
   std::map<std::vector<std::string>, size_t> run_indices_;
 };
 
 }  // namespace
 
-Imported read_csv_results(std::string_view text, const std::string& name) {
-  const CsvTable table(text, name);
-  return CsvReader(table).read();
-}
+Imported read_csv_results(const CsvTable& table) { return CsvReader(table).read(); }
 
 }  // namespace dexlab::history

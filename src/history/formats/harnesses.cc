@@ -1,4 +1,4 @@
-// The JSON of Google Benchmark, hyperfine, JMH and androidx benchmark: one run, and no commit.
+// The JSON of Google Benchmark, hyperfine and androidx benchmark: one run, and no commit.
 #include <algorithm>
 #include <array>
 #include <map>
@@ -11,20 +11,6 @@
 namespace dexlab::history {
 
 namespace {
-
-/// `object[key]`, or null, over which a loop does nothing.
-const Json& part(const Json& object, const char* key) {
-  static const Json nothing;
-  return object.contains(key) ? object[key] : nothing;
-}
-
-/// Adds a number, or every number in lists of lists.
-void add_all(ImportedRun& run, const std::string& benchmark, std::string_view name,
-             const Unit& unit, const Json& values) {
-  for (const Json& item : values) {
-    for (const Json& value : item) run.add(benchmark, name, unit, number_of(value));
-  }
-}
 
 namespace google {
 
@@ -42,13 +28,26 @@ int rank_of(const Json& row) {
   return aggregate == "median" ? 3 : 4;
 }
 
+/// A statistic that does not follow from the samples which are kept, such as a user's percentile.
+bool adds_to_samples(const Json& row, int best_rank) {
+  const std::string aggregate = text_at(row, "aggregate_name");
+  if (aggregate == "median") return best_rank == 2;
+  return rank_of(row) == 4 && aggregate != "stddev" && aggregate != "cv";
+}
+
+Variant variant_of(const Json& row) {
+  return {text_at(row, row.contains("run_name") ? "run_name" : "name"),
+          {},
+          {{"threads", text_at(row, "threads")}, {"family", text_at(row, "family_index")}}};
+}
+
 Unit counter_unit(const std::string& name) {
   if (name == "bytes_per_second") return parse_unit("B/s");
   if (name == "items_per_second") return parse_unit("items/s");
   return parse_unit(name == "max_bytes_used" ? "B" : "");
 }
 
-void add_row(const Json& row, const std::string& name, ImportedRun& run) {
+void add_row(const Json& row, const std::string& name, bool is_statistic, ImportedRun& run) {
   if (row.value("error_occurred", false) || row.value("skipped", false)) {
     Result& result = run.result(name);
     result.status = row.value("skipped", false) ? Status::kUnsupported : Status::kFailed;
@@ -56,7 +55,7 @@ void add_row(const Json& row, const std::string& name, ImportedRun& run) {
     return;
   }
   // A statistic such as the deviation must not pass for a time.
-  const std::string suffix = rank_of(row) == 4 ? "." + text_at(row, "aggregate_name") : "";
+  const std::string suffix = is_statistic ? "." + text_at(row, "aggregate_name") : "";
   const bool is_fraction = text_at(row, "aggregate_unit") == "percentage";
   const Unit time = is_fraction ? Unit{"%", 100} : parse_unit(row.value("time_unit", "ns"));
   run.add(name, std::string(metric::kWallTime) + suffix, time, number_of(part(row, "real_time")));
@@ -68,49 +67,6 @@ void add_row(const Json& row, const std::string& name, ImportedRun& run) {
 }
 
 }  // namespace google
-
-namespace jmh {
-
-std::string name_of_row(const Json& row) {
-  std::string parameters;
-  for (const auto& [key, value] : part(row, "params").items()) {
-    parameters += fmt::format("{}{}={}", parameters.empty() ? "" : ", ", key,
-                              text_at(row["params"], key.c_str()));
-  }
-  const std::string name = text_at(row, "benchmark");
-  return parameters.empty() ? name : fmt::format("{} ({})", name, parameters);
-}
-
-std::string_view metric_of_mode(const std::string& mode) {
-  if (mode == "thrpt") return "throughput";
-  if (mode == "sample") return "sampled_time";
-  return mode == "ss" ? "single_shot_time" : metric::kWallTime;
-}
-
-void add_metric(const Json& json, const std::string& benchmark, std::string_view name,
-                ImportedRun& run) {
-  Unit unit = parse_unit(text_at(json, "scoreUnit"));
-  if (name.starts_with("gc.")) unit.better = Better::kLower;  // A rate, but of garbage.
-  if (!part(json, "rawData").empty()) {
-    add_all(run, benchmark, name, unit, json["rawData"]);
-    return;
-  }
-  if (part(json, "rawDataHistogram").empty())
-    run.add(benchmark, name, unit, number_of(json.at("score")));
-  for (const Json& fork : part(json, "rawDataHistogram")) {
-    for (const Json& iteration : fork) {
-      double total = 0;
-      double count = 0;
-      for (const Json& bucket : iteration) {
-        total += number_of(bucket.at(0)) * number_of(bucket.at(1));
-        count += number_of(bucket.at(1));
-      }
-      if (count > 0) run.add(benchmark, name, unit, total / count);
-    }
-  }
-}
-
-}  // namespace jmh
 
 /// androidx ends a metric's name in its unit.
 Unit androidx_unit(std::string_view name) {
@@ -129,6 +85,17 @@ Unit androidx_unit(std::string_view name) {
   return {};
 }
 
+void add_androidx_metric(const Json& values, const std::string& benchmark, const std::string& name,
+                         ImportedRun& run) {
+  const Unit unit = androidx_unit(name);
+  add_all(run, benchmark, name, unit, values.at("runs"));
+  // A few slow frames are what users notice, and they move no average of all frames.
+  for (const auto& [key, value] : values.items()) {
+    if (key.size() < 2 || key[0] != 'P' || !value.is_number()) continue;
+    run.add(benchmark, fmt::format("{}.{}", name, key), unit, number_of(value));
+  }
+}
+
 }  // namespace
 
 void read_google_benchmark(const Json& json, Imported& into) {
@@ -137,28 +104,41 @@ void read_google_benchmark(const Json& json, Imported& into) {
   run.run.time = date_at(context, "date");
   if (const std::string host = text_at(context, "host_name"); !host.empty()) run.run.machine = host;
 
-  auto name_of_row = [](const Json& row) {
-    return text_at(row, row.contains("run_name") ? "run_name" : "name");
-  };
-  std::map<std::string, int> best_rank;
-  for (const Json& row : json.at("benchmarks")) {
-    int& best = best_rank.emplace(name_of_row(row), INT32_MAX).first->second;
-    best = std::min(best, google::rank_of(row));
+  const Json& rows = json.at("benchmarks");
+  std::vector<Variant> variants;
+  for (const Json& row : rows) variants.push_back(google::variant_of(row));
+  const std::vector<std::string> names = names_of(variants);
+  std::map<std::string, int> best_ranks;
+  for (size_t i = 0; i < names.size(); ++i) {
+    int& best = best_ranks.emplace(names[i], INT32_MAX).first->second;
+    best = std::min(best, google::rank_of(rows.at(i)));
   }
-  for (const Json& row : json.at("benchmarks")) {
-    const std::string name = name_of_row(row);
-    if (google::rank_of(row) != best_rank[name]) continue;
-    if (row.contains("big_o"))
-      into.notes.push_back(fmt::format("left out the complexity fit of {}", name));
-    google::add_row(row, name, run);
+  for (size_t i = 0; i < names.size(); ++i) {
+    const int rank = google::rank_of(rows[i]);
+    const int best = best_ranks[names[i]];
+    if (rank != best && !google::adds_to_samples(rows[i], best)) continue;
+    if (rows[i].contains("big_o"))
+      into.notes.push_back(fmt::format("left out the complexity fit of {}", names[i]));
+    google::add_row(rows[i], names[i], rank == 4 || rank != best, run);
   }
 }
 
 void read_hyperfine(const Json& json, Imported& into) {
   ImportedRun& run = into.runs.emplace_back();
   const Unit seconds = parse_unit("s");
-  for (const Json& row : json.at("results")) {
-    const std::string name = text_at(row, "command");
+  const Json& rows = json.at("results");
+  std::vector<Variant> variants;
+  for (const Json& row : rows) {
+    variants.push_back(
+        variant_with_parameters(text_at(row, "command"), traits_at(row, "parameters")));
+  }
+  const std::vector<std::string> names = names_of(variants);
+  // One command may be listed twice with another --prepare, which the file does not show.
+  std::map<std::string, size_t> namesakes;
+  for (size_t i = 0; i < names.size(); ++i) {
+    const Json& row = rows.at(i);
+    const std::string name = numbered(names[i], ++namesakes[names[i]]);
+    if (name != names[i]) into.note_namesake(names[i]);
     add_all(run, name, metric::kWallTime, seconds,
             row.contains("times") ? row["times"] : row.at("mean"));
     // hyperfine keeps only the means of these.
@@ -172,18 +152,6 @@ void read_hyperfine(const Json& json, Imported& into) {
   }
 }
 
-void read_jmh(const Json& json, Imported& into) {
-  ImportedRun& run = into.runs.emplace_back();
-  for (const Json& row : json) {
-    const std::string name = jmh::name_of_row(row);
-    jmh::add_metric(row.at("primaryMetric"), name, jmh::metric_of_mode(text_at(row, "mode")), run);
-    for (const auto& [key, secondary] : part(row, "secondaryMetrics").items()) {
-      constexpr std::string_view kDot = "·";  // Before profilers' names, up to JMH 1.36.
-      jmh::add_metric(secondary, name, key.substr(key.starts_with(kDot) ? kDot.size() : 0), run);
-    }
-  }
-}
-
 void read_androidx(const Json& json, Imported& into) {
   ImportedRun& run = into.runs.emplace_back();
   const Json& device = part(part(json, "context"), "build");
@@ -191,11 +159,18 @@ void read_androidx(const Json& json, Imported& into) {
     run.run.machine = fmt::format("{}, API {}", model, text_at(part(device, "version"), "sdk"));
     run.run.machine_details = text_at(device, "fingerprint");
   }
-  for (const Json& row : json.at("benchmarks")) {
-    const std::string name = fmt::format("{}.{}", text_at(row, "className"), text_at(row, "name"));
+  const Json& rows = json.at("benchmarks");
+  std::vector<Variant> variants;
+  for (const Json& row : rows) {
+    variants.push_back(variant_with_parameters(
+        fmt::format("{}.{}", text_at(row, "className"), text_at(row, "name")),
+        traits_at(row, "params")));
+  }
+  const std::vector<std::string> names = names_of(variants);
+  for (size_t i = 0; i < names.size(); ++i) {
     for (const char* group : {"metrics", "sampledMetrics"}) {
-      for (const auto& [key, values] : part(row, group).items()) {
-        add_all(run, name, key, androidx_unit(key), values.at("runs"));
+      for (const auto& [key, values] : part(rows.at(i), group).items()) {
+        add_androidx_metric(values, names[i], key, run);
       }
     }
   }

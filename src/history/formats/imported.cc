@@ -26,6 +26,14 @@ void ImportedRun::add(const std::string& benchmark, std::string_view metric, con
   (is_warmup ? found->warmups : found->samples).push_back(value);
 }
 
+void Imported::note_namesake(const std::string& benchmark) {
+  if (!namesakes_.insert(benchmark).second) return;
+  notes.push_back(fmt::format(
+      "several benchmarks are called '{0}'; they are kept apart, in the file's order, as '{0}', "
+      "'{0} #2' and so on",
+      benchmark));
+}
+
 void Imported::append_commit(Commit commit, Line line) {
   if (commit.hash.empty()) return;
   const auto [known, is_new] = index_of_.emplace(commit.hash, commits.size());

@@ -33,17 +33,22 @@ struct Imported {
   std::vector<std::string> notes;
   /// A unit, such as "points", of which neither the file nor dexlab knows which way is better.
   std::string unit_without_direction;
+  bool follows_dates =
+      false;                 ///< The commits' dates, and not their order here, say which is older.
   bool lacks_order = false;  ///< Some commits are known only from the names of folders.
 
   /// Adds a commit that the file lists after those before it, unless it was added already. The
   /// newest one on the main line is guessed to be its parent.
   void append_commit(Commit commit, Line line = Line::kMain);
+  /// Says, once, that several benchmarks have this name and were numbered.
+  void note_namesake(const std::string& benchmark);
   /// The next commit does not follow from the last.
   void start_new_list() { tip_.clear(); }
 
  private:
   std::unordered_map<std::string, size_t> index_of_;
   std::string tip_;
+  std::set<std::string> namesakes_;
 };
 
 }  // namespace dexlab::history

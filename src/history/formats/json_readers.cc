@@ -20,6 +20,11 @@ double number_of(const Json& json) {
   return *number;
 }
 
+const Json& part(const Json& object, const char* key) {
+  static const Json nothing;
+  return object.contains(key) ? object[key] : nothing;
+}
+
 std::string text_at(const Json& object, const char* key) {
   if (!object.contains(key) || object[key].is_null()) return "";
   const Json& value = object[key];
@@ -32,6 +37,21 @@ int64_t date_at(const Json& object, const char* key) {
     return parse_date(text_at(object, key)).value_or(object[key].get<int64_t>());
   }
   return parse_date(text_at(object, key)).value_or(0);
+}
+
+std::vector<Trait> traits_at(const Json& object, const char* key) {
+  std::vector<Trait> traits;
+  for (const auto& member : part(object, key).items()) {
+    traits.push_back({member.key(), text_at(object[key], member.key().c_str())});
+  }
+  return traits;
+}
+
+void add_all(ImportedRun& run, const std::string& benchmark, std::string_view name,
+             const Unit& unit, const Json& values) {
+  for (const Json& item : values) {
+    for (const Json& value : item) run.add(benchmark, name, unit, number_of(value));
+  }
 }
 
 }  // namespace dexlab::history

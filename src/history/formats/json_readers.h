@@ -5,6 +5,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "history/formats/imported.h"
+#include "history/formats/variants.h"
 
 namespace dexlab::history {
 
@@ -12,10 +13,17 @@ using Json = nlohmann::json;
 
 /// A number, also if it is written as a string. Null and "NaN" are NaN.
 double number_of(const Json& json);
+/// `object[key]`, or null, over which a loop does nothing.
+const Json& part(const Json& object, const char* key);
 /// `object[key]` as text, or "" if it is absent or null.
 std::string text_at(const Json& object, const char* key);
 /// `object[key]` as Unix seconds, or 0 if it is absent.
 int64_t date_at(const Json& object, const char* key);
+/// The members of the object `object[key]`, sorted.
+std::vector<Trait> traits_at(const Json& object, const char* key);
+/// Adds a number, or every number in lists of lists.
+void add_all(ImportedRun& run, const std::string& benchmark, std::string_view name,
+             const Unit& unit, const Json& values);
 
 void read_google_benchmark(const Json& json, Imported& into);
 void read_hyperfine(const Json& json, Imported& into);

@@ -6,11 +6,15 @@
 #include <set>
 
 #include "history/export.h"
+#include "history/formats/abandoned_commits.h"
+#include "history/formats/gradle_profiler.h"
+#include "history/formats/r8_aggregates.h"
 #include "history/formats/r8_names.h"
 #include "history/metrics.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/json_text.h"
+#include "support/text.h"
 
 namespace dexlab::history {
 
@@ -18,7 +22,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-using Json = nlohmann::json;
 using Columns = std::map<std::string, std::vector<double>>;
 
 /// One result.json. A commit that was measured twice has the iterations of both runs.
@@ -26,6 +29,9 @@ struct Entry {
   Columns results;
   Columns warmup;
 };
+
+/// The page of each toolchain and benchmark.
+using Pages = std::map<std::pair<std::string, std::string>, std::string>;
 
 struct Key {
   std::string commit;
@@ -67,14 +73,30 @@ void join(Entry& entry, Entry later) {
   append(entry.warmup, later.warmup);
 }
 
-std::map<Key, Entry> collect(const Store& store, const ExportFilter& filter) {
+/// One toolchain can run both D8 and R8, whatever it is called. Returns "" if nothing tells.
+std::string page_of_tool(const Store& store, const Run& run, const Result& result) {
+  if (run.source.starts_with(kGradleProfiler)) return "build";
+  if (!result.conditions.tool.empty()) return result.conditions.tool == "R8" ? "r8" : "d8";
+  const std::optional<Phase> timing = store.timing(result.id);
+  const std::string title = timing ? timing->title : "";
+  if (title.starts_with("R8 retrace")) return "retrace";
+  const std::string tool = title.substr(0, title.find(' '));
+  if (tool == "R8" || tool == "dexlab-r8") return "r8";
+  return tool == "D8" || tool == "dexlab-d8" ? "d8" : "";
+}
+
+std::map<Key, Entry> collect(const Store& store, const ExportFilter& filter,
+                             const std::set<std::string>& abandoned, Pages& pages) {
   std::map<Key, Entry> entries;
   std::set<std::string> machines;
   for (const Run& run : store.runs()) {
-    for (const Result& result : run.dirty ? std::vector<Result>() : store.results(run.id)) {
+    if (run.dirty || (run.line == Line::kMain && abandoned.contains(run.commit))) continue;
+    for (const Result& result : store.results(run.id)) {
       Entry entry = entry_of(result);
       if (entry.results.empty() || !filter(run, result)) continue;
       machines.insert(run.machine);
+      std::string& page = pages[{run.toolchain, result.benchmark}];
+      if (page.empty()) page = page_of_tool(store, run, result);
       const std::string branch = run.line == Line::kBranch ? run.branch : "";
       join(entries[{run.commit, run.line, branch, run.toolchain, result.benchmark}],
            std::move(entry));
@@ -118,7 +140,9 @@ fs::path archive_path(const Key& key) {
          to_folder_name(key.commit) / "result.json";
 }
 
-std::string page_of(const std::string& toolchain) {
+std::string page_of(const Key& key, const Pages& pages) {
+  const std::string& toolchain = key.toolchain;
+  if (const std::string& page = pages.at({toolchain, key.benchmark}); !page.empty()) return page;
   if (toolchain == "retrace" || toolchain == "build") return toolchain;
   return toolchain.starts_with("r8") ? "r8" : "d8";
 }
@@ -126,14 +150,15 @@ std::string page_of(const std::string& toolchain) {
 /// The two aggregate files of one of R8's pages.
 class Page {
  public:
-  Page(const Store& store, const std::map<Key, Entry>& entries, const std::string& name)
+  Page(const Store& store, const std::map<Key, Entry>& entries, const Pages& pages,
+       const std::string& name)
       : store_(store), commits_(store.commits()) {
     std::set<std::string> toolchains;
     for (const auto& [key, entry] : entries) {
-      if (page_of(key.toolchain) == name) toolchains.insert(key.toolchain);
+      if (page_of(key, pages) == name) toolchains.insert(key.toolchain);
     }
     for (const auto& [key, entry] : entries) {
-      if (!toolchains.contains(key.toolchain)) continue;
+      if (page_of(key, pages) != name) continue;
       const std::string label = toolchains.size() == 1
                                     ? key.benchmark
                                     : fmt::format("{} ({})", key.benchmark, key.toolchain);
@@ -206,31 +231,52 @@ class Page {
   std::set<std::string> listed_;
 };
 
+/// Returns nothing if the file needs no change.
+std::optional<Json> joined_with_file(const fs::path& path, Json data,
+                                     const std::set<std::string>& abandoned) {
+  if (!fs::exists(path)) return data;
+  const Json existing = Json::parse(read_text_file(path), nullptr, false);
+  const auto is_entry = [](const Json& entry) {
+    return part(entry, "hash").is_string() && part(entry, "benchmarks").is_object();
+  };
+  if (!existing.is_array() || !std::all_of(existing.begin(), existing.end(), is_entry)) {
+    fail("{}: is not one of R8's aggregates, and will not be replaced", path.string());
+  }
+  const bool has_results = !data.empty();
+  Json merged = merge_aggregates(existing, std::move(data), abandoned);
+  return has_results || merged.size() != existing.size() ? std::optional(std::move(merged))
+                                                         : std::nullopt;
+}
+
 }  // namespace
 
 size_t export_r8(const Store& store, const ExportFilter& filter, const fs::path& folder) {
-  const std::map<Key, Entry> entries = collect(store, filter);
+  const std::set<std::string> abandoned = abandoned_commits(store);
+  Pages pages;
+  const std::map<Key, Entry> entries = collect(store, filter, abandoned, pages);
   if (entries.empty()) {
     fail(
         "there is nothing to export: R8's files hold times and sizes of commits without "
         "uncommitted changes");
   }
+  // All that is there is read first, so that a refusal leaves the folder as it was.
+  std::map<fs::path, Json> aggregates;
+  const auto add_aggregate = [&](const std::string& name, Json data,
+                                 const std::set<std::string>& without) {
+    if (std::optional<Json> joined = joined_with_file(folder / name, std::move(data), without)) {
+      aggregates[folder / name] = *std::move(joined);
+    }
+  };
+  for (const std::string name : {"r8", "d8", "retrace", "build"}) {
+    Page page(store, entries, pages, name);
+    add_aggregate(name + "_benchmark_data.json", page.main_data(), abandoned);
+    add_aggregate(name + "_benchmark_try_data.json", page.try_data(), {});
+  }
   for (const auto& [key, entry] : entries) {
     write_json(folder / archive_path(key), json_of(key.benchmark, entry));
   }
-  size_t files = entries.size();
-  const auto write_aggregate = [&](const std::string& name, const Json& data) {
-    // The pages need every file, but one that is there may hold another export's results.
-    if (data.empty() && fs::exists(folder / name)) return;
-    write_json(folder / name, data);
-    ++files;
-  };
-  for (const std::string name : {"r8", "d8", "retrace", "build"}) {
-    Page page(store, entries, name);
-    write_aggregate(name + "_benchmark_data.json", page.main_data());
-    write_aggregate(name + "_benchmark_try_data.json", page.try_data());
-  }
-  return files;
+  for (const auto& [path, data] : aggregates) write_json(path, data);
+  return entries.size() + aggregates.size();
 }
 
 }  // namespace dexlab::history

@@ -1,11 +1,14 @@
 #include "history/formats/readers.h"
 
 #include <algorithm>
+#include <cctype>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include <map>
+#include "history/formats/gradle_profiler.h"
 #include "history/formats/json_readers.h"
+#include "history/table_dates.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -16,6 +19,9 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view kActionPrefix = "window.BENCHMARK_DATA";
+constexpr std::string_view kKnownFormats =
+    "R8, Google Benchmark, hyperfine, JMH, androidx benchmark, gradle-profiler or "
+    "github-action-benchmark";
 
 /// Google Benchmark and Python write NaN and Infinity, which JSON lacks. Both become null.
 std::string without_non_finite(std::string_view text) {
@@ -61,34 +67,95 @@ void read_object(const Json& json, const fs::path& path, Imported& into) {
   } else if (json.contains("results") && first_has(json["results"], "command")) {
     into.format = "hyperfine's JSON";
     read_hyperfine(json, into);
-  } else if (json.contains("entries")) {
+  } else if (part(json, "entries").is_object()) {
     into.format = "github-action-benchmark's history";
     read_action_history(json, into);
   } else if (json.contains("benchmarks") && first_has(json["benchmarks"], "className")) {
     into.format = "androidx benchmark's JSON";
     read_androidx(json, into);
-  } else if (json.contains("benchmarks") && json.contains("context")) {
+  } else if (first_has(part(json, "scenarios"), "definition")) {
+    into.format = fmt::format("{}'s JSON", kGradleProfiler);
+    read_gradle_profiler_json(json, into);
+  } else if (part(json, "benchmarks").is_array() && json.contains("context")) {
     into.format = "Google Benchmark's JSON";
     read_google_benchmark(json, into);
   }
 }
 
-void read_json(std::string_view text, const fs::path& path, Imported& into) {
+/// Puts the path before the readers' errors.
+void naming(const fs::path& path, const auto& read) {
   try {
-    const Json json = Json::parse(without_non_finite(text));
-    into.format.clear();
-    (json.is_array() ? read_list : read_object)(json, path, into);
-    if (into.format.empty()) {
-      fail(
-          "is JSON, but not of R8, Google Benchmark, hyperfine, JMH, androidx benchmark or "
-          "github-action-benchmark");
-    }
+    read();
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     fail("{}: {}", path.string(), message.substr(message.find("] ") + 2));
   } catch (const Error& error) {
-    fail("{}: {}", path.string(), error.what());
+    if (std::string_view(error.what()).starts_with(path.string() + ", line")) throw;
+    const bool names_line = std::string_view(error.what()).starts_with("line ");
+    fail("{}{} {}", path.string(), names_line ? ',' : ':', error.what());
   }
+}
+
+void read_json(std::string_view text, const fs::path& path, Imported& into) {
+  naming(path, [&] {
+    const Json json = Json::parse(without_non_finite(text));
+    into.format.clear();
+    (json.is_array() ? read_list : read_object)(json, path, into);
+    if (into.format.empty()) fail("is JSON, but not of {}", kKnownFormats);
+  });
+}
+
+/// Not so a log that begins with "[INFO]", or one with a JSON value on each line.
+bool is_meant_as_json(std::string_view text) {
+  const size_t line_end = text.find('\n');
+  if (line_end != std::string_view::npos && Json::accept(text.substr(0, line_end))) return false;
+  if (text.starts_with('{')) return true;
+  return text.starts_with('[') &&
+         (text.size() == 1 || trim(text.substr(1)).find_first_of("{[]") == 0);
+}
+
+/// Whether one of the first lines has a field that a known table has in its header. Errors about
+/// fields and quotes would only mislead someone who gave a tool's report in prose.
+bool is_meant_as_table(std::string_view text) {
+  constexpr size_t kLongestPreamble = 16384;
+  std::set<std::string> fields;
+  std::string field;
+  for (const char c : std::string(text.substr(0, kLongestPreamble)) + '\n') {
+    if (std::string_view(",;\t\r\n").find(c) != std::string_view::npos) {
+      fields.insert(std::exchange(field, {}));
+    } else if (std::isalnum(static_cast<unsigned char>(c)) != 0) {
+      field += static_cast<char>(std::tolower(c));
+    }
+  }
+  const auto is_there = [&](std::string_view name) {
+    std::string letters(name);
+    std::erase(letters, ' ');
+    return fields.contains(letters);
+  };
+  return text.starts_with("sep=") || std::ranges::any_of(kCommitColumns, is_there) ||
+         std::ranges::any_of(kBenchmarkColumns, is_there) ||
+         std::ranges::any_of(kDateColumns, is_there) || is_there("scenario") || is_there("command");
+}
+
+Imported read_table(std::string_view text, const fs::path& path) {
+  if (!is_meant_as_table(text)) {
+    fail(
+        "{}: is no known format: neither a file of {}, nor CSV with a 'commit', 'benchmark' or "
+        "'date' column",
+        path.string(), kKnownFormats);
+  }
+  Imported imported;
+  bool is_known = false;
+  naming(path,
+         [&] { is_known = read_gradle_profiler_table(split_csv(text, path.string()), imported); });
+  if (is_known) return imported;
+  const CsvTable table(text, path);
+  // With a column of commits it is the user's own table, even if it was made from a harness's.
+  if (std::ranges::none_of(kCommitColumns,
+                           [&](auto name) { return table.find_column(name).has_value(); })) {
+    naming(path, [&] { is_known = read_harness_table(table, imported); });
+  }
+  return is_known ? imported : read_csv_results(table);
 }
 
 /// An archive has a file for each benchmark of a run.
@@ -178,8 +245,8 @@ Imported read_results(const fs::path& path) {
   if (text.starts_with(kActionPrefix)) {
     text = trim(text.substr(text.find('=') + 1));
     if (text.ends_with(';')) text.remove_suffix(1);
-  } else if (!text.starts_with('{') && !text.starts_with('[')) {
-    return read_csv_results(content, path);
+  } else if (!is_meant_as_json(text)) {
+    return read_table(content, path);
   }
   Imported imported;
   read_json(text, path, imported);
