@@ -42,16 +42,14 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
                               const history::Point& before, const Selection& selection) {
   const history::Series& series = comparisons.front().series;
   Explanation explanation{series.benchmark, series.toolchain, series.machine, before.commit};
-  std::optional<RunNoise> noise;
-  bool is_commits = true;
+  const Comparison* wall_time = nullptr;
   // Sizes may come from another run of the baseline than times, and from another machine.
   int64_t timed_id = store.run(before.run_id).machine == series.machine ? before.result_id : 0;
   int64_t sized_id = before.result_id;
   for (const Comparison& comparison : comparisons) {
     const std::string& metric = comparison.series.metric;
     if (metric == history::metric::kWallTime) {
-      noise = comparison.noise;
-      is_commits = comparison.attribution.blames_commit();
+      wall_time = &comparison;
       timed_id = comparison.before->result_id;
     }
     if (metric == history::metric::kDexSize) sized_id = comparison.before->result_id;
@@ -68,10 +66,9 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
   const std::optional<history::Phase> old_tree = store.timing(timed_id);
   const std::optional<history::Phase> new_tree = store.timing(after_id);
   if (old_tree && new_tree) {
-    explanation.timing = compare_phases(*old_tree, *new_tree, noise);
-    explanation.phases = rank_phases(*explanation.timing);
-    // The trees are those of the stored runs, and a slower machine slows every phase.
-    for (MovedPhase& phase : explanation.phases) phase.significant &= is_commits;
+    explanation.timing = compare_phases(*old_tree, *new_tree,
+                                        wall_time != nullptr ? wall_time->noise : std::nullopt);
+    explanation.phases = moved_phases(*explanation.timing, wall_time);
   }
   const std::vector<ClassSize> old_classes = store.classes(sized_id);
   const std::vector<ClassSize> new_classes = store.classes(after_id);
@@ -92,6 +89,15 @@ double largest_movement(const Explanation& explanation) {
 }
 
 }  // namespace
+
+std::vector<MovedPhase> moved_phases(const PhaseComparison& timing, const Comparison* wall_time) {
+  std::vector<MovedPhase> phases = rank_phases(timing);
+  // The trees are those of the stored runs, and a slower machine slows every phase.
+  if (wall_time != nullptr && !wall_time->attribution.blames_commit()) {
+    for (MovedPhase& phase : phases) phase.significant = false;
+  }
+  return phases;
+}
 
 std::vector<Explanation> explain(const history::Store& store, const std::optional<Revision>& before,
                                  const Revision& after, const Selection& selection) {

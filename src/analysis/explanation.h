@@ -34,6 +34,10 @@ struct Explanation {
   std::vector<SizeChange> classes;
 };
 
+/// As rank_phases, but no phase is blamed for a change that the comparison of the wall time, if
+/// there is one, puts down to the machine.
+std::vector<MovedPhase> moved_phases(const PhaseComparison& timing, const Comparison* wall_time);
+
 /// Every selected benchmark that was measured at `after` and at `before` or, without that, at a
 /// baseline. Those whose metrics moved most come first.
 std::vector<Explanation> explain(const history::Store& store, const std::optional<Revision>& before,

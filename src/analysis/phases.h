@@ -17,7 +17,11 @@ struct PhaseComparison {
   Ratio total;  ///< With its children.
   Ratio own;    ///< Without them.
   /// What the change of its own time adds to the wall time. Workers' time is shared among threads.
+  /// The effects of a tree sum to the change of its root.
   double effect = 0;
+  /// Its part of the wall time, with its children.
+  double wall_before = 0;
+  double wall_after = 0;
   std::vector<PhaseComparison> children;
 };
 
@@ -32,6 +36,7 @@ struct MovedPhase {
   Ratio own;
   double effect = 0;
   bool significant = false;  ///< At 5%, allowing for the number of phases.
+  bool is_root = false;
 };
 
 /// The phases whose own time moved by at least a thousandth of the whole, largest effect first.

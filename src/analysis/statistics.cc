@@ -138,14 +138,6 @@ Ratio paired_ratio_of(Samples before, Samples after, double confidence) {
   return ratio;
 }
 
-std::optional<double> margin_of(const Ratio& with_itself) {
-  if (!with_itself.interval) return std::nullopt;
-  const double value = with_itself.after;
-  const double high = with_itself.interval->high;
-  const double of_both = value > 0 ? value * std::log(high) : -value * (high - 1);
-  return std::isfinite(of_both) ? std::optional(of_both / std::numbers::sqrt2) : std::nullopt;
-}
-
 std::vector<double> holm_adjusted(std::span<const double> p_values) {
   std::vector<size_t> order(p_values.size());
   std::iota(order.begin(), order.end(), 0);

@@ -62,10 +62,6 @@ Ratio ratio_of(Samples before, Samples after, double confidence = kConfidence);
 /// share cancels. Equals `ratio_of` unless the sides are positive and equally many.
 Ratio paired_ratio_of(Samples before, Samples after, double confidence = kConfidence);
 
-/// Half the width of one value's interval, given its ratio with itself. The squares of two margins,
-/// each relative to its value, add up to that of their ratio's margin on a logarithmic scale.
-std::optional<double> margin_of(const Ratio& with_itself);
-
 /// Holm's adjusted p-values, in the order given. Rejecting those under a level keeps the chance of
 /// any false rejection under that level, however the tests depend on each other.
 std::vector<double> holm_adjusted(std::span<const double> p_values);

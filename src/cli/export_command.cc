@@ -43,8 +43,9 @@ Exit export_history(const Arguments& arguments) {
   for (const char* option : {"--benchmark", "--toolchain", "--machine"}) {
     if (format == "site" && arguments.has(option)) fail("{} does not apply to a site", option);
   }
-  const size_t files = format == "site" ? server::write_site(store, output)
-                                        : export_r8(store, filter_of(arguments, store), output);
+  const size_t files = format == "site"
+                           ? server::write_site(store, output, {arguments.has("--private-details")})
+                           : export_r8(store, filter_of(arguments, store), output);
   print_note(fmt::format("Wrote {} in {}", format_quantity(files, "file"), output));
   return Exit::kSuccess;
 }
@@ -61,7 +62,9 @@ Command export_command() {
            option("--benchmark", "PATTERN", "Only these benchmarks; * is a wildcard").repeated(),
            option("--toolchain", "PATTERN", "Only these toolchains").repeated(),
            option("--machine", "PATTERN", "Only these machines").repeated(),
-           flag("--warmups", "Give warm-ups rows in the CSV too"), db_option()},
+           flag("--warmups", "Give warm-ups rows in the CSV too"),
+           flag("--private-details", "Put failures' output, host names and paths into the site"),
+           db_option()},
       .examples = {{"dexlab export --format csv --output samples.csv", "One row a sample"},
                    {"dexlab export --format r8 --output r8/tools/perf", "Data for R8's own pages"},
                    {"dexlab export --format site --output public",

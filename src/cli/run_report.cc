@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/json.h"
+#include "analysis/loop_times.h"
 #include "analysis/statistics.h"
 #include "cli/change_text.h"
 #include "cli/table.h"
@@ -194,7 +195,7 @@ std::string timing_trees(const Outcome& outcome) {
     const std::optional<Phase>& root = row->result.timing;
     if (!root || mean(root->samples) == 0) continue;
     Table table({{}, {"", Align::kRight}, {"", Align::kRight}, {}});
-    add_phase(table, *root, 0, mean(root->samples));
+    add_phase(table, analysis::with_true_loop_times(*root), 0, mean(root->samples));
     const std::string title =
         fmt::format("Phases of {} with {}", row->result.benchmark, row->toolchain);
     text += fmt::format("\n{}\n{}", paint(printable(title), Style::kBold), table.render(2));
@@ -212,14 +213,17 @@ Json json_of(const Measured& measured) {
                                    {"samples", measurement.samples},
                                    {"warmups", measurement.warmups}};
   }
-  return {{"benchmark", result.benchmark},
-          {"parent", result.parent},
-          {"toolchain", measured.toolchain},
-          {"status", name_of(result.status)},
-          {"message", result.message},
-          {"nondeterministic", result.is_nondeterministic()},
-          {"metrics", metrics},
-          {"timing", result.timing ? Json::parse(encode_timing(*result.timing)) : Json()}};
+  return {
+      {"benchmark", result.benchmark},
+      {"parent", result.parent},
+      {"toolchain", measured.toolchain},
+      {"status", name_of(result.status)},
+      {"message", result.message},
+      {"nondeterministic", result.is_nondeterministic()},
+      {"metrics", metrics},
+      {"timing", result.timing
+                     ? Json::parse(encode_timing(analysis::with_true_loop_times(*result.timing)))
+                     : Json()}};
 }
 
 Json json_of(const Outcome& outcome) {

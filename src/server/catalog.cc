@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/comparison_causes.h"
 #include "analysis/exactness.h"
 
 namespace dexlab::server {
@@ -26,6 +27,7 @@ Catalog read_catalog(const history::Store& store) {
   const std::vector<history::Series> all_series = store.series();
   for (history::Timeline& timeline : history::read_timelines(store)) {
     Machine& machine = catalog.machines.emplace_back(Machine{std::move(timeline)});
+    machine.known_changes = std::make_shared<analysis::KnownChanges>();
     for (const history::Series& series : all_series) {
       if (series.machine != machine.timeline.machine) continue;
       if (machine.find_subject(series.benchmark, series.toolchain) == nullptr) {

@@ -2,12 +2,17 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "history/timeline.h"
+
+namespace dexlab::analysis {
+class KnownChanges;
+}
 
 namespace dexlab::server {
 
@@ -36,6 +41,8 @@ struct Line {
 struct Machine {
   history::Timeline timeline;
   std::vector<Subject> subjects;
+  /// Filled as verdicts need it.
+  std::shared_ptr<analysis::KnownChanges> known_changes;
 
   Line main_line() const { return {"main", timeline.slots}; }
   std::array<Line, 2> lines() const { return {main_line(), {"releases", timeline.releases}}; }

@@ -6,6 +6,11 @@
 
 namespace dexlab::server {
 
+// routes.cc
+/// Any of the files below, by its path.
+std::optional<Json> read_data(const history::Store& store, const Catalog& catalog,
+                              std::string_view path);
+
 // chart_data.cc
 Json index_json(const history::Store& store, const Catalog& catalog);
 Json slot_json(const history::Slot& slot, const history::Commit& commit);
@@ -20,6 +25,8 @@ Json steps_json(const history::Store& store, const history::Series& series);
 
 // result_data.cc
 Json results_json(const history::Store& store, const Machine& machine, const history::Slot& slot);
+Json verdicts_json(const history::Store& store, const Machine& machine, const history::Slot& base,
+                   const history::Slot& slot);
 Json classes_json(const history::Store& store, int64_t breakdown);
 
 /// The whole message is in results_json alone, since it can hold pages of output.

@@ -7,6 +7,7 @@
 
 #include "server/assets.h"
 #include "server/data.h"
+#include "support/hash.h"
 
 namespace dexlab::server {
 namespace {
@@ -74,6 +75,12 @@ std::optional<Json> machine_data(const history::Store& store, const Machine& mac
     if (slot == slots.end()) return std::nullopt;
     return results_json(store, machine, *slot);
   }
+  if (path.take("verdicts/")) {
+    const auto base = std::ranges::find(slots, path.take_number("/"), &history::Slot::id);
+    const auto slot = std::ranges::find(slots, path.file_number(), &history::Slot::id);
+    if (base == slots.end() || slot == slots.end()) return std::nullopt;
+    return verdicts_json(store, machine, *base, *slot);
+  }
   if (path.take("steps/")) {
     const int64_t id = path.file_number();
     for (const Subject& subject : machine.subjects) {
@@ -89,7 +96,11 @@ std::optional<Json> machine_data(const history::Store& store, const Machine& mac
 }
 
 std::optional<Json> data(const history::Store& store, const Catalog& catalog, Path path) {
-  if (path.is(kIndexPath)) return index_json(store, catalog);
+  if (path.is(kIndexPath)) {
+    Json index = index_json(store, catalog);
+    for (const Asset& asset : kAssets) index["assets"].push_back(digest_of(asset.content()));
+    return index;
+  }
   if (path.take("data/classes/")) {
     const int64_t id = path.file_number();
     if (id >= 1 && id <= last_breakdown_id(store)) return classes_json(store, id);
@@ -129,6 +140,21 @@ std::optional<File> read_asset(std::string_view path) {
   return File{asset->content_type, std::string(asset->content())};
 }
 
+std::vector<std::string_view> asset_paths() {
+  std::vector<std::string_view> paths;
+  std::ranges::transform(kAssets, std::back_inserter(paths), &Asset::path);
+  return paths;
+}
+
+std::string digest_of(std::string_view content) {
+  return fmt::format("{:016x}", hash_text(content));
+}
+
+std::optional<Json> read_data(const history::Store& store, const Catalog& catalog,
+                              std::string_view path) {
+  return data(store, catalog, Path(path));
+}
+
 File empty_index() {
   const Json index = {{"revision", ""}, {"page_size", kPageSize}, {"machines", Json::array()}};
   return {kJsonType, json_text(index)};
@@ -136,13 +162,12 @@ File empty_index() {
 
 std::optional<File> read_path(const history::Store& store, const Catalog& catalog,
                               std::string_view path) {
-  const std::optional<Json> json = data(store, catalog, Path(path));
+  const std::optional<Json> json = read_data(store, catalog, path);
   return json ? File{kJsonType, json_text(*json)} : read_asset(path);
 }
 
-std::vector<std::string> other_paths(const history::Store& store, const Catalog& catalog) {
+std::vector<std::string> data_paths(const history::Store& store, const Catalog& catalog) {
   std::vector<std::string> paths;
-  for (const Asset& asset : kAssets) paths.emplace_back(asset.path);
   for (const Machine& machine : catalog.machines) add_machine_paths(machine, paths);
   for (int64_t id = last_breakdown_id(store); id >= 1; --id) {
     paths.push_back(fmt::format("data/classes/{}.json", id));

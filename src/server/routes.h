@@ -22,6 +22,11 @@ struct File {
 /// The page itself, its script or its style: the files that need no history.
 std::optional<File> read_asset(std::string_view path);
 
+std::vector<std::string_view> asset_paths();
+
+/// The index lists this for each asset, so that a later export knows them as its own.
+std::string digest_of(std::string_view content);
+
 /// What kIndexPath holds while there is no history.
 File empty_index();
 
@@ -29,7 +34,7 @@ File empty_index();
 std::optional<File> read_path(const history::Store& store, const Catalog& catalog,
                               std::string_view path);
 
-/// Every path apart from kIndexPath.
-std::vector<std::string> other_paths(const history::Store& store, const Catalog& catalog);
+/// The data files of a static site, apart from kIndexPath.
+std::vector<std::string> data_paths(const history::Store& store, const Catalog& catalog);
 
 }  // namespace dexlab::server

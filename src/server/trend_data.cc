@@ -85,6 +85,7 @@ Json step_json(const analysis::Change& change) {
   if (const auto& interval = change.ratio.interval; interval && change.ratio.before != 0) {
     json["interval"] = {100 * (interval->low - 1), 100 * (interval->high - 1)};
   }
+  if (!change.attribution.blames_commit()) json["cause"] = name_of(change.attribution.cause);
   if (change.accepted) json["note"] = *change.accepted;
   return json;
 }
@@ -112,6 +113,7 @@ Json changes_json(const history::Store& store, const Machine& machine) {
     for (const history::Series& series : subject.series) {
       if (!analysis::is_headline(series.metric)) continue;
       for (const auto& change : changes_from(store, finder, series, slots.front().position)) {
+        if (!change.attribution.blames_commit()) continue;
         const auto slot = std::ranges::find(slots, change.commit.position, &Slot::position);
         if (slot == slots.end()) continue;  // Measured since the catalog was read.
         Json& entry = by_position[slot->position];

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "history_builder.h"
 
 namespace dexlab::analysis {
@@ -60,6 +62,55 @@ TEST(Phases, ShareWorkersTimeAmongTheThreads) {
   EXPECT_THAT(moved[0].path, ElementsAre("Write"));
   EXPECT_THAT(moved[1].path, ElementsAre("Convert", "Work", "Build"));
   EXPECT_NEAR(moved[1].effect, 10, 1e-9);
+}
+
+TEST(Phases, LeaveOutTheElapsedTimeThatR8AddsToALoop) {
+  // The tasks take `work` on two threads, and R8 reports that plus the loop's elapsed time.
+  const auto tree = [](std::string tool, double work) {
+    const Phase loop = {"Work", PhaseKind::kMerge,          {work * 1.5}, 50,
+                        2,      {{"Build", {}, {work - 4}}}};
+    return Phase{std::move(tool), {}, {(work / 2) + 30}, 0, 0, {{"Read", {}, {30}}, loop}};
+  };
+  const PhaseComparison root = compare_phases(tree("R8 9.4.17", 100), tree("R8 9.4.17", 140));
+  EXPECT_NEAR(root.children.at(1).total.before, 100, 1e-9);
+  EXPECT_NEAR(root.children.at(1).total.after, 140, 1e-9);
+  const std::vector<MovedPhase> moved = rank_phases(root);
+  ASSERT_EQ(moved.size(), 1);
+  EXPECT_THAT(moved[0].path, ElementsAre("Work", "Build"));
+  EXPECT_NEAR(moved[0].effect, 20, 1e-9);
+
+  const Phase ours = tree("dexlab-d8 0.1.0", 100);
+  EXPECT_EQ(compare_phases(ours, ours).children.at(1).total.after, 150);
+
+  const Phase one_task = {"Write", PhaseKind::kMerge, {252}, 1, 2};
+  const Phase slowest = {"Task 0", PhaseKind::kSlowest, {124}};
+  const Phase d8 = {"D8 9.4.17", {}, {129}, 0, 0, {one_task, slowest}};
+  EXPECT_EQ(compare_phases(d8, d8).children.at(0).total.after, 124);
+}
+
+TEST(Phases, HaveEffectsThatSumToTheWholeChange) {
+  std::mt19937 random(1);
+  const auto random_tree = [&](const auto& self, int depth) -> Phase {
+    Phase tree = {.title = std::to_string(random() % 1000)};
+    for (int i = 0; i < 10; ++i) tree.samples.push_back(static_cast<double>(1 + (random() % 500)));
+    for (int i = 0; depth > 0 && i < 3; ++i) {
+      Phase& child = tree.children.emplace_back(self(self, depth - 1));
+      child.title = std::to_string((2 * i) + (random() % 2));
+      child.kind = random() % 3 == 0 ? PhaseKind::kMerge : PhaseKind::kPlain;
+      child.threads = static_cast<int>(random() % 4);
+    }
+    return tree;
+  };
+  const auto sum = [](const auto& self, const PhaseComparison& node) -> double {
+    double effects = node.effect;
+    for (const PhaseComparison& child : node.children) effects += self(self, child);
+    return effects;
+  };
+  for (int round = 0; round < 20; ++round) {
+    const Phase before = random_tree(random_tree, 3);
+    const PhaseComparison root = compare_phases(before, random_tree(random_tree, 3));
+    EXPECT_NEAR(sum(sum, root), root.total.after - root.total.before, 1e-6);
+  }
 }
 
 TEST(Explain, NamesSectionsPackagesAndClasses) {

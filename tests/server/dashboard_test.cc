@@ -72,7 +72,10 @@ TEST_F(DashboardTest, TheSiteIsWhatTheServerSends) {
     ++found;
     const std::optional<File> served = dashboard.read(path.lexically_relative(site).string());
     ASSERT_TRUE(served) << path;
-    EXPECT_EQ(served->content, read_file(path)) << path;
+    std::string content = read_file(path);
+    constexpr std::string_view kMark = R"("is_static":true,)";
+    if (path.filename() == "index.json") content.erase(content.find(kMark), kMark.size());
+    EXPECT_EQ(served->content, content) << path;
   }
   EXPECT_EQ(found, written);
   EXPECT_TRUE(fs::exists(site / "data/machines/1/releases/0/2.json"));
@@ -87,7 +90,8 @@ TEST_F(DashboardTest, OtherPathsDoNotExist) {
         "data/machines/1/main/1/commits.json", "data/machines/1/main/-1/commits.json",
         "data/machines/1/main/99999999999999999999/commits.json", "data/machines/1/main/0/2.json",
         "data/machines/1/main/0/1.json.bak", "data/machines/1/results/2.json",
-        "data/machines/1/steps/x.json", "data/machines/1/other/0/1.json"}) {
+        "data/machines/1/steps/x.json", "data/machines/1/verdicts/1/2.json",
+        "data/machines/1/other/0/1.json"}) {
     EXPECT_FALSE(dashboard.read(path)) << path;
   }
 }

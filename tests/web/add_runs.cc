@@ -36,6 +36,7 @@ Result result_of(const Json& json) {
                                    from_name<Better>(metric.value("better", "lower")),
                                    metric.at("samples"), metric.value("warmups", Numbers())});
   }
+  result.conditions.tool_digest = result.conditions.input_digest = json.value("digest", "");
   if (json.contains("timing")) result.timing = phase_of(json["timing"]);
   for (const Json& row : json.value("classes", Json::array())) {
     result.classes.push_back({row.at(0), row.at(1), row.at(2)});

@@ -53,7 +53,7 @@ pageTest('the intervals agree with those of dexlab compare', async (page) => {
     const text = await metric(page, label).getByText(' to ').innerText();
     const shown = text.replaceAll('−', '-').split(' to ').map(parseFloat);
     const error = Math.max(Math.abs(shown[0] - low), Math.abs(shown[1] - high));
-    assert.ok(error < (high - low) / 10, `${text} against ${low} to ${high}`);
+    assert.ok(error < 0.06, `${text} against ${low} to ${high}`);
   }
 });
 

@@ -8,7 +8,9 @@ import { createServer } from 'node:http';
 import { homedir } from 'node:os';
 import { extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { button, expectTexts, link, pageTest, region, rows, sampleHistory } from './harness.js';
+import { button, expectTexts, link, open, pageTest, region, rows } from './harness.js';
+import { sampleHistory } from './harness.js';
+import { EVENTS, hashOf } from './history.js';
 import { expectLabels } from './plots.js';
 import { dexlab, scratch } from './programs.js';
 
@@ -41,6 +43,27 @@ pageTest('the static site has every view, in any folder of a plain web host', as
   await expectLabels(page, 'Runtime', /^▲ \+(19|20)\.\d%$/);
 });
 
+pageTest(
+  'the static site judges a commit against its baseline, and no other pair',
+  async (page) => {
+    dexlab('export', '--db', sampleHistory, '--format', 'site', '--output', 'judged');
+    const url = `${await hostFolder(join(scratch, 'judged'))}/index.html`;
+    const coloured = rows(page, 'Metrics').locator('td.worse');
+    await open(page, 'compare', { commit: hashOf(EVENTS.slower), benchmark: 'App' }, { url });
+    await expectTexts(coloured, /ms,▲ \+(19|20)\.\d%$/);
+    await expectTexts(rows(page, 'Phases').first(), /Allocate registers/);
+
+    const pair = { base: hashOf(150), commit: hashOf(EVENTS.classAdded), benchmark: 'App' };
+    await open(page, 'compare', pair, { url });
+    await expectTexts(rows(page, 'Metrics').first(), /^Runtime .* not judged/);
+    await expectTexts(coloured.last(), ['▲ +1.25%']);
+    assert.equal(await coloured.count(), 2);
+
+    await open(page, 'compare', { commit: hashOf(EVENTS.failed), benchmark: 'App' }, { url });
+    await expectTexts(page.locator('section.card :is(p, pre)'), ['failed']);
+  },
+);
+
 async function openWritten(page, ...command) {
   dexlab(...command, '--html', 'sizes.html');
   await page.goto(pathToFileURL(join(scratch, 'sizes.html')).href);
@@ -57,6 +80,35 @@ pageTest(
       rows(page, 'Sizes').first(),
       /^io\.appium\.settings\.Settings\.onCreate\(android/,
     );
+  },
+  { skip },
+);
+
+pageTest(
+  'a search changes which rows are listed, and never their figures',
+  async (page) => {
+    const lists = async () => {
+      const texts = [];
+      for (const level of ['Classes', 'Packages']) {
+        await button(page, level).click();
+        const name = level === 'Classes' ? 'io.appium.settings.Settings' : 'io.appium.settings';
+        const row = rows(page, 'Sizes').filter({ has: page.getByText(name, { exact: true }) });
+        texts.push(await row.innerText());
+      }
+      return texts;
+    };
+    for (const command of [
+      ['size', apks[1], '--by', 'method'],
+      ['diff', ...apks],
+    ]) {
+      await page.goto('about:blank');
+      await openWritten(page, ...command);
+      await page.getByLabel('Search names').fill('io.appium.settings.');
+      const whole = await lists();
+      await page.getByLabel('Search names').fill('io.appium.settings.Settings.onCreate');
+      assert.deepEqual(await lists(), whole);
+      await expectTexts(page.locator('.breadcrumbs span'), / in the matches$/);
+    }
   },
   { skip },
 );

@@ -1,5 +1,5 @@
 // The files that src/server makes. `dexlab serve` makes each on request, and a static site holds
-// them all, so nothing here may depend on a query string or on the root of the host.
+// them as files, so nothing here may depend on a query string or on the root of the host.
 
 export interface Series {
   id: number;
@@ -38,6 +38,8 @@ export interface Index {
   /** Changes whenever the history does. */
   revision: string;
   page_size: number;
+  /** Set in an exported site, which has no server to judge any two commits. */
+  is_static?: boolean;
   /** The most recently used first. */
   machines: Machine[];
 }
@@ -72,6 +74,9 @@ export interface Values extends Outcome {
   warmups: Record<number, number[] | undefined>;
 }
 
+/** Whose doing a change is, where it is not known to be the commit's. */
+export type Cause = 'machine' | 'unclear';
+
 export interface Step {
   series: number;
   /** The hashes of the first commit at the new level, and of the last at the old. */
@@ -84,6 +89,7 @@ export interface Step {
   confirmed: boolean;
   /** How many commits may be the cause. */
   suspects: number;
+  cause?: Cause;
   /** Present if the change was accepted. */
   note?: string;
 }
@@ -103,15 +109,9 @@ export interface Changes {
   commits: { slot: Slot; steps: Step[] }[];
 }
 
-export interface Estimate {
+export interface Metric extends Omit<Series, 'id' | 'exact'> {
   /** A trimmed mean. */
   value: number;
-  /** Half the width of its 95% interval. Absent when there are too few samples to tell. */
-  margin?: number;
-}
-
-export interface Metric extends Omit<Series, 'id' | 'exact'> {
-  estimate: Estimate;
   count: number;
 }
 
@@ -119,18 +119,40 @@ export interface Phase {
   title: string;
   /** The time of workers, summed, which can exceed the parent's. */
   parallel: boolean;
-  total: Estimate;
+  total: number;
   /** What its children leave unaccounted. */
-  own: Estimate;
+  own: number;
+  /** Its part of the wall time, with its children. */
+  wall: number;
   children: Phase[];
 }
 
+export interface Judgement {
+  /** Noise does not explain the change. */
+  significant: boolean;
+  cause?: Cause;
+  /** Of the change, in percent. Absent when there are too few samples to tell. */
+  interval?: [number, number];
+}
+
+/** What src/analysis makes of two results. The page itself never tells a change from noise. */
+export interface Verdict {
+  /** The id of the older result. */
+  base: number;
+  metrics: (Judgement & Pick<Metric, 'metric' | 'unit'>)[];
+  /** Only those whose own time moved. Each path has the titles from below the root. */
+  phases: (Judgement & { path: string[] })[];
+}
+
 export interface Result extends Outcome {
+  id: number;
   benchmark: string;
   toolchain: string;
   metrics: Metric[];
   /** The hash of the nearest ancestor on the main line that has this result. */
   baseline?: string;
+  /** Against that baseline. */
+  verdict?: Verdict;
   timing?: Phase;
   breakdown?: number;
 }
@@ -204,6 +226,15 @@ export function loadSteps(machine: Machine, series: Series): Promise<Step[]> {
 
 export function loadResults(machine: Machine, slot: Slot): Promise<Result[]> {
   return load('machines', machine.id, 'results', slot.id);
+}
+
+/** By the ids of the commit's results. A static site lacks these files. */
+export function loadVerdicts(
+  machine: Machine,
+  base: Slot,
+  commit: Slot,
+): Promise<Record<number, Verdict | undefined>> {
+  return load('machines', machine.id, 'verdicts', base.id, commit.id);
 }
 
 export function loadClasses(breakdown: number): Promise<ClassSize[]> {

@@ -13,13 +13,17 @@ export function titleOf(slot: Slot): string {
 }
 
 /** Names a slot in the URL. A commit has one slot on the main line, but any number beside it. */
-export function referenceTo(slot: Slot): string {
-  return slot.kind === 'main' ? slot.hash : `${slot.hash}@${slot.id}`;
+export function referenceTo({ hash, kind, branch, id }: Slot): string {
+  const suffixes = { main: '', branch: `@branch:${branch}`, try: '@try', dirty: `@${id}` };
+  return hash + suffixes[kind];
 }
 
 /** Also takes what a person would type: a version, or the start of a hash. */
 export function findSlot(slots: readonly Slot[], reference: string): Slot | undefined {
-  const exact = slots.find((slot) => referenceTo(slot) === reference);
+  // Version 0.1.0 named every slot beside the main line by its id.
+  const exact = slots.find(
+    (slot) => referenceTo(slot) === reference || `${slot.hash}@${slot.id}` === reference,
+  );
   if (exact) return exact;
   const named = slots.filter((slot) => slot.hash === reference || slot.version === reference);
   const found = named.length > 0 ? named : slots.filter((slot) => slot.hash.startsWith(reference));

@@ -12,10 +12,12 @@ export interface Context {
 
 export type View = (context: Context) => Promise<Child>;
 
+/** What an address must add or replace to mean the same once the history has grown. */
+export type Pin = (context: Context) => Promise<Changes>;
+
 /** The address of a view on the same machine. */
-export function linkTo({ index, machine }: Context, view: string, changes: Changes = {}): string {
-  const name = index.machines.length > 1 ? machine.name : undefined;
-  return new Place(view).with({ machine: name, ...changes }).href;
+export function linkTo({ machine }: Context, view: string, changes: Changes = {}): string {
+  return new Place(view).with({ machine: machine.name, ...changes }).href;
 }
 
 export function toolchainsOf(machine: Machine): string[] {

@@ -5,23 +5,24 @@ import '../size/size.css';
 import './dashboard.css';
 import { dropdown } from '../common/controls';
 import { type Child, h, redraw } from '../common/dom';
-import { Place } from '../common/location';
+import { note, Place } from '../common/location';
 import { themeSwitch } from '../common/theme';
 import { hideTooltip } from '../common/tooltip';
 import { type Index, loadIndex } from './api';
+import { pinChart } from './chart/address';
 import { chartView } from './chart/view';
-import { compareView } from './compare/view';
-import { type Context, errorNote, linkTo, type View } from './context';
+import { compareView, pinComparison } from './compare/view';
+import { type Context, errorNote, linkTo, type Pin, type View } from './context';
 import { overviewView } from './overview/view';
 import { welcome } from './welcome';
 
 const POLL_MILLISECONDS = 15_000;
 
 const VIEWS = {
-  overview: ['Overview', overviewView],
-  chart: ['Chart', chartView],
-  compare: ['Compare', compareView],
-} satisfies Record<string, [string, View]>;
+  overview: ['Overview', overviewView, () => Promise.resolve({})],
+  chart: ['Chart', chartView, pinChart],
+  compare: ['Compare', compareView, pinComparison],
+} satisfies Record<string, [string, View, Pin]>;
 type ViewName = keyof typeof VIEWS;
 
 const navigation = h('div', { class: 'navigation' });
@@ -63,9 +64,13 @@ async function content(): Promise<Child> {
     return welcome();
   }
   const name = Object.hasOwn(VIEWS, place.view) ? (place.view as ViewName) : 'overview';
-  const [label, view] = VIEWS[name];
+  const [label, view, pin] = VIEWS[name];
   const context = { index, machine, place };
-  lastAddress.set(`${machine.id}/${name}`, place.href);
+  const pins = { machine: wanted ?? machine.name, ...(await pin(context)) };
+  // The reader may have moved on while that loaded.
+  if (Place.current().href === place.href) note(pins);
+  context.place = place.with(pins);
+  lastAddress.set(`${machine.id}/${name}`, context.place.href);
   redraw(navigation, tabs(context, name));
   document.title = `${label} · dexlab`;
   return [

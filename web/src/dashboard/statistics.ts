@@ -1,7 +1,12 @@
-// The little statistics that the page does itself.
+// Summaries of samples for the chart, and verdicts as text.
 
-import { formatPercent, percentChange } from '../common/format';
-import type { Estimate } from './api';
+import { formatPercent } from '../common/format';
+import type { Cause } from './api';
+
+export const CAUSES: Record<Cause, string> = {
+  machine: 'the machine’s doing',
+  unclear: 'may be the machine’s doing',
+};
 
 /** Interpolates between the closest ranks: 0 is the minimum and 100 the maximum. */
 export function percentile(samples: readonly number[], percent: number): number {
@@ -9,30 +14,6 @@ export function percentile(samples: readonly number[], percent: number): number 
   const rank = (percent / 100) * (sorted.length - 1);
   const [below = NaN, above = below] = sorted.slice(Math.floor(rank));
   return below + (above - below) * (rank % 1);
-}
-
-/** In percent. */
-export interface Change {
-  percent: number;
-  interval?: [number, number];
-  /** The interval leaves out zero. */
-  significant: boolean;
-}
-
-/** Adds the margins' squares, on a logarithmic scale where both values are positive. */
-export function changeBetween(before: Estimate, after: Estimate): Change {
-  const percent = percentChange(before.value, after.value);
-  if (before.margin === undefined || after.margin === undefined) {
-    return { percent, significant: false };
-  }
-  const positive = before.value > 0 && after.value > 0;
-  const margin = positive
-    ? Math.hypot(before.margin / before.value, after.margin / after.value)
-    : Math.hypot(before.margin, after.margin);
-  const bound = (offset: number): number =>
-    percentChange(before.value, positive ? after.value * Math.exp(offset) : after.value + offset);
-  const [low, high] = [bound(-margin), bound(margin)];
-  return { percent, interval: [low, high], significant: low > 0 || high < 0 };
 }
 
 /** '' for an interval that is unknown or a single value. */

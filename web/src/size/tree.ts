@@ -27,6 +27,8 @@ export interface SizeNode {
   shared: number;
   /** Bytes grown plus bytes shrunk, which do not cancel as they do in `after - before`. */
   churn: number;
+  /** The same, of the rows that a search found. The other figures are always of the whole node. */
+  found: { rows: number; before: number; after: number; churn: number };
   children: Map<string, SizeNode>;
 }
 
@@ -59,15 +61,21 @@ export function displayName(path: string): string {
 }
 
 export function emptyNode(label: string, prefix: string): SizeNode {
-  return { label, prefix, before: 0, after: 0, shared: 0, churn: 0, children: new Map() };
+  const found = { rows: 0, before: 0, after: 0, churn: 0 };
+  return { label, prefix, before: 0, after: 0, shared: 0, churn: 0, found, children: new Map() };
 }
 
-function addRow(node: SizeNode, { before = 0, after, shared = 0 }: SizeRow): void {
-  node.before += before;
-  node.after += after;
+function addRow(node: SizeNode, { before = 0, after, shared = 0 }: SizeRow, found: boolean): void {
   node.shared += shared;
-  node.churn += Math.abs(after - before);
+  node.found.rows += Number(found);
+  for (const sums of found ? [node, node.found] : [node]) {
+    sums.before += before;
+    sums.after += after;
+    sums.churn += Math.abs(after - before);
+  }
 }
+
+export type RowTest = (row: SizeRow) => boolean;
 
 function childOf(parent: SizeNode, part: string): SizeNode {
   let child = parent.children.get(part);
@@ -79,10 +87,17 @@ function childOf(parent: SizeNode, part: string): SizeNode {
   return child;
 }
 
-/** Joins each package that holds nothing but one package with it: "com" becomes "com.google". */
-function joinLonePackages(node: SizeNode): void {
+/**
+ * Drops the nodes in which nothing was found, and joins each package that is left with nothing but
+ * one package with it: "com" becomes "com.google".
+ */
+function prune(node: SizeNode): void {
   for (const [part, child] of node.children) {
-    joinLonePackages(child);
+    if (child.found.rows === 0) {
+      node.children.delete(part);
+      continue;
+    }
+    prune(child);
     const [only] = child.children.values();
     if (child.children.size === 1 && only?.prefix.endsWith('.')) {
       node.children.set(part, { ...only, label: `${child.label}.${only.label}` });
@@ -91,26 +106,35 @@ function joinLonePackages(node: SizeNode): void {
 }
 
 /** The tree below `prefix`, with which the path of every row must start. */
-export function buildTree(rows: readonly SizeRow[], prefix: string): SizeNode {
+export function buildTree(
+  rows: readonly SizeRow[],
+  prefix: string,
+  isFound: RowTest = () => true,
+): SizeNode {
   const root = emptyNode('', prefix);
   const depth = prefix ? pathParts(prefix).length : 0;
   for (const row of rows) {
+    const found = isFound(row);
     let node = root;
-    addRow(node, row);
+    addRow(node, row, found);
     for (const part of pathParts(pathOf(row)).slice(depth)) {
       node = childOf(node, part);
-      addRow(node, row);
+      addRow(node, row, found);
     }
   }
-  joinLonePackages(root);
+  prune(root);
   return root;
 }
 
-/** One childless node for each name that `nameOf` gives. */
-export function sumBy(rows: readonly SizeRow[], nameOf: (row: SizeRow) => string): SizeNode[] {
+/** One childless node for each name that `nameOf` gives a row that is found. */
+export function sumBy(
+  rows: readonly SizeRow[],
+  nameOf: (row: SizeRow) => string,
+  isFound: RowTest = () => true,
+): SizeNode[] {
   const root = emptyNode('', '');
-  for (const row of rows) addRow(childOf(root, nameOf(row)), row);
-  return [...root.children.values()];
+  for (const row of rows) addRow(childOf(root, nameOf(row)), row, isFound(row));
+  return [...root.children.values()].filter((node) => node.found.rows > 0);
 }
 
 /** The prefix of the package that holds a class, or '' for none. */

@@ -34,8 +34,8 @@ const SMALLEST_LABELLED = { width: 36, height: 18 };
 /** In square pixels. Smaller tiles are drawn as one. */
 const SMALLEST_TILE = 160;
 
-function weightOf(node: SizeNode, area: Area): number {
-  return area === 'change' ? node.churn : Math.max(node.before, node.after);
+function weightOf({ found }: SizeNode, area: Area): number {
+  return area === 'change' ? found.churn : Math.max(found.before, found.after);
 }
 
 function leafCount(node: SizeNode, area: Area): number {
@@ -47,6 +47,8 @@ function lump(nodes: readonly SizeNode[], parent: SizeNode): SizeNode {
   const rest = emptyNode(`${formatCount(nodes.length)} more`, parent.prefix);
   for (const node of nodes) {
     for (const field of ['before', 'after', 'shared', 'churn'] as const) rest[field] += node[field];
+    for (const field of ['before', 'after', 'churn'] as const)
+      rest.found[field] += node.found[field];
   }
   return rest;
 }
@@ -74,7 +76,8 @@ function layOut(parent: SizeNode, box: Box, area: Area): [SizeNode, Box][] {
 
 function describe(node: SizeNode, parent: SizeNode, options: TreemapOptions): Child {
   const bytes = (count: number): string => `${formatCount(count)} B`;
-  const { before, after, shared } = node;
+  const { before, after, shared, found } = node;
+  const isPartlyFound = found.before !== before || found.after !== after;
   return [
     h('strong', {}, node.prefix === parent.prefix ? node.label : displayName(node.prefix)),
     options.compared
@@ -82,11 +85,13 @@ function describe(node: SizeNode, parent: SizeNode, options: TreemapOptions): Ch
           ['Before', bytes(before)],
           ['After', bytes(after)],
           ['Change', `${formatSignedCount(after - before)} B (${formatGrowth(before, after)})`],
+          isPartlyFound && ['In the matches', `${formatSignedCount(found.after - found.before)} B`],
         ])
       : facts([
           ['Size', `${bytes(after)} (${formatShare(after, options.total)})`],
           shared > 0 && ['Exclusive', bytes(after - shared)],
           shared > 0 && ['Shared', bytes(shared)],
+          isPartlyFound && ['In the matches', bytes(found.after)],
         ]),
   ];
 }

@@ -16,7 +16,7 @@ import {
   sumBy,
   withoutSeparator,
 } from './tree';
-import type { SizeData, SizeNode, SizeRow } from './tree';
+import type { RowTest, SizeData, SizeNode, SizeRow } from './tree';
 import { treemapOf } from './treemap';
 
 type Level = 'class' | 'package' | 'method' | 'section';
@@ -48,6 +48,11 @@ function zoomButton(prefix: string, label: string, onZoom: (prefix: string) => v
 }
 
 function breadcrumbs(root: SizeNode, compared: boolean, onZoom: (prefix: string) => void): Child {
+  const { found } = root;
+  const isPartlyFound = found.before !== root.before || found.after !== root.after;
+  const matched = compared
+    ? formatDifference(found.after - found.before, 'bytes')
+    : formatValue(found.after, 'bytes');
   const parts = root.prefix ? pathParts(root.prefix) : [];
   return h(
     'nav',
@@ -62,8 +67,19 @@ function breadcrumbs(root: SizeNode, compared: boolean, onZoom: (prefix: string)
       compared && `${formatValue(root.before, 'bytes')} → `,
       formatValue(root.after, 'bytes'),
       compared && ` (${formatDifference(root.after - root.before, 'bytes')})`,
+      isPartlyFound && `; ${matched} in the matches`,
     ),
   );
+}
+
+/** Where methods are not listed, one that matches stands for its whole class. */
+function searchFor(query: string, zoom: string, level: Level, rows: readonly SizeRow[]): RowTest {
+  const matches = matcher(query);
+  const isMatch: RowTest = (row) =>
+    pathOf(row).startsWith(zoom) && matches(displayName(pathOf(row)));
+  if (level === 'method') return isMatch;
+  const names = new Set(rows.filter(isMatch).map((row) => row.name));
+  return (row) => names.has(row.name);
 }
 
 class SizeView {
@@ -106,11 +122,13 @@ class SizeView {
     const area = compared ? place.choice('area', ['change', 'size']) : 'size';
     const zoom = level === 'section' ? '' : (place.get('zoom') ?? '');
     const query = place.get('search') ?? '';
-    const matches = matcher(query);
-    const rows = (level === 'section' ? sections : classes).filter(
-      (row) => pathOf(row).startsWith(zoom) && matches(displayName(pathOf(row))),
+    const rows = level === 'section' ? sections : classes;
+    const isFound = searchFor(query, zoom, level, rows);
+    const root = buildTree(
+      rows.filter((row) => pathOf(row).startsWith(zoom)),
+      zoom,
+      isFound,
     );
-    const root = buildTree(rows, zoom);
 
     redraw(
       this.choices,
@@ -131,18 +149,19 @@ class SizeView {
         ),
     );
     let content: Child;
-    if (rows.length === 0) {
+    if (root.found.rows === 0) {
       content = emptyNote(query ? `No name holds “${query}”.` : 'Nothing is here.');
-    } else if (area === 'change' && root.churn === 0) {
+    } else if (area === 'change' && root.found.churn === 0) {
       content = emptyNote('Nothing here changed in size.');
     } else {
       const listed = sumBy(
         level === 'method' ? rows.filter((row) => row.member) : rows,
         GROUPINGS[level],
+        isFound,
       );
       content = [
         treemapOf(root, { compared, area, total: this.total, onZoom: this.zoomTo }),
-        this.table(area === 'size' ? listed : listed.filter((node) => node.churn > 0)),
+        this.table(area === 'size' ? listed : listed.filter((node) => node.found.churn > 0)),
       ];
     }
     redraw(this.body, breadcrumbs(root, compared, this.zoomTo), content);

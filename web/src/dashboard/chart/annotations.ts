@@ -44,7 +44,9 @@ function stepMarks(geometry: Geometry, chart: Chart, panel: Panel): [HTMLElement
       if (!step) return [];
       const percent = percentChange(step.before, step.after);
       const tone =
-        step.note === undefined ? toneOf(percent, trace.series.higher_is_better) : 'muted';
+        step.note === undefined && !step.cause
+          ? toneOf(percent, trace.series.higher_is_better)
+          : 'muted';
       const [left, x] = [geometry.x(point.previous?.column ?? -0.5), geometry.x(point.column)];
       const style = { left: `${left}px`, width: `${x - left}px` };
       const color = panel.traces.length > 1 ? trace.color : undefined;

@@ -6,7 +6,7 @@ import { percentChange, toneOf } from '../../common/format';
 import { facts } from '../../common/tooltip';
 import type { Slot, Step } from '../api';
 import { badges, commitUrl, shortHash, titleOf } from '../commits';
-import { formatInterval } from '../statistics';
+import { CAUSES, formatInterval } from '../statistics';
 import { swatch } from './annotations';
 import { type Panel, type Point, stepAt, type Trace } from './model';
 
@@ -35,6 +35,7 @@ function stepText(trace: Trace, step: Step): Child {
     changeText(trace, step.before, step.after),
     interval && ` (${interval})`,
     step.suspects > 1 && h('div', {}, `Caused by one of ${step.suspects} commits`),
+    step.cause && h('div', {}, `Not blamed on the commit: ${CAUSES[step.cause]}`),
     !step.confirmed && h('div', {}, 'Unconfirmed until another commit is measured'),
     step.note !== undefined && h('div', {}, step.note ? `Accepted: ${step.note}` : 'Accepted'),
   ];

@@ -16,6 +16,7 @@ import { Cursor } from './cursor';
 import { Geometry, paintMarks } from './marks';
 import { type Chart, type Panel, usesStatistic } from './model';
 import { STEPS } from './state';
+import { NO_RANGE } from './range';
 
 /** In pixels. A shorter drag is a click. */
 const SHORTEST_DRAG = 6;
@@ -37,7 +38,8 @@ function zoomToSelection(plot: uPlot, { columns }: Chart): void {
   plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
   const first = columns[Math.max(0, Math.ceil(plot.posToVal(left, 'x')))];
   const last = columns[Math.floor(plot.posToVal(left + width, 'x'))];
-  if (first && last && first.index < last.index) go({ from: first.index, to: last.index });
+  if (first && last && first.index < last.index)
+    go({ ...NO_RANGE, from: first.index, to: last.index });
 }
 
 async function addSteps({ machine }: Context, panel: Panel): Promise<void> {

@@ -2,8 +2,16 @@
 
 import type { Changes, Place } from '../../common/location';
 import type { Slot } from '../api';
+import { findSlot, referenceTo } from '../commits';
 
 const USUAL_WIDTH = 75;
+
+export const COMMIT_PARAMETERS = ['first', 'last', 'around'];
+
+/** Brings back the usual range. */
+export const NO_RANGE: Changes = Object.fromEntries(
+  ['from', 'to', ...COMMIT_PARAMETERS].map((name) => [name, undefined]),
+);
 
 /** Both ends are included. */
 export interface Range {
@@ -16,22 +24,42 @@ function clamped({ from, to }: Range, length: number): Range {
   return { from: Math.max(0, Math.min(from, last)), to: last };
 }
 
-/** A negative `from` counts back from the end. With no `to`, the range grows with the history. */
-export function rangeOf(place: Place, length: number, usualEnd: number): Range {
-  const to = Math.min(place.integer('to') ?? (place.get('from') ? Infinity : usualEnd), length - 1);
-  const from = place.integer('from') ?? Math.max(0, to + 1 - USUAL_WIDTH);
+/** The commits that the address names, and that are not among `slots`. */
+export function unknownCommits(place: Place, slots: readonly Slot[]): string[] {
+  return COMMIT_PARAMETERS.flatMap((name) => place.all(name)).filter(
+    (reference) => reference && !findSlot(slots, reference),
+  );
+}
+
+/** A negative `from` counts back from the end. With only a start, the range grows with the history. */
+export function rangeOf(
+  place: Place,
+  slots: readonly Slot[],
+  length: number,
+  usualEnd: number,
+): Range {
+  const [first, last, middle] = COMMIT_PARAMETERS.map((name) => {
+    const reference = place.get(name);
+    return reference ? findSlot(slots, reference)?.index : undefined;
+  });
+  const start = place.integer('from') ?? first;
+  const openEnd = middle === undefined ? usualEnd : middle + Math.floor(USUAL_WIDTH / 2);
+  const end = place.integer('to') ?? last ?? (start === undefined ? openEnd : Infinity);
+  const to = Math.min(end, length - 1);
+  const from = start ?? Math.max(0, to + 1 - USUAL_WIDTH);
   return clamped({ from: from < 0 ? length + from : from, to }, length);
 }
 
+/** As indices, which `pinChart` replaces by commits. */
 export function rangeParameters({ from, to }: Range, length: number): Changes {
-  return { from, to: to >= length - 1 ? undefined : to };
+  return { ...NO_RANGE, from, to: to >= length - 1 ? undefined : to };
 }
 
 /** The parameters of a chart that has `slot` in its middle, or as near to that as it can be. */
-export function chartAround({ index, aside, kind, branch }: Slot, length: number): Changes {
-  const to = Math.min(index + Math.floor(USUAL_WIDTH / 2), length - 1);
+export function chartAround(slot: Slot): Changes {
+  const { aside, kind, branch } = slot;
   return {
-    ...rangeParameters({ from: Math.max(0, to + 1 - USUAL_WIDTH), to }, length),
+    around: referenceTo(slot),
     ...(aside && (kind === 'branch' ? { branch } : { try: 'on' })),
   };
 }

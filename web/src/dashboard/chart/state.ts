@@ -1,6 +1,6 @@
 // The chart's settings, read from the URL.
 
-import type { Line, Subject } from '../api';
+import type { Line, Slot, Subject } from '../api';
 import { type Context, toolchainsOf } from '../context';
 import { headlines } from '../metrics';
 import { type Range, rangeOf } from './range';
@@ -60,7 +60,12 @@ export function toggled(names: readonly string[], name: string): readonly string
   return listParameter(names.includes(name) ? names.filter((n) => n !== name) : [...names, name]);
 }
 
-export function chartStateOf(context: Context): ChartState {
+export function lineOf({ machine, place }: Context): Line {
+  return machine.length.releases > 0 ? place.choice('line', ['main', 'releases']) : 'main';
+}
+
+/** `slots` are those that the range may be named by. */
+export function chartStateOf(context: Context, slots: readonly Slot[] = []): ChartState {
   const { machine, place } = context;
   const [allBenchmarks, allToolchains] = [benchmarksOf(context), toolchainsOf(machine)];
   const benchmarks = chosen(place.all('benchmark'), allBenchmarks, allBenchmarks.slice(0, 1));
@@ -72,7 +77,7 @@ export function chartStateOf(context: Context): ChartState {
   const usualMarks = [NONDETERMINISM, STEPS, machine.length.main < FEW_COMMITS ? VARIANCE : ''];
   const show = place.all('show').length > 0 ? place.all('show') : [...usualMetrics, ...usualMarks];
 
-  const line = machine.length.releases > 0 ? place.choice('line', ['main', 'releases']) : 'main';
+  const line = lineOf(context);
   const branch = machine.branches.find(
     ({ name }) => line === 'main' && name === place.get('branch'),
   );
@@ -90,6 +95,6 @@ export function chartStateOf(context: Context): ChartState {
     branch: branch?.name,
     tries: place.choice('try', [usualTries, 'on', 'off']) === 'on',
     length,
-    range: rangeOf(place, length, branch ? branch.index + AFTER_BRANCH : length - 1),
+    range: rangeOf(place, slots, length, branch ? branch.index + AFTER_BRANCH : length - 1),
   };
 }

@@ -7,7 +7,7 @@ import { type Changes, go } from '../../common/location';
 import { type Context, toolchainsOf } from '../context';
 import { inMetricOrder, isSection, metricLabel, sectionName, WALL_TIME } from '../metrics';
 import type { Chart } from './model';
-import { movedRanges, type Range, rangeParameters } from './range';
+import { movedRanges, NO_RANGE, type Range, rangeParameters } from './range';
 import { type ChartState, NONDETERMINISM, STEPS, toggled, VARIANCE, WARM_UP } from './state';
 
 const STATISTIC_OPTIONS = [
@@ -36,8 +36,7 @@ function branchMenu({ machine }: Context, state: ChartState): Child {
       go({
         line: value === 'releases' ? value : undefined,
         branch: value.startsWith(prefix) ? value.slice(prefix.length) : undefined,
-        from: undefined,
-        to: undefined,
+        ...NO_RANGE,
       });
     })
   );
@@ -60,7 +59,7 @@ function rangeButtons({ place }: Context, { range, length }: ChartState): Child 
   const to = (next: Range | undefined): Changes | undefined =>
     next && rangeParameters(next, length);
   const isAll = range.from === 0 && range.to === length - 1;
-  const isUsual = place.get('from') === undefined && place.get('to') === undefined;
+  const isUsual = Object.keys(NO_RANGE).every((name) => place.get(name) === undefined);
   const group = (label: string, ...buttons: Child[]): HTMLElement =>
     h('div', { class: 'segmented', attributes: { role: 'group', 'aria-label': label } }, buttons);
   return h(
@@ -88,8 +87,8 @@ function rangeButtons({ place }: Context, { range, length }: ChartState): Child 
     ),
     group(
       'Whole ranges',
-      button('Latest commits', 'Latest', isUsual ? undefined : { from: undefined, to: undefined }),
-      button('All commits', 'All', isAll ? undefined : { from: 0, to: undefined }),
+      button('Latest commits', 'Latest', isUsual ? undefined : NO_RANGE),
+      button('All commits', 'All', isAll ? undefined : { ...NO_RANGE, from: 0 }),
     ),
   );
 }

@@ -5,9 +5,11 @@ import { emptyNote } from '../../common/controls';
 import { type Child, h } from '../../common/dom';
 import { go, Place } from '../../common/location';
 import type { Context } from '../context';
+import { slotsToName } from './address';
 import { benchmarkList, listedBenchmarks } from './benchmarks';
 import { loadChart } from './model';
 import { panelCard } from './panel';
+import { unknownCommits } from './range';
 import { chartStateOf } from './state';
 import { toolbar } from './toolbar';
 
@@ -31,7 +33,8 @@ addEventListener('keydown', (event) => {
 
 export async function chartView(context: Context): Promise<Child> {
   shown = context;
-  const state = chartStateOf(context);
+  const slots = await slotsToName(context);
+  const state = chartStateOf(context, slots);
   const chart = await loadChart(context, state);
   const missing = state.subjects.length === 0 ? 'a benchmark' : 'a metric';
   return h(
@@ -41,6 +44,13 @@ export async function chartView(context: Context): Promise<Child> {
     h(
       'div',
       { class: 'panels' },
+      unknownCommits(context.place, slots).map((name) =>
+        h(
+          'p',
+          { class: 'card failure' },
+          `“${name}” was not measured here, so the range ignores it.`,
+        ),
+      ),
       toolbar(context, chart),
       chart.panels.length === 0 &&
         h('div', { class: 'card' }, emptyNote(`Choose ${missing} to chart.`)),

@@ -7,24 +7,43 @@ import {
   formatDifference,
   formatValue,
   isSpelledOut,
+  percentChange,
   toneOf,
 } from '../../common/format';
 import type { Metric, Result } from '../api';
 import { inMetricOrder, isSection, metricLabel } from '../metrics';
-import { type Change, changeBetween, formatInterval } from '../statistics';
+import { CAUSES, formatInterval } from '../statistics';
+import type { Base } from './verdicts';
 
-export interface MetricChange extends Change {
+export interface MetricChange {
   before: Metric;
+  percent: number;
+  interval: [number, number] | undefined;
+  /** The interval, or why there is none. */
+  remark: string;
   /** Red or green only where noise does not explain the change. */
   tone: string;
 }
 
-export function metricChange(after: Metric, base: Result | undefined): MetricChange | undefined {
-  const before = base?.metrics.find((m) => m.metric === after.metric && m.unit === after.unit);
-  if (!before) return undefined;
-  const change = changeBetween(before.estimate, after.estimate);
-  const tone = change.significant ? toneOf(change.percent, after.higher_is_better) : 'muted';
-  return { ...change, before, tone };
+export function metricChange(after: Metric, base: Base | undefined): MetricChange | undefined {
+  const isSame = ({ metric, unit }: Pick<Metric, 'metric' | 'unit'>): boolean =>
+    metric === after.metric && unit === after.unit;
+  const before = base?.result.metrics.find(isSame);
+  if (!base || !before) return undefined;
+  const percent = percentChange(before.value, after.value);
+  const judgement = base.verdict?.metrics.find(isSame);
+  const isExact = base.exactMetrics.includes(after.metric);
+  const doubt = judgement ? 'too few samples' : 'not judged';
+  const range =
+    formatInterval(judgement?.interval) || (isExact || judgement?.interval ? 'exact' : doubt);
+  const isChange = judgement ? judgement.significant : isExact && percent !== 0;
+  return {
+    before,
+    percent,
+    interval: judgement?.interval,
+    remark: judgement?.cause ? CAUSES[judgement.cause] : range,
+    tone: isChange ? toneOf(percent, after.higher_is_better) : 'muted',
+  };
 }
 
 /** The interval as a bar around a line at zero. `reach` is the percentage at either end. */
@@ -45,19 +64,18 @@ function cellUnit({ unit }: Metric): string {
 }
 
 function valueCell(metric: Metric | undefined, classes = ''): HTMLElement {
-  return numberCell(metric && formatValue(metric.estimate.value, cellUnit(metric)), classes);
+  return numberCell(metric && formatValue(metric.value, cellUnit(metric)), classes);
 }
 
 function changeCells(after: Metric, change: MetricChange | undefined, reach: number): Child {
   if (!change) return h('td', { class: 'muted', attributes: { colspan: 4 } }, 'Not in the base');
-  const { before, percent, interval, tone } = change;
-  const difference = after.estimate.value - before.estimate.value;
-  const doubt = interval ? formatInterval(interval) || 'exact' : 'too few samples';
+  const { before, percent, remark, tone } = change;
+  const difference = after.value - before.value;
   return [
     numberCell(formatDifference(difference, cellUnit(after)), `${tone} ${DETAIL}`),
     numberCell(formatChange(percent), tone),
     h('td', { class: `bar ${DETAIL}` }, intervalBar(change, reach)),
-    numberCell(doubt, `muted ${DETAIL}`),
+    numberCell(remark, `muted ${DETAIL}`),
   ];
 }
 
@@ -78,7 +96,7 @@ function headers(compared: boolean): Child {
   ];
 }
 
-export function metricsTable(result: Result, base: Result | undefined): HTMLElement {
+export function metricsTable(result: Result, base: Base | undefined): HTMLElement {
   const metrics = inMetricOrder(result.metrics.filter(({ metric }) => !isSection(metric)));
   const changes = metrics.map((metric) => metricChange(metric, base));
   const ends = changes.flatMap((change) => (change ? (change.interval ?? change.percent) : []));

@@ -1,91 +1,78 @@
 // Two timing trees as one, matched by the titles along each path.
 
-import type { Estimate, Phase } from '../api';
-import { type Change, changeBetween } from '../statistics';
+import type { Judgement, Phase, Verdict } from '../api';
 
-export interface Times extends Change {
-  before: number;
-  after: number;
-  /** Noise may explain the change. With a single sample nothing is known, and this is false. */
-  withinNoise: boolean;
-}
+export type Side = 'after' | 'before';
+export type Times = Record<Side, number>;
 
 export interface PhasePair {
-  /** Titles, from below the root. */
+  /** Labels, from below the root. */
   path: string[];
   title: string;
-  parallel: boolean;
+  /** For workers, these two are summed over the threads. */
   total: Times;
   own: Times;
+  /** Its part of the wall time. */
+  wall: Times;
+  /** What the change of its own time adds to the wall time. A tree's effects sum to its change. */
+  effect: number;
+  /** Present if the lab found that its own time moved by more than noise. */
+  moved: Judgement | undefined;
+  /** The effects of such phases, among it and all below it. */
+  clearEffect: number;
+  /** Without a verdict, nothing is known to have moved, nor to be noise. */
+  isJudged: boolean;
   children: PhasePair[];
 }
 
-export type Side = 'after' | 'before';
+const sum = (values: readonly number[]): number => values.reduce((all, one) => all + one, 0);
 
-/** Of the whole time. */
-const SMALLEST_EFFECT = 0.001;
-const MOST_THREADS = 256;
-const ABSENT: Estimate = { value: 0, margin: 0 };
-
-function times(before = ABSENT, after = ABSENT): Times {
-  const change = changeBetween(before, after);
-  const withinNoise = change.interval !== undefined && !change.significant;
-  return { ...change, before: before.value, after: after.value, withinNoise };
-}
+export const change = ({ before, after }: Times): number => after - before;
 
 export function pairPhases(
-  before: Phase | undefined,
-  after: Phase | undefined,
-  path: string[] = [],
+  oldRoot: Phase | undefined,
+  newRoot: Phase,
+  verdict: Verdict | undefined,
 ): PhasePair {
-  const keyOf = ({ title, parallel }: Phase): string => (parallel ? `${title} (parallel)` : title);
+  const judgements = new Map(verdict?.phases.map((phase) => [JSON.stringify(phase.path), phase]));
+  const labelOf = ({ title, parallel }: Phase): string =>
+    parallel ? `${title} (parallel)` : title;
   const childrenOf = (phase: Phase | undefined): Map<string, Phase> =>
-    new Map(phase?.children.map((child) => [keyOf(child), child]));
-  const [old, current] = [childrenOf(before), childrenOf(after)];
-  const keys = [...new Set([...current.keys(), ...old.keys()])];
-  const either = after ?? before;
-  return {
-    path,
-    title: either ? keyOf(either) : '',
-    parallel: either?.parallel ?? false,
-    total: times(before?.total, after?.total),
-    own: times(before?.own, after?.own),
-    children: keys.map((key) => pairPhases(old.get(key), current.get(key), [...path, key])),
+    new Map(phase?.children.map((child) => [labelOf(child), child]));
+
+  const pair = (before: Phase | undefined, after: Phase | undefined, along: Phase[]): PhasePair => {
+    const [old, current] = [childrenOf(before), childrenOf(after)];
+    const children = [...new Map([...current, ...old])].map(([label, either]) =>
+      pair(old.get(label), current.get(label), [...along, either]),
+    );
+    const times = (key: 'total' | 'own' | 'wall'): Times => ({
+      before: before?.[key] ?? 0,
+      after: after?.[key] ?? 0,
+    });
+    const effect = change(times('wall')) - sum(children.map(({ wall }) => change(wall)));
+    const moved = judgements.get(JSON.stringify(along.map(({ title }) => title)));
+    return {
+      path: along.map(labelOf),
+      title: labelOf(along.at(-1) ?? newRoot),
+      total: times('total'),
+      own: times('own'),
+      wall: times('wall'),
+      effect,
+      moved,
+      clearEffect: (moved ? effect : 0) + sum(children.map((child) => child.clearEffect)),
+      isJudged: verdict !== undefined,
+      children,
+    };
   };
+  return pair(oldRoot, newRoot, []);
 }
 
-/** How much of the parent's time a unit of its parallel children's takes: they share threads. */
-function workersWeight(parent: PhasePair, side: Side): number {
-  const sum = (parallel: boolean): number =>
-    parent.children.reduce((all, c) => all + (c.parallel === parallel ? c.total[side] : 0), 0);
-  const waited = parent.total[side] - parent.own[side] - sum(false);
-  return Math.max(1 / MOST_THREADS, Math.min(1, waited / sum(true) || 1));
-}
-
-/** Each child's part of its parent's time. */
-export function shares(parent: PhasePair, side: Side): number[] {
-  const weight = workersWeight(parent, side);
-  const times = parent.children.map(({ total, parallel }) => total[side] * (parallel ? weight : 1));
-  const whole = Math.max(
-    parent.total[side],
-    times.reduce((sum, time) => sum + time, 0),
-  );
-  return times.map((time) => time / whole || 0);
-}
-
-/** The phases whose own time moved beyond its noise, by their effect on the whole. */
+/** Largest effect first. */
 export function movedPhases(root: PhasePair): PhasePair[] {
-  const effects = (phase: PhasePair, weight: number): { phase: PhasePair; effect: number }[] => [
-    { phase, effect: weight * Math.abs(phase.own.after - phase.own.before) },
-    ...phase.children.flatMap((child) =>
-      effects(child, weight * (child.parallel ? workersWeight(phase, 'after') : 1)),
-    ),
-  ];
-  const least = SMALLEST_EFFECT * Math.max(root.total.before, root.total.after);
-  return effects(root, 1)
-    .filter(({ phase, effect }) => !phase.own.withinNoise && effect > least)
-    .sort((a, b) => b.effect - a.effect)
-    .map(({ phase }) => phase);
+  const all = (phase: PhasePair): PhasePair[] => [phase, ...phase.children.flatMap(all)];
+  return all(root)
+    .filter((phase) => phase.moved)
+    .sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
 }
 
 /** The phases from the root along `path`, for as far as it exists. */

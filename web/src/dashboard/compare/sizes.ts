@@ -8,11 +8,7 @@ import { isSection, sectionName } from '../metrics';
 
 function sectionsOf(result: Result | undefined): ClassSize[] {
   const sections = result?.metrics.filter(({ metric }) => isSection(metric)) ?? [];
-  return sections.map(({ metric, estimate }) => [
-    sectionName(metric),
-    Math.round(estimate.value),
-    0,
-  ]);
+  return sections.map(({ metric, value }) => [sectionName(metric), Math.round(value), 0]);
 }
 
 function classesOf(result: Result | undefined): Promise<ClassSize[]> {

@@ -4,25 +4,22 @@ import './compare.css';
 import { emptyNote } from '../../common/controls';
 import { type Child, h, icon, wrappable } from '../../common/dom';
 import { formatChange, formatValue } from '../../common/format';
-import { go, type Place } from '../../common/location';
+import { type Changes, go, type Place } from '../../common/location';
 import { loadAllSlots, loadResults, type Result, type Slot } from '../api';
 import { chartAround } from '../chart/range';
-import { badge, byline, findSlot, referenceTo, titleOf } from '../commits';
+import { badge, byline, findSlot, referenceTo, shortHash, titleOf } from '../commits';
 import { type Context, linkTo, nameAmong } from '../context';
 import { headlines, metricLabel } from '../metrics';
 import { timingCard } from './flame';
 import { metricChange, metricsTable } from './metrics';
 import { commitPicker } from './picker';
 import { sizeCard } from './sizes';
+import { type Base, basesOf } from './verdicts';
 
 interface Sides {
   slots: Slot[];
   commit: Slot | undefined;
   base: Slot | undefined;
-}
-
-function counterpart(results: readonly Result[], of: Result): Result | undefined {
-  return results.find((r) => r.benchmark === of.benchmark && r.toolchain === of.toolchain);
 }
 
 function chosenResult(place: Place, results: readonly Result[]): Result | undefined {
@@ -70,15 +67,18 @@ function pickers(place: Place, { slots, commit, base }: Sides): HTMLElement {
   );
 }
 
-function resultList(place: Place, results: Result[], bases: Result[], chosen: Result): HTMLElement {
+function resultList(
+  place: Place,
+  results: Result[],
+  bases: Map<Result, Base>,
+  chosen: Result,
+): HTMLElement {
   const item = (result: Result): HTMLElement => {
     const { benchmark, toolchain, status } = result;
     const { href } = place.with({ benchmark, toolchain, phase: undefined, zoom: undefined });
     const figures = headlines(result.metrics).map((metric) => {
-      const change = metricChange(metric, counterpart(bases, result));
-      const text = change
-        ? formatChange(change.percent)
-        : formatValue(metric.estimate.value, metric.unit);
+      const change = metricChange(metric, bases.get(result));
+      const text = change ? formatChange(change.percent) : formatValue(metric.value, metric.unit);
       return h('small', {}, metricLabel(metric.metric), h('span', { class: change?.tone }, text));
     });
     const attributes = { href, 'aria-current': result === chosen };
@@ -112,15 +112,27 @@ function missingBase(place: Place, base: Slot | undefined, before: Result | unde
   return 'No ancestor on the main line has this result, so there is no baseline.';
 }
 
+function notJudged(base: Slot, commit: Slot): HTMLElement {
+  return h(
+    'p',
+    { class: 'muted' },
+    'A static site tells changes from noise only against the baseline. For this pair, use ',
+    h('code', {}, 'dexlab serve'),
+    ' or ',
+    h('code', {}, `dexlab explain ${shortHash(base.hash)} ${shortHash(commit.hash)}`),
+    '.',
+  );
+}
+
 async function details(
   context: Context,
   { commit, base }: Sides,
   result: Result,
-  other: Result | undefined,
+  other: Base | undefined,
 ): Promise<Child> {
   const { benchmark, toolchain, status, message, timing } = result;
-  const before = other?.status === 'ok' ? other : undefined;
-  const around = commit && chartAround(commit, context.machine.length.main);
+  const before = other?.result.status === 'ok' ? other : undefined;
+  const around = commit && chartAround(commit);
   const href = linkTo(context, 'chart', { benchmark, toolchain, ...around });
   const heading = h(
     'div',
@@ -143,12 +155,22 @@ async function details(
       'section',
       { class: 'card stack' },
       heading,
-      !before && h('p', { class: 'muted' }, missingBase(context.place, base, other)),
+      !before && h('p', { class: 'muted' }, missingBase(context.place, base, other?.result)),
+      before && !before.verdict && base && commit && notJudged(base, commit),
       metricsTable(result, before),
     ),
-    timing && timingCard(context.place, timing, before?.timing),
-    await sizeCard(result, before),
+    timing && timingCard(context.place, timing, before),
+    await sizeCard(result, before?.result),
   ];
+}
+
+/** Without these, the address would show another commit as soon as one is measured. */
+export async function pinComparison({ machine, place }: Context): Promise<Changes> {
+  const wanted = place.get('commit') ?? referenceTo(machine.newest);
+  const commit = findSlot(await loadAllSlots(machine), wanted);
+  const result = commit && chosenResult(place, await loadResults(machine, commit));
+  const benchmark = place.get('benchmark') ?? result?.benchmark;
+  return { commit: commit ? referenceTo(commit) : wanted, benchmark };
 }
 
 export async function compareView(context: Context): Promise<Child> {
@@ -160,7 +182,10 @@ export async function compareView(context: Context): Promise<Child> {
   const result = chosenResult(place, results);
   const baseName = place.get('base') ?? result?.baseline;
   const base = baseName ? findSlot(slots, baseName) : undefined;
-  const bases = base ? await loadResults(machine, base) : [];
+  const bases =
+    commit && base
+      ? await basesOf(context, [commit, results], [base, await loadResults(machine, base)])
+      : new Map<Result, Base>();
 
   const sides = { slots, commit, base };
   const heading = h(
@@ -185,11 +210,7 @@ export async function compareView(context: Context): Promise<Child> {
       'div',
       { class: 'with-sidebar' },
       resultList(place, results, bases, result),
-      h(
-        'div',
-        { class: 'stack' },
-        await details(context, sides, result, counterpart(bases, result)),
-      ),
+      h('div', { class: 'stack' }, await details(context, sides, result, bases.get(result))),
     ),
   ];
 }

@@ -44,7 +44,7 @@ function findingRow(context: Context, slot: Slot, { step, subject, series }: Fin
     benchmark,
     toolchain,
     show: [series.metric, 'steps', 'nondeterminism'],
-    ...chartAround(slot, context.machine.length.main),
+    ...chartAround(slot),
   });
   const tone = toneOf(step.after - step.before, series.higher_is_better);
   const { unit } = series;
