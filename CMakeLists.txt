@@ -12,7 +12,7 @@ include(cmake/Targets.cmake)
 include(cmake/Embed.cmake)
 
 # Each layer uses only those before it.
-foreach(layer timing support dex classfile ir desugar compiler size history analysis bench
+foreach(layer timing support dex classfile ir codegen desugar compiler size history analysis bench
     workflows server cli)
   add_subdirectory(src/${layer})
 endforeach()

@@ -1,4 +1,4 @@
-dexlab_layer(compiler EXCLUDE main.cc PUBLIC dexlab::desugar dexlab::ir)
+dexlab_layer(compiler EXCLUDE main.cc PUBLIC dexlab::desugar dexlab::codegen)
 
 add_executable(dexlab-d8 main.cc)
 target_link_libraries(dexlab-d8 PRIVATE dexlab::compiler)

@@ -4,7 +4,7 @@
 #include "compiler/compilation.h"
 #include "compiler/system_annotations.h"
 #include "desugar/desugarer.h"
-#include "ir/method_compiler.h"
+#include "codegen/method_compiler.h"
 #include "support/error.h"
 
 namespace dexlab::compiler {

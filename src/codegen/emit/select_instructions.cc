@@ -1,6 +1,6 @@
 #include "ir/code_size.h"
-#include "ir/move_emitter.h"
-#include "ir/webs.h"
+#include "codegen/emit/move_emitter.h"
+#include "codegen/registers/webs.h"
 #include "support/error.h"
 
 namespace dexlab::ir {

@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "ir/live_ranges.h"
+#include "codegen/registers/live_ranges.h"
 
 namespace dexlab::ir {
 

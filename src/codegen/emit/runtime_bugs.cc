@@ -1,5 +1,5 @@
 // The work-arounds that depend on the final order of instructions.
-#include "ir/machine.h"
+#include "codegen/emit/machine.h"
 #include "ir/source_search.h"
 
 namespace dexlab::ir {

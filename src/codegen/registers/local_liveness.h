@@ -4,7 +4,7 @@
 #pragma once
 
 #include "ir/bit_rows.h"
-#include "ir/live_ranges.h"
+#include "codegen/registers/live_ranges.h"
 
 namespace dexlab::ir {
 

@@ -2,8 +2,8 @@
 // webs.
 #include <bit>
 
-#include "ir/registers.h"
-#include "ir/webs.h"
+#include "codegen/registers/registers.h"
+#include "codegen/registers/webs.h"
 
 namespace dexlab::ir {
 namespace {

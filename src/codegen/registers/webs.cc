@@ -1,4 +1,4 @@
-#include "ir/webs.h"
+#include "codegen/registers/webs.h"
 
 #include <numeric>
 

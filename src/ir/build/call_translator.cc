@@ -1,4 +1,4 @@
-#include "ir/call_translator.h"
+#include "ir/build/call_translator.h"
 
 #include "classfile/method_handles.h"
 #include "dex/descriptors.h"

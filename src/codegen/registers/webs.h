@@ -1,7 +1,7 @@
 // Values that share a register because that saves a move, or because a debugger expects it.
 #pragma once
 
-#include "ir/live_ranges.h"
+#include "codegen/registers/live_ranges.h"
 
 namespace dexlab::ir {
 

@@ -3,7 +3,7 @@
 
 #include "dex/assembler.h"
 #include "dex/debug_info.h"
-#include "ir/registers.h"
+#include "codegen/registers/registers.h"
 
 namespace dexlab::ir {
 

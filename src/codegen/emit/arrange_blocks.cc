@@ -1,4 +1,4 @@
-#include "ir/machine.h"
+#include "codegen/emit/machine.h"
 #include "support/hash.h"
 
 namespace dexlab::ir {

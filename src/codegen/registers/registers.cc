@@ -1,10 +1,10 @@
-#include "ir/registers.h"
+#include "codegen/registers/registers.h"
 
 #include <limits>
 
-#include "ir/local_liveness.h"
-#include "ir/occupancy.h"
-#include "ir/webs.h"
+#include "codegen/registers/local_liveness.h"
+#include "codegen/registers/occupancy.h"
+#include "codegen/registers/webs.h"
 
 namespace dexlab::ir {
 namespace {

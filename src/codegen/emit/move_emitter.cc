@@ -1,4 +1,4 @@
-#include "ir/move_emitter.h"
+#include "codegen/emit/move_emitter.h"
 
 #include "ir/code_size.h"
 

@@ -1,7 +1,7 @@
-#include "ir/method_compiler.h"
+#include "codegen/method_compiler.h"
 
 #include "ir/device_classes.h"
-#include "ir/machine.h"
+#include "codegen/emit/machine.h"
 #include "ir/passes.h"
 #include "support/error.h"
 

@@ -1,4 +1,4 @@
-#include "ir/ssa_builder.h"
+#include "ir/build/ssa_builder.h"
 
 #include "dex/descriptors.h"
 #include "support/error.h"

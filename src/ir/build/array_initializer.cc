@@ -1,4 +1,4 @@
-#include "ir/array_initializer.h"
+#include "ir/build/array_initializer.h"
 
 #include "ir/code_size.h"
 

@@ -3,7 +3,7 @@
 // edges into one are known when it begins, unless it is a loop header.
 #pragma once
 
-#include "ir/source_graph.h"
+#include "ir/build/source_graph.h"
 
 namespace dexlab::ir {
 

@@ -1,4 +1,4 @@
-#include "ir/live_ranges.h"
+#include "codegen/registers/live_ranges.h"
 
 #include "ir/bit_rows.h"
 

@@ -1,4 +1,4 @@
-#include "ir/local_liveness.h"
+#include "codegen/registers/local_liveness.h"
 
 namespace dexlab::ir {
 

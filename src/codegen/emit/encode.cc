@@ -1,4 +1,4 @@
-#include "ir/debug_events.h"
+#include "codegen/emit/debug_events.h"
 
 namespace dexlab::ir {
 namespace {

@@ -1,4 +1,4 @@
-#include "ir/source_graph.h"
+#include "ir/build/source_graph.h"
 
 #include "classfile/control_flow.h"
 

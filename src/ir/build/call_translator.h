@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/passes.h"
-#include "ir/ssa_builder.h"
+#include "ir/build/ssa_builder.h"
 
 namespace dexlab::ir {
 

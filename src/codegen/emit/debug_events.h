@@ -1,7 +1,7 @@
 // Turns the origins of encoded instructions into a debug_info_item.
 #pragma once
 
-#include "ir/machine.h"
+#include "codegen/emit/machine.h"
 
 namespace dexlab::ir {
 

@@ -1,7 +1,7 @@
 // Translates each JVM instruction to the DEX instruction that does the same.
 #include "classfile/control_flow.h"
-#include "ir/array_initializer.h"
-#include "ir/call_translator.h"
+#include "ir/build/array_initializer.h"
+#include "ir/build/call_translator.h"
 #include "ir/code_size.h"
 #include "support/error.h"
 

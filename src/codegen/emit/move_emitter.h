@@ -1,7 +1,7 @@
 // Writes moves and constant loads, and hands out the scratch registers at the bottom of the frame.
 #pragma once
 
-#include "ir/machine.h"
+#include "codegen/emit/machine.h"
 
 namespace dexlab::ir {
 
