@@ -8,14 +8,14 @@
 #include "classfile/class_path.h"
 #include "ir/options.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 
 /// For one thread.
 class MethodCompiler {
  public:
   /// Results go into `arena`.
   MethodCompiler(dex::Symbols& symbols, const classfile::ClassPath& class_path,
-                 const Options& options, Arena& arena);
+                 const ir::Options& options, Arena& arena);
   ~MethodCompiler();
 
   /// Call sites are numbered within an input, so that their order does not depend on scheduling.
@@ -24,13 +24,14 @@ class MethodCompiler {
   /// `cls` must stay as it is while its methods are compiled.
   void begin_class(const classfile::Class& cls);
 
-  /// May edit the method's body. Throws an Error that names the class's origin and the method if
-  /// the code is invalid, or needs a higher API level.
-  const dex::Code* compile(const classfile::Method& method, timing::Timing& timing);
+  /// If `dump` is set, the code's text after each pass is added to it. Throws an Error that names
+  /// the class's origin and the method if the code is invalid, or needs a higher API level.
+  const dex::Code* compile(const classfile::Method& method, timing::Timing& timing,
+                           std::string* dump = nullptr);
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

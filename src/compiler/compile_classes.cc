@@ -1,10 +1,10 @@
 #include <set>
 
 #include "classfile/class_path.h"
+#include "codegen/method_compiler.h"
 #include "compiler/compilation.h"
 #include "compiler/system_annotations.h"
 #include "desugar/desugarer.h"
-#include "codegen/method_compiler.h"
 #include "support/error.h"
 
 namespace dexlab::compiler {
@@ -136,7 +136,7 @@ class ClassCompiler {
   Arena& arena_;
   Arena scratch_;
   AnnotationLowering annotations_;
-  ir::MethodCompiler methods_;
+  codegen::MethodCompiler methods_;
 };
 
 void fill_class_path(Compilation& compilation) {

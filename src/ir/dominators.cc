@@ -2,17 +2,17 @@
 
 namespace dexlab::ir {
 
-Dominators::Dominators(Function& function)
-    : order_(function.arena.allocate<BlockId>(function.order.size())),
-      ranks_(function.arena.array<uint32_t>(function.blocks.size(), kNone)),
-      parents_(function.arena.array<BlockId>(function.blocks.size(), kNone)) {
-  sort_blocks(function);
+Dominators::Dominators(Graph& graph)
+    : order_(graph.arena.allocate<BlockId>(graph.order.size())),
+      ranks_(graph.arena.array<uint32_t>(graph.blocks.size(), kNone)),
+      parents_(graph.arena.array<BlockId>(graph.blocks.size(), kNone)) {
+  sort_blocks(graph);
   parents_[0] = 0;
   for (bool changed = true; changed;) {
     changed = false;
     for (const BlockId block : order_.subspan(1)) {
       BlockId parent = kNone;
-      const ArenaVector<BlockId>& predecessors = function.blocks[block].predecessors;
+      const ArenaVector<BlockId>& predecessors = graph.blocks[block].predecessors;
       // From the last: a handler's predecessors form a chain, which is then climbed only once.
       for (size_t i = predecessors.size(); i-- != 0;) {
         if (parents_[predecessors[i]] != kNone)
@@ -23,18 +23,19 @@ Dominators::Dominators(Function& function)
   }
 }
 
-void Dominators::sort_blocks(Function& function) {
+void Dominators::sort_blocks(Graph& graph) {
   struct Visit {
     BlockId block;
     uint32_t next_edge;
   };
-  const std::span<Visit> path = function.arena.allocate<Visit>(order_.size());
+  const std::span<Visit> path = graph.arena.allocate<Visit>(order_.size());
   size_t depth = 0;
   uint32_t free = order_.size();
   path[depth++] = {0, 0};
+  ranks_[0] = 0;
   while (depth != 0) {
     const BlockId id = path[depth - 1].block;
-    const Block& block = function.blocks[id];
+    const Block& block = graph.blocks[id];
     const uint32_t edge = path[depth - 1].next_edge++;
     if (edge == block.catches.size() + block.successors.size()) {
       order_[ranks_[id] = --free] = id;
@@ -48,7 +49,7 @@ void Dominators::sort_blocks(Function& function) {
     ranks_[next] = 0;
     path[depth++] = {next, 0};
   }
-  assert(free == 0);
+  order_ = order_.subspan(free);
 }
 
 }  // namespace dexlab::ir

@@ -1,14 +1,18 @@
 // The dominator tree, by the iterative method of Cooper, Harvey and Kennedy (2001).
 #pragma once
 
-#include "ir/function.h"
+#include "ir/graph.h"
 
 namespace dexlab::ir {
 
 class Dominators {
  public:
-  /// Every block in the function's order must be reachable.
-  explicit Dominators(Function& function);
+  explicit Dominators(Graph& graph);
+
+  /// The reachable blocks, each after its dominators. Only these may be asked about.
+  std::span<const BlockId> order() const { return order_; }
+  /// The entry is its own parent.
+  BlockId parent(BlockId block) const { return parents_[block]; }
 
   /// The nearest block that dominates both.
   BlockId common(BlockId a, BlockId b) const {
@@ -20,11 +24,10 @@ class Dominators {
   }
 
  private:
-  void sort_blocks(Function& function);
+  void sort_blocks(Graph& graph);
 
-  /// Each block comes after its dominators.
   std::span<BlockId> order_;
-  /// By block. The entry is its own parent.
+  /// By block.
   std::span<uint32_t> ranks_;
   std::span<BlockId> parents_;
 };

@@ -13,12 +13,6 @@ struct Clue {
   std::span<const ValueId> sources;
 };
 
-/// Whether the instruction's value is just one of its operands.
-inline bool passes_on(const Instruction& instruction) {
-  return instruction.op == Op::kPhi ||
-         (instruction.op == Op::kMove && instruction.type == dex::TypeId::kNone);
-}
-
 /// `Examine` takes a ValueId and returns a Clue. Values that are added to the function after the
 /// first question may not be asked about.
 template <typename Examine>
@@ -27,6 +21,7 @@ class SourceSearch {
   SourceSearch(Function& function, Examine examine) : function_(function), examine_(examine) {}
 
   bool finds(ValueId value) {
+    value = function_.resolve(value);
     if (nodes_.empty()) {
       const Clue clue = examine_(value);
       if (clue.sources.empty()) return clue.is_match;
@@ -58,7 +53,8 @@ class SourceSearch {
       if (std::exchange(nodes_[id].is_seen, true)) continue;
       const Clue clue = examine_(id);
       if (clue.is_match) matches_.push_back(arena, id);
-      for (const ValueId source : clue.sources) {
+      for (const ValueId operand : clue.sources) {
+        const ValueId source = function_.resolve(operand);
         if (nodes_[source].is_match) matches_.push_back(arena, id);
         nodes_[source].users = arena.make<User>({id, nodes_[source].users});
         work_.push_back(arena, source);

@@ -1,7 +1,7 @@
 #include "codegen/emit/machine.h"
 #include "support/hash.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 class Arranger {
@@ -158,4 +158,4 @@ void arrange_blocks(Function& function, MachineCode& code) {
   if (code.order.size() > 1) Arranger(function, code).run();
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

@@ -1,6 +1,6 @@
 #include "codegen/emit/debug_events.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 using dex::IndexKind;
@@ -28,16 +28,16 @@ class LocalEvents {
     for (uint32_t i = 0; i < scopes_.size(); ++i) {
       const Scope& scope = scopes_[i];
       if (scope.argument == kNone || registers_[i] != first_argument_ + scope.argument ||
-          scope.local->signature != dex::StringId::kNone) {
+          scope.signature != dex::StringId::kNone) {
         continue;
       }
-      names[scope.argument] = scope.local->name;
+      names[scope.argument] = scope.name;
       states_[registers_[i]] = {i, true};
     }
     const std::string_view parameters =
-        function_.symbols.shorty(function_.symbols[function_.method->id].proto).substr(1);
+        function_.symbols.shorty(function_.symbols[function_.method].proto).substr(1);
     out_.bytes().uleb128(parameters.size());
-    uint32_t argument = function_.method->is(dex::kAccStatic) ? 0 : 1;
+    uint32_t argument = function_.has_receiver ? 1 : 0;
     for (const char type : parameters) {
       out_.index(IndexKind::kString, names.empty() ? 0 : raw(names[argument]));
       argument += width(kind_of(type));
@@ -65,7 +65,7 @@ class LocalEvents {
     ArenaVector<uint32_t> order;
     order.reserve(function_.arena, scopes_.size());
     for (uint32_t i = 0; i < scopes_.size(); ++i) {
-      if (registers_[i] != kNone && scopes_[i].local != nullptr)
+      if (registers_[i] != kNone && scopes_[i].name != dex::StringId::kNone)
         order.push_back(function_.arena, i);
     }
     std::ranges::sort(order, {}, [&](uint32_t i) { return std::pair(scopes_[i].*bound, i); });
@@ -79,10 +79,9 @@ class LocalEvents {
   }
 
   void start(uint32_t scope, uint32_t address) {
-    const classfile::LocalVariable& local = *scopes_[scope].local;
+    const Scope& local = scopes_[scope];
     const RegisterState before = std::exchange(states_[registers_[scope]], {scope, true});
-    const classfile::LocalVariable* last =
-        before.scope == kNone ? nullptr : scopes_[before.scope].local;
+    const Scope* last = before.scope == kNone ? nullptr : &scopes_[before.scope];
     if (last != nullptr && last->name == local.name && last->type == local.type &&
         last->signature == local.signature) {
       if (!before.is_live) event(dex::kDebugRestartLocal, registers_[scope], address);
@@ -90,7 +89,7 @@ class LocalEvents {
     }
     // Debuggers take `this` to be where it arrived, and would list a copy beside it.
     if (scopes_[scope].argument == 0 && registers_[scope] != first_argument_ &&
-        !function_.method->is(dex::kAccStatic)) {
+        function_.has_receiver) {
       event(dex::kDebugEndLocal, first_argument_, address);
     }
     const bool is_generic = local.signature != dex::StringId::kNone;
@@ -122,7 +121,7 @@ class LocalEvents {
 dex::DebugInfo write_debug_info(Function& function, const MachineCode& code,
                                 std::span<const OriginMark> marks, EncoderBuffers& buffers,
                                 Arena& arena) {
-  const auto line_of = [&](const OriginMark& mark) { return function.lines[mark.origin]; };
+  const auto line_of = [&](const OriginMark& mark) { return function.line_of(mark.origin); };
   const auto first =
       std::ranges::find_if(marks, [&](const OriginMark& mark) { return line_of(mark) != kNone; });
   if (first == marks.end() && function.scopes.empty()) return {};
@@ -145,4 +144,4 @@ dex::DebugInfo write_debug_info(Function& function, const MachineCode& code,
   return out.finish(arena);
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

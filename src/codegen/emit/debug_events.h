@@ -3,7 +3,7 @@
 
 #include "codegen/emit/machine.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 
 /// From this instruction on, the code comes from this origin.
 struct OriginMark {
@@ -16,4 +16,4 @@ dex::DebugInfo write_debug_info(Function& function, const MachineCode& code,
                                 std::span<const OriginMark> marks, EncoderBuffers& buffers,
                                 Arena& arena);
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

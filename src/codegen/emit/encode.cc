@@ -1,6 +1,6 @@
 #include "codegen/emit/debug_events.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 using dex::Format;
@@ -96,9 +96,10 @@ class Encoder {
   void write_waiting_line(uint32_t next_origin) {
     const uint32_t origin = std::exchange(line_without_code_, kNone);
     if (origin == kNone ||
-        (next_origin != kNone && function_.lines[next_origin] == function_.lines[origin]))
+        (next_origin != kNone && function_.line_of(next_origin) == function_.line_of(origin)))
       return;
-    if (!marks_.empty() && function_.lines[marks_.back().origin] == function_.lines[origin]) return;
+    if (!marks_.empty() && function_.line_of(marks_.back().origin) == function_.line_of(origin))
+      return;
     marks_.push_back(function_.arena, {out_.here(), origin});
     out_.unit(dex::raw(Opcode::kNop));
   }
@@ -108,8 +109,8 @@ class Encoder {
     if (function_.options.debug) {
       write_waiting_line(origin);
       if (!marks_.empty() && marks_.back().origin == origin) return;
-    } else if (!can_throw || (!marks_.empty() &&
-                              function_.lines[marks_.back().origin] == function_.lines[origin])) {
+    } else if (!can_throw || (!marks_.empty() && function_.line_of(marks_.back().origin) ==
+                                                     function_.line_of(origin))) {
       return;
     }
     marks_.push_back(function_.arena, {out_.here(), origin});
@@ -229,4 +230,4 @@ dex::Code encode(Function& function, const MachineCode& code, EncoderBuffers& bu
   return Encoder(function, code, buffers, arena).run();
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

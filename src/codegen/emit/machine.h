@@ -1,11 +1,11 @@
 // A method as DEX instructions with registers, in blocks that are not yet laid out.
 #pragma once
 
+#include "codegen/registers/registers.h"
 #include "dex/assembler.h"
 #include "dex/debug_info.h"
-#include "codegen/registers/registers.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 
 struct MachineInstruction {
   /// A nop with `count` set stands for a line without code, and is written only if need be.
@@ -69,12 +69,8 @@ void arrange_blocks(Function& function, MachineCode& code);
 /// Adds the instructions that keep old compilers of ART away from their bugs. The order is final.
 void avoid_runtime_bugs(Function& function, MachineCode& code);
 
-/// Finds the instance-of tests from which ART's verifier would draw a wrong conclusion.
-void mark_misleading_tests(Function& function);
-
-/// For dex2oat before API 23, which inlines a constructor of (double, double, object) wrongly if it
-/// only forwards and has no register of its own. Runs after dead code is removed for the last time.
-void give_forwarding_constructor_a_local(Function& function);
+/// For dumps and tests. A jump to the following block is left out.
+std::string to_text(const Function& function, const MachineCode& code);
 
 /// Memory that encode() uses again for each method.
 struct EncoderBuffers {
@@ -86,4 +82,4 @@ struct EncoderBuffers {
 dex::Code encode(Function& function, const MachineCode& code, EncoderBuffers& buffers,
                  Arena& arena);
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

@@ -1,13 +1,13 @@
 #include "codegen/emit/move_emitter.h"
 
-#include "ir/code_size.h"
+#include "dex/code_size.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 
 void MoveEmitter::load_constant(uint32_t to, Kind kind, int64_t bits) {
   const uint32_t in_use = scratch_in_use_;
   const uint16_t reg = to < kByteRegisters ? to : take_scratch(kind);
-  emit({.opcode = constant_opcode(kind == Kind::kWide, bits, reg < kNarrowRegisters),
+  emit({.opcode = dex::constant_opcode(kind == Kind::kWide, bits, reg < kNarrowRegisters),
         .registers = {reg},
         .operand = bits});
   move(to, {kind, reg});
@@ -60,4 +60,4 @@ void MoveEmitter::move_all(std::span<Move> moves) {
   for (const Move& item : constants) move(item.to, item.from);
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

@@ -3,7 +3,7 @@
 
 #include "codegen/emit/machine.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 
 /// What a move copies: a register, or a constant, which is loaded again instead. That is never
 /// longer, and ART before API 23 miscompiles some moves of constants.
@@ -64,4 +64,4 @@ inline bool registers_overlap(uint32_t a, Kind a_kind, uint32_t b, Kind b_kind) 
   return a < b + width(b_kind) && b < a + width(a_kind);
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

@@ -1,8 +1,7 @@
 // The work-arounds that depend on the final order of instructions.
 #include "codegen/emit/machine.h"
-#include "ir/source_search.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 using dex::Opcode;
@@ -129,55 +128,13 @@ void pad_leading_multiplies(Function& function, MachineCode& code) {
 }  // namespace
 
 void avoid_runtime_bugs(Function& function, MachineCode& code) {
-  const Options& options = function.options;
-  if (function.has.instance_tests && options.avoids_move_before_instance_of())
+  const Target target(function);
+  if (function.has(kInstanceTests) && target.avoids_move_before_instance_of())
     separate_moves_from_instance_of(function, code);
   if (code.order.size() == 1) return;
-  if (function.has.instance_tests) separate_tests_from_branches(function, code);
-  if (options.avoids_handler_at_loop_header()) separate_handlers_from_loops(function, code);
-  if (options.avoids_leading_long_multiply()) pad_leading_multiplies(function, code);
+  if (function.has(kInstanceTests)) separate_tests_from_branches(function, code);
+  if (target.avoids_handler_at_loop_header()) separate_handlers_from_loops(function, code);
+  if (target.avoids_leading_long_multiply()) pad_leading_multiplies(function, code);
 }
 
-void mark_misleading_tests(Function& function) {
-  // If the first way that the verifier follows brings null, it takes the register to be of the
-  // tested class, however unrelated that is to the register's own. Android 7 to 14 do so.
-  SourceSearch null_constant(function, [&](ValueId id) -> Clue {
-    const Instruction& value = function[id];
-    if (passes_on(value)) return {.sources = value.operands};
-    if (value.is(Opcode::kAgetObject)) return {.sources = value.operands.first(1)};
-    return {.is_match = value.op == Op::kConstant};
-  });
-  // After tests for two kinds of array it joins them to Object[], and forgets the interface that
-  // the elements were known to have.
-  const auto may_forget_elements = [&](const Instruction& test) {
-    const std::string_view tested = function.symbols[dex::TypeId{test.symbol.id}];
-    return tested.starts_with('[') && tested.ends_with(';') &&
-           function[test.operands[0]].type != function.symbols.common().object;
-  };
-  for (const BlockId block : function.order) {
-    for (const ValueId id : function.blocks[block].code) {
-      Instruction& test = function[id];
-      if (test.is(Opcode::kInstanceOf))
-        test.hides_outcome = may_forget_elements(test) || null_constant.finds(test.operands[0]);
-    }
-  }
-}
-
-void give_forwarding_constructor_a_local(Function& function) {
-  const dex::MethodRef& self = function.symbols[function.method->id];
-  if (self.name != function.symbols.common().init || function.symbols.shorty(self.proto) != "VDDL")
-    return;
-  // Beside all six argument registers, an unused constant must take a seventh.
-  ArenaVector<ValueId>& entry = function.blocks[0].code;
-  const auto* call = std::ranges::find_if(
-      entry, [&](ValueId id) { return function[id].is(Opcode::kInvokeDirect); });
-  if (call == entry.end()) return;
-  const size_t position = call - entry.begin();
-  entry.insert(function.arena, position,
-               function.add({.op = Op::kConstant,
-                             .kind = Kind::kSingle,
-                             .origin = function[*call].origin,
-                             .block = 0}));
-}
-
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

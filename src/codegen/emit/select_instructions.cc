@@ -1,9 +1,9 @@
-#include "ir/code_size.h"
 #include "codegen/emit/move_emitter.h"
 #include "codegen/registers/webs.h"
+#include "dex/code_size.h"
 #include "support/error.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 using dex::Opcode;
@@ -55,6 +55,11 @@ class Selector {
     return scratch_ + (reg < function_.ins ? allocation_.locals + reg : reg - function_.ins);
   }
   uint32_t reg_of(ValueId value) const { return in_frame(allocation_.of_value[value]); }
+
+  /// Keeps apart the move-exceptions that must not be merged.
+  int64_t handler_mark(const Instruction& caught) const {
+    return Target(function_).avoids_shared_move_exception() ? raw(caught.type) : 0;
+  }
 
   MoveSource source(ValueId value) const {
     const Instruction& instruction = function_[value];
@@ -169,7 +174,7 @@ class Selector {
       const uint16_t reg = is_in_the_way ? out_.take_scratch(Kind::kReference) : reg_of(caught);
       out_.emit({.opcode = Opcode::kMoveException,
                  .registers = {reg},
-                 .operand = raw(function_[caught].type)});
+                 .operand = handler_mark(function_[caught])});
       if (is_in_the_way) moves.push_back(arena_, {reg_of(caught), {Kind::kReference, reg}});
       rest = rest.subspan(1);
     }
@@ -190,14 +195,13 @@ class Selector {
       case Op::kMove: out_.move(reg_of(id), source(in.operands[0])); return;
       case Op::kLine: out_.emit({.count = 1}); return;
       case Op::kCaught:
-        // The type keeps apart the move-exceptions that must not be merged.
-        emit_with_result({.opcode = Opcode::kMoveException, .operand = raw(in.type)}, id,
+        emit_with_result({.opcode = Opcode::kMoveException, .operand = handler_mark(in)}, id,
                          kByteRegisters);
         return;
       case Op::kInvoke: select_call(id); return;
       case Op::kSwitch: {
         const std::span keys(in.keys, function_.blocks[in.block].successors.size() - 1);
-        const bool packed = packed_switch_size(keys) <= sparse_switch_size(keys) &&
+        const bool packed = dex::packed_switch_size(keys) <= dex::sparse_switch_size(keys) &&
                             keys.back() - int64_t{keys.front()} < 0xffff;
         out_.emit({.opcode = packed ? Opcode::kPackedSwitch : Opcode::kSparseSwitch,
                    .registers = {read(in.operands[0], kByteRegisters)},
@@ -240,7 +244,7 @@ class Selector {
     const auto is_beside = [&](uint32_t operand) {
       return operand + 1 == result || operand == result + 1;
     };
-    return is_affected && function_.options.avoids_overlapping_longs() &&
+    return is_affected && Target(function_).avoids_overlapping_longs() &&
            (is_beside(instruction.registers[1]) || is_beside(instruction.registers[2]));
   }
 
@@ -248,7 +252,7 @@ class Selector {
     const Instruction& in = function_[id];
     const bool multiplies = in.is(Opcode::kMulInt) || in.is(Opcode::kMulLong) ||
                             in.is(Opcode::kMulFloat) || in.is(Opcode::kMulDouble);
-    if (multiplies && function_.options.avoids_mul_2addr()) return false;
+    if (multiplies && Target(function_).avoids_mul_2addr()) return false;
     uint16_t first = reg_of(in.operands[0]);
     uint16_t second = reg_of(in.operands[1]);
     if (second == reg_of(id) && is_commutative(in.opcode)) std::swap(first, second);
@@ -314,4 +318,4 @@ MachineCode select_instructions(Function& function, const Allocation& allocation
   }
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

@@ -1,8 +1,8 @@
 // An array that is made and then filled in order, before anything else sees it, becomes one
 // filled-new-array.
-#include "ir/passes.h"
+#include "codegen/lower/lowering.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 using dex::Opcode;
@@ -45,9 +45,9 @@ class ArrayFiller {
     const Instruction& length = function_[function_[array].operands[0]];
     if (length.op != Op::kConstant || length.literal < 1 || length.literal > kMostElements) return;
     const std::string_view type = symbols_[function_[array].type];
-    const bool is_allowed = type == "[Ljava/lang/String;" ? function_.options.has_filled_strings()
+    const bool is_allowed = type == "[Ljava/lang/String;" ? Target(function_).has_filled_strings()
                             : kind_of(type[1]) == Kind::kReference
-                                ? !function_.options.avoids_filled_object_arrays()
+                                ? !Target(function_).avoids_filled_object_arrays()
                                 : type == "[I";
     if (!is_allowed) return;
     fillings_[array] =
@@ -106,4 +106,4 @@ class ArrayFiller {
 
 void fill_new_arrays(Function& function) { ArrayFiller(function).run(); }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

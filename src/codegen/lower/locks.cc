@@ -1,10 +1,10 @@
 // ART's verifier follows a lock by its register, and knows only the copies that are made while it
 // is held. A method that unlocks through an earlier copy runs in the interpreter for good. So each
 // monitor-exit is made to take the very value that its monitor-enter took.
-#include "ir/passes.h"
+#include "codegen/lower/lowering.h"
 #include "ir/source_search.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 using dex::Opcode;
@@ -70,8 +70,7 @@ bool unlocks_same_object(Function& function, const Lock& lock) {
 
 }  // namespace
 
-bool unlock_what_was_locked(Function& function) {
-  bool changed = false;
+void unlock_what_was_locked(Function& function) {
   for (const Lock* lock : find_locks(function)) {
     const Instruction enter = function[lock->enter];
     const auto takes_same_value = [&](ValueId exit) {
@@ -80,18 +79,16 @@ bool unlock_what_was_locked(Function& function) {
     if (std::ranges::all_of(lock->exits, takes_same_value) || !unlocks_same_object(function, *lock))
       continue;
     // The lock gets a copy of its own, as a named local may be assigned while it is held.
-    const ValueId copy = function.add({.op = Op::kMove,
-                                       .kind = Kind::kReference,
-                                       .origin = enter.origin,
-                                       .block = enter.block,
-                                       .operands = function.arena.copy(enter.operands)});
-    ArenaVector<ValueId>& code = function.blocks[enter.block].code;
-    code.insert(function.arena, std::ranges::find(code, lock->enter) - code.begin(), copy);
+    const ArenaVector<ValueId>& code = function.blocks[enter.block].code;
+    const ValueId copy =
+        function.insert(enter.block, std::ranges::find(code, lock->enter) - code.begin(),
+                        {.op = Op::kMove,
+                         .kind = Kind::kReference,
+                         .operands = function.arena.copy(enter.operands)});
     enter.operands[0] = copy;
     for (const ValueId exit : lock->exits) function[exit].operands[0] = copy;
-    changed = true;
+    function.lost_uses = true;
   }
-  return changed;
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

@@ -2,11 +2,12 @@
 // whose class, or the declared class, does not load, unless the two are the same. A cast makes them
 // the same. Other uses of such a value only fail if they run. Tested by
 // programs/code/absent_classes.
+#include "codegen/lower/lowering.h"
 #include "ir/device_classes.h"
-#include "ir/passes.h"
 #include "ir/source_search.h"
+#include "ir/types.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 using dex::Opcode;
@@ -19,6 +20,7 @@ class ReturnCaster {
       : function_(function),
         symbols_(function.symbols),
         classes_(classes),
+        types_(function),
         declared_(function.return_type()) {}
 
   void run() {
@@ -36,7 +38,7 @@ class ReturnCaster {
     // The verifier lets any reference pass for an interface that it can load.
     if (!classes_.may_be_absent(declared_class, kAndroid11) && classes_.is_interface(declared_))
       return;
-    if (!classes_.is_accessible(declared_class, function_.cls->type)) return;
+    if (!classes_.is_accessible(declared_class, function_.holder())) return;
     if (classes_.may_be_absent(declared_class, function_.options.min_api))
       return cast_unless_null(returns.span());
     for (const BlockId block : returns) cast_returned_value(block);
@@ -51,18 +53,7 @@ class ReturnCaster {
                                     : symbols_.common().object;
   }
 
-  /// kNone for an element of an array that was merged from several.
-  dex::TypeId type_of(ValueId id) const {
-    size_t depth = 0;
-    for (; function_[id].is(Opcode::kAgetObject); ++depth) id = function_[id].operands[0];
-    const dex::TypeId type = function_[id].type;
-    if (depth == 0) return type;
-    const std::string_view array = symbols_[type];
-    return array.size() > depth && array[depth - 1] == '[' ? symbols_.type(array.substr(depth))
-                                                           : dex::TypeId::kNone;
-  }
-
-  Clue examine(ValueId id) const {
+  Clue examine(ValueId id) {
     const Instruction& value = function_[id];
     if (passes_on(value)) return {.sources = value.operands};
     // The verifier does not look past an instruction that names a class which does not load.
@@ -71,29 +62,25 @@ class ReturnCaster {
         value.is(Opcode::kConstClass)) {
       return {};
     }
-    const dex::TypeId type = type_of(id);
-    if (type == declared_ || type == function_.cls->type) return {};
-    return {.is_match =
-                type == dex::TypeId::kNone || classes_.may_be_absent(class_in(type), kAndroid11)};
+    const Type type = types_.of(id);
+    if (type.is_vague) return {.is_match = true};
+    if (type.is_null() || type.declared == declared_ || type.declared == function_.holder())
+      return {};
+    return {.is_match = classes_.may_be_absent(class_in(type.declared), kAndroid11)};
   }
 
   void cast_returned_value(BlockId block) {
     Arena& arena = function_.arena;
-    ArenaVector<ValueId>& code = function_.blocks[block].code;
-    const Instruction exit = function_.terminator(block);
-    const ValueId copy = function_.add({.op = Op::kMove,
-                                        .kind = Kind::kReference,
-                                        .origin = exit.origin,
-                                        .block = block,
-                                        .operands = exit.operands,
-                                        .type = declared_});
-    const ValueId cast = function_.add({.opcode = Opcode::kCheckCast,
-                                        .origin = exit.origin,
-                                        .block = block,
-                                        .operands = arena.list({copy}),
-                                        .symbol = {raw(declared_)}});
-    function_[code.back()].operands = arena.list({copy});
-    for (const ValueId id : {copy, cast}) code.insert(arena, code.size() - 1, id);
+    const uint32_t position = function_.blocks[block].code.size() - 1;
+    const ValueId copy = function_.insert(block, position,
+                                          {.op = Op::kMove,
+                                           .kind = Kind::kReference,
+                                           .operands = function_.terminator(block).operands,
+                                           .type = declared_});
+    function_.insert(
+        block, position + 1,
+        {.opcode = Opcode::kCheckCast, .operands = arena.list({copy}), .symbol = {raw(declared_)}});
+    function_[function_.blocks[block].code.back()].operands = arena.list({copy});
   }
 
   /// A new block after `from`, with a copy of its return.
@@ -112,14 +99,13 @@ class ReturnCaster {
       if (returns.empty() || returns.front() != block) continue;
       returns = returns.subspan(1);
 
-      Instruction exit = function_.terminator(block);
+      const Instruction exit = function_.terminator(block);
       const BlockId if_object = add_return_block(block, exit);
       cast_returned_value(if_object);
+      const BlockId if_null = add_return_block(block, exit);
       const ValueId null =
-          function_.add({.op = Op::kConstant, .kind = Kind::kReference, .origin = exit.origin});
-      exit.operands = arena.list({null});
-      const BlockId if_null = function_[null].block = add_return_block(block, exit);
-      function_.blocks[if_null].code.insert(arena, 0, null);
+          function_.insert(if_null, 0, {.op = Op::kConstant, .kind = Kind::kReference});
+      function_[function_.blocks[if_null].code.back()].operands = arena.list({null});
 
       Instruction& test = function_[function_.blocks[block].code.back()];
       test.op = Op::kIf;
@@ -133,6 +119,7 @@ class ReturnCaster {
   Function& function_;
   dex::Symbols& symbols_;
   DeviceClasses& classes_;
+  Types types_;
   const dex::TypeId declared_;
 };
 
@@ -143,4 +130,4 @@ void cast_returned_subtypes(Function& function, DeviceClasses& classes) {
     ReturnCaster(function, classes).run();
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

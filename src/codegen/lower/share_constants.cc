@@ -1,8 +1,8 @@
-#include "ir/code_size.h"
+#include "codegen/lower/lowering.h"
+#include "dex/code_size.h"
 #include "ir/dominators.h"
-#include "ir/passes.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 struct Load {
@@ -38,7 +38,7 @@ ArenaVector<Load> find_loads(Function& function) {
   for (const BlockId block : function.order) {
     std::ranges::for_each(function.blocks[block].phis, place_operands);
     for (const ValueId id : function.blocks[block].code) {
-      if (function[id].op == Op::kMove || function.is_range_call(function[id])) place_operands(id);
+      if (function[id].op == Op::kMove || is_range_call(function, function[id])) place_operands(id);
     }
   }
   loads.erase_if([&](const Load& load) { return is_placed[load.id]; });
@@ -65,17 +65,10 @@ void share(Function& function, std::span<const Load> loads, const Dominators& do
     home = dominators.common(home, function[loads[i].id].block);
   const auto first_at_home =
       std::ranges::find(loads, home, [&](const Load& load) { return function[load.id].block; });
-  ValueId shared = kNone;
-  if (first_at_home != loads.end()) {
-    shared = first_at_home->id;
-  } else {
-    const uint32_t position = hoisting_position(function, home);
-    Instruction hoisted = function[loads[0].id];
-    hoisted.block = home;
-    hoisted.origin = function[function.blocks[home].code[position]].origin;
-    shared = function.add(hoisted);
-    function.blocks[home].code.insert(function.arena, position, shared);
-  }
+  const ValueId shared =
+      first_at_home != loads.end()
+          ? first_at_home->id
+          : function.insert(home, hoisting_position(function, home), function[loads[0].id]);
   for (const Load& load : loads) {
     if (load.id != shared) function.replace(load.id, shared);
   }
@@ -83,29 +76,30 @@ void share(Function& function, std::span<const Load> loads, const Dominators& do
 
 }  // namespace
 
-bool share_constants(Function& function, uint32_t registers) {
+void share_constants(Function& function) {
   const std::span<const Load> loads = find_loads(function).span();
   ArenaVector<std::span<const Load>> groups;
   for (size_t first = 0, end = 0; first < loads.size(); first = end) {
     while (end < loads.size() && loads[end].loads_same(loads[first])) ++end;
     if (end - first > 1) groups.push_back(function.arena, loads.subspan(first, end - first));
   }
-  if (groups.empty()) return false;
+  if (groups.empty()) return;
   std::ranges::sort(groups, {}, [](std::span<const Load> group) {
-    const int64_t saved = (std::ssize(group) - 1) * constant_size(group[0].wide, group[0].bits);
+    const int64_t saved =
+        (std::ssize(group) - 1) * dex::constant_size(group[0].wide, group[0].bits);
     return std::pair(-saved, group[0].position);
   });
 
   const Dominators dominators(function);
-  bool changed = false;
+  // A shared constant holds its register for long, so only those that the locals leave are used.
+  const uint32_t busy = function.store_counts.size() + 2;
+  uint32_t registers = busy < kNarrowRegisters ? kNarrowRegisters - busy : 1;
   for (const std::span<const Load> group : groups) {
     const uint32_t needed = group[0].wide ? 2 : 1;
     if (needed > registers) continue;
     registers -= needed;
     share(function, group, dominators);
-    changed = true;
   }
-  return changed;
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

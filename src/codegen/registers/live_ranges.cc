@@ -2,7 +2,7 @@
 
 #include "ir/bit_rows.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 /// A phi's operand counts as a use in the predecessor: at its end, or where it throws.
@@ -221,4 +221,4 @@ LiveRange* copy(const LiveRange* list, Arena& arena) {
 
 LiveRanges find_live_ranges(Function& function) { return RangeFinder(function).run(); }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

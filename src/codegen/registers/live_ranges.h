@@ -2,9 +2,9 @@
 // position 2n and writes its result at 2n + 1; each block has a number of its own for its phis.
 #pragma once
 
-#include "ir/function.h"
+#include "codegen/target.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 
 /// A list of ranges, rising and disjoint. `to` is not included.
 struct LiveRange {
@@ -32,10 +32,10 @@ struct LiveRanges {
 
 inline bool result_avoids_first_operand(const Function& function, const Instruction& instruction) {
   return (instruction.is(dex::Opcode::kLongToInt) &&
-          function.options.avoids_long_to_int_in_place()) ||
-         (instruction.is(dex::Opcode::kAgetWide) && function.options.avoids_aget_wide_in_place());
+          Target(function).avoids_long_to_int_in_place()) ||
+         (instruction.is(dex::Opcode::kAgetWide) && Target(function).avoids_aget_wide_in_place());
 }
 
 LiveRanges find_live_ranges(Function& function);
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

@@ -1,11 +1,11 @@
 #include "codegen/registers/local_liveness.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 
 LocalLiveness::LocalLiveness(Function& function)
     : function_(function),
       arena_(function.arena),
-      bit_of_(arena_.array<uint32_t>(4 * size_t{function.method->body->max_locals}, kNone)) {
+      bit_of_(arena_.array<uint32_t>(4 * function.store_counts.size(), kNone)) {
   // A local that nothing assigns gets no register, and is not shown.
   const std::span<bool> is_assigned = arena_.array<bool>(bit_of_.size());
   for (const BlockId block : function.order) {
@@ -178,4 +178,4 @@ std::span<LiveRange*> LocalLiveness::find_ranges(const LiveRanges& live) const {
   return RangeWalk(*this, live).run();
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

@@ -3,10 +3,10 @@
 // long before their scopes open, and may never read them.
 #pragma once
 
-#include "ir/bit_rows.h"
 #include "codegen/registers/live_ranges.h"
+#include "ir/bit_rows.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 
 class LocalLiveness {
  public:
@@ -44,4 +44,4 @@ class LocalLiveness {
   BitRows live_in_;
 };
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

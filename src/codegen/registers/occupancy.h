@@ -5,7 +5,7 @@
 
 #include "codegen/registers/live_ranges.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 
 class Occupancy {
  public:
@@ -87,4 +87,4 @@ class Occupancy {
   ArenaVector<uint64_t*> full_;
 };
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

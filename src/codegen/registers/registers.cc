@@ -6,7 +6,7 @@
 #include "codegen/registers/occupancy.h"
 #include "codegen/registers/webs.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 /// One attempt at giving every web a register.
@@ -37,7 +37,7 @@ class Assignment {
   void assign_by_need(uint32_t expected_locals) {
     first_usable_ = ins_;
     // Even if the receiver is copied down, no range call may gather its arguments there.
-    if (function_.keeps_receiver()) occupancy_.take(0, 1, at(0).ranges);
+    if (keeps_receiver(function_)) occupancy_.take(0, 1, at(0).ranges);
     uint32_t parameters = 0;
     while (parameters < registers_.size() && at(parameters).argument != kNone) ++parameters;
     // Each parameter that is copied down pushes the others up.
@@ -113,7 +113,7 @@ class Assignment {
   }
 
   bool half_overlaps_partner(uint32_t web, uint32_t reg) const {
-    if (at(web).width == 1 || !function_.options.avoids_overlapping_longs()) return false;
+    if (at(web).width == 1 || !Target(function_).avoids_overlapping_longs()) return false;
     return std::ranges::any_of(at(web).hints, [&](uint32_t partner) {
       return registers_[partner] != kNone &&
              (registers_[partner] + 1 == reg || registers_[partner] == reg + 1);
@@ -217,4 +217,4 @@ Allocation allocate_registers(Function& function) {
   return constrained.result();
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

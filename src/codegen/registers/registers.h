@@ -4,13 +4,9 @@
 
 #include <optional>
 
-#include "ir/function.h"
+#include "codegen/target.h"
 
-namespace dexlab::ir {
-
-/// Most instructions have four bits for a register, or eight.
-constexpr uint32_t kNarrowRegisters = 16;
-constexpr uint32_t kByteRegisters = 256;
+namespace dexlab::codegen {
 
 /// Registers are numbered here with the arguments first, though a frame has them last.
 struct Allocation {
@@ -28,4 +24,4 @@ Allocation allocate_registers(Function& function);
 /// A short cut that allocate_registers() tries first. Empty if the method is not simple enough.
 std::optional<Allocation> allocate_straight_line(Function& function);
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

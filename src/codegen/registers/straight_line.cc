@@ -5,7 +5,7 @@
 #include "codegen/registers/registers.h"
 #include "codegen/registers/webs.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 using dex::Opcode;
@@ -40,12 +40,12 @@ std::optional<Allocation> allocate_straight_line(Function& function) {
   const std::span<ValueId> last_users = function.arena.allocate<ValueId>(values.size());
   for (const ValueId id : code) {
     const Instruction& instruction = values[id];
-    if (function.is_range_call(instruction) || result_avoids_first_operand(function, instruction))
+    if (is_range_call(function, instruction) || result_avoids_first_operand(function, instruction))
       return std::nullopt;
     last_users[id] = id;
     for (const ValueId operand : instruction.operands) last_users[operand] = id;
   }
-  if (function.keeps_receiver()) last_users[code[0]] = kNone;
+  if (keeps_receiver(function)) last_users[code[0]] = kNone;
 
   const std::span<uint32_t> registers = function.arena.allocate<uint32_t>(values.size());
   uint32_t taken = 0;
@@ -73,4 +73,4 @@ std::optional<Allocation> allocate_straight_line(Function& function) {
   return Allocation{.of_value = registers, .locals = std::bit_width(ever_taken) - function.ins};
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

@@ -4,7 +4,7 @@
 
 #include "support/error.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 namespace {
 
 using dex::Opcode;
@@ -22,32 +22,23 @@ class Coalescer {
 
   Webs run() {
     if (!function_.scopes.empty()) unite_variables();
-    if (function_.keeps_receiver())
-      extend(ranges_[root(function_.blocks[0].code[0])], 0, live_.end);
-    if (function_.has.casts && !function_.options.debug && !function_.has.monitors)
+    if (keeps_receiver(function_)) extend(ranges_[root(function_.blocks[0].code[0])], 0, live_.end);
+    if (function_.has(kCasts) && !function_.options.debug && !function_.has(kMonitors))
       cast_objects_in_place();
     for (const BlockId block : function_.order) {
       for (const ValueId phi : function_.blocks[block].phis) {
         for (const ValueId operand : function_[phi].operands) try_to_unite(phi, operand);
       }
     }
-    for_each_instruction([&](ValueId id) {
+    function_.for_each_instruction([&](ValueId id) {
       if (function_[id].op == Op::kMove) try_to_unite(id, function_[id].operands[0]);
     });
     number_webs();
-    for_each_instruction([&](ValueId id) { weigh(id); });
+    function_.for_each_instruction([&](ValueId id) { weigh(id); });
     return result_;
   }
 
  private:
-  template <typename Use>
-  void for_each_instruction(Use use) const {
-    for (const BlockId block : function_.order) {
-      std::ranges::for_each(function_.blocks[block].phis, use);
-      std::ranges::for_each(function_.blocks[block].code, use);
-    }
-  }
-
   ValueId root(ValueId value) {
     while (parents_[value] != value) value = parents_[value] = parents_[parents_[value]];
     return value;
@@ -70,7 +61,7 @@ class Coalescer {
   /// casts cannot. Old verifiers forget a lock when its register is cast.
   void cast_objects_in_place() {
     std::span<LiveRange*> casts;
-    for_each_instruction([&](ValueId id) {
+    function_.for_each_instruction([&](ValueId id) {
       if (function_[id].op != Op::kMove || function_[id].type == dex::TypeId::kNone) return;
       const ValueId original = function_[id].operands[0];
       if (function_[original].type != function_.symbols.common().object) return;
@@ -87,11 +78,10 @@ class Coalescer {
 
   /// A variable keeps its register throughout its scopes, whether or not the code reads it again.
   void unite_variables() {
-    value_of_variable_ =
-        arena_.array<ValueId>(4 * size_t{function_.method->body->max_locals}, kNone);
+    value_of_variable_ = arena_.array<ValueId>(4 * function_.store_counts.size(), kNone);
     ArenaVector<ValueId> named;
     named.reserve(arena_, function_.values.size());
-    for_each_instruction([&](ValueId id) {
+    function_.for_each_instruction([&](ValueId id) {
       if (function_[id].variable != 0) named.push_back(arena_, id);
     });
     // Backwards, so that lists grow at their heads and are not walked each time.
@@ -115,7 +105,7 @@ class Coalescer {
     const std::span<Web> webs = arena_.allocate<Web>(function_.values.size());
     result_.of_value = arena_.array<uint32_t>(function_.values.size(), kNone);
     uint32_t count = 0;
-    for_each_instruction([&](ValueId id) {
+    function_.for_each_instruction([&](ValueId id) {
       if (function_[id].kind == Kind::kVoid) return;
       const ValueId leader = root(id);
       if (result_.of_value[leader] == kNone) {
@@ -147,7 +137,7 @@ class Coalescer {
     if (instruction.op == Op::kPhi || instruction.op == Op::kParameter) return;
     bool narrow = dex::info(instruction.opcode).has_narrow_registers();
     if (instruction.kind != Kind::kVoid) ++(narrow ? web(id).narrow_uses : web(id).other_uses);
-    if (function_.is_range_call(instruction)) {
+    if (is_range_call(function_, instruction)) {
       result_.range_calls.push_back(arena_, id);
       return;
     }
@@ -187,4 +177,4 @@ Webs coalesce(Function& function, const LiveRanges& live) {
   return Coalescer(function, live).run();
 }
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

@@ -3,7 +3,7 @@
 
 #include "codegen/registers/live_ranges.h"
 
-namespace dexlab::ir {
+namespace dexlab::codegen {
 
 struct Web {
   LiveRange* ranges;
@@ -33,4 +33,4 @@ Webs coalesce(Function& function, const LiveRanges& live);
 /// For add, mul and their like: whether the /2addr form may take the second operand as its result.
 bool is_commutative(dex::Opcode opcode);
 
-}  // namespace dexlab::ir
+}  // namespace dexlab::codegen

@@ -1,6 +1,6 @@
 #include "ir/build/array_initializer.h"
 
-#include "ir/code_size.h"
+#include "dex/code_size.h"
 
 namespace dexlab::ir {
 namespace {
@@ -76,8 +76,8 @@ ArrayInitializer match_array_initializer(std::span<const classfile::Instruction>
                       store.index < length;) {
     stores.push_back(arena, store);
     instructions = reader.position();
-    size_as_stores +=
-        2 + constant_size(false, store.index) + constant_size(type->size == 8, store.bits);
+    size_as_stores += 2 + dex::constant_size(false, store.index) +
+                      dex::constant_size(type->size == 8, store.bits);
   }
   if (stores.empty()) return {};
   const uint32_t count = stores.back().index + 1;

@@ -1,7 +1,9 @@
-// Recognises the stores with which compilers fill a new array of primitives with constants.
+// Recognises the stores with which compilers fill a new array of primitives with constants. This is
+// done on the JVM code, as a table of thousands would otherwise take three values for each element.
 #pragma once
 
-#include "ir/function.h"
+#include "classfile/bytecode.h"
+#include "ir/instruction.h"
 
 namespace dexlab::ir {
 

@@ -1,8 +1,8 @@
 // Translates each JVM instruction to the DEX instruction that does the same.
 #include "classfile/control_flow.h"
+#include "classfile/method_handles.h"
 #include "ir/build/array_initializer.h"
 #include "ir/build/call_translator.h"
-#include "ir/code_size.h"
 #include "support/error.h"
 
 namespace dexlab::ir {
@@ -36,12 +36,13 @@ constexpr std::string_view kArrayElements = "IJFDLBCS";
 
 class Translator {
  public:
-  Translator(Function& function, uint32_t lock_slot, CallSites& call_sites)
+  Translator(Function& function, const classfile::Body& body, uint32_t lock_slot,
+             CallSites& call_sites)
       : function_(function),
         symbols_(function.symbols),
-        code_(function.method->body->code.span()),
+        code_(body.code.span()),
         lock_slot_(lock_slot),
-        graph_(function, lock_slot),
+        graph_(function, body, lock_slot),
         builder_(function, graph_),
         calls_(function, builder_, call_sites) {}
 
@@ -108,8 +109,8 @@ class Translator {
       case Jvm::kInvokevirtual... Jvm::kInvokeinterface: return calls_.invoke(in);
       case Jvm::kInvokedynamic: return calls_.invoke_dynamic(*in.dynamic);
       case Jvm::kNew:
-        function_.has.new_strings |= in.type == symbols_.common().string;
-        function_.has.new_string_builders |= in.type == function_.library.string_builder;
+        if (in.type == symbols_.common().string) function_.contents |= kNewStrings;
+        if (in.type == function_.library.string_builder) function_.contents |= kNewStringBuilders;
         return push(Opcode::kNewInstance, kReference, {}, raw(in.type), in.type);
       case Jvm::kNewArray: return new_array(in.type);
       case Jvm::kMultianewarray:
@@ -118,13 +119,13 @@ class Translator {
         return push(Opcode::kArrayLength, kSingle, {builder_.pop(kReference)});
       case Jvm::kCheckcast: return builder_.push(builder_.cast(builder_.pop(kReference), in.type));
       case Jvm::kInstanceof:
-        function_.has.instance_tests = true;
+        function_.contents |= kInstanceTests;
         return push(Opcode::kInstanceOf, kSingle, {builder_.pop(kReference)}, raw(in.type));
       case Jvm::kAthrow:
         builder_.emit({.op = Op::kExit, .opcode = Opcode::kThrow}, {builder_.pop(kReference)});
         return;
       case Jvm::kMonitorenter... Jvm::kMonitorexit:
-        function_.has.monitors = true;
+        function_.contents |= kMonitors;
         builder_.emit({.opcode = Opcode::kMonitorEnter + (op - Jvm::kMonitorenter)},
                       {builder_.pop(kReference)});
         return;
@@ -148,7 +149,7 @@ class Translator {
       case Jvm::kConstDynamic:
         fail("DEX has no dynamic constants, and '{}' is not desugared", symbols_[in.dynamic->name]);
       default:
-        if (!function_.options.has_method_handle_constants())
+        if (function_.options.min_api < classfile::kHandleConstantsApi)
           fail("a method handle or method type constant needs --min-api 28");
         if (in.op == Jvm::kConstMethodType)
           return push(Opcode::kConstMethodType, kReference, {}, raw(in.proto));
@@ -157,6 +158,7 @@ class Translator {
   }
 
   void increment(const classfile::Instruction& in) {
+    function_.contents |= kArithmetic;
     const ValueId old = builder_.load(in.slot, kSingle);
     builder_.release_variable(in.slot, kSingle);
     builder_.store(in.slot, builder_.emit({.opcode = Opcode::kAddInt, .kind = kSingle},
@@ -187,6 +189,7 @@ class Translator {
                                     Opcode::kNegDouble};
     const int type = (op - Jvm::kIadd) % (op >= Jvm::kIshl ? 2 : 4);
     const Kind kind = kKinds[type];
+    function_.contents |= kArithmetic;
     if (op < Jvm::kIneg) {
       binary(kAdd[type] + ((op - Jvm::kIadd) / 4), kind, kind, kind);
     } else if (op < Jvm::kIshl) {
@@ -208,12 +211,12 @@ class Translator {
   }
 
   void load_element(char type) {
-    function_.has.byte_elements |= type == 'B';
+    if (type == 'B') function_.contents |= kByteElements;
     binary(Opcode::kAget + access_variant(type), kind_of(type), kReference, kSingle);
   }
 
   void store_element(char type) {
-    function_.has.byte_elements |= type == 'B';
+    if (type == 'B') function_.contents |= kByteElements;
     const ValueId value = builder_.pop(kind_of(type));
     const ValueId index = builder_.pop(kSingle);
     builder_.emit({.opcode = Opcode::kAput + access_variant(type)},
@@ -225,8 +228,8 @@ class Translator {
     const Kind kind = kind_of(symbols_[type][0]);
     const int variant = access_variant(symbols_[type][0]);
     const uint32_t field = raw(in.field);
-    function_.has.boolean_stores |=
-        symbols_[type][0] == 'Z' && (in.op == Jvm::kPutstatic || in.op == Jvm::kPutfield);
+    if (symbols_[type][0] == 'Z' && (in.op == Jvm::kPutstatic || in.op == Jvm::kPutfield))
+      function_.contents |= kBooleanStores;
     if (in.op == Jvm::kGetstatic) {
       push(Opcode::kSget + variant, kind, {}, field, type);
     } else if (in.op == Jvm::kGetfield) {
@@ -246,10 +249,11 @@ class Translator {
         {length});
     builder_.push(array);
     if (function_[length].op != Op::kConstant) return;
-    function_.has.new_arrays = true;
-    // fill_new_arrays does better with these.
+    function_.contents |= kNewArrays;
+    // Code generation has a shorter form for a few ints.
+    constexpr int64_t kFewInts = 5;
     if (!function_.options.debug && block_->catches.empty() && symbols_[type] == "[I" &&
-        function_[length].literal <= kMostListedRegisters) {
+        function_[length].literal <= kFewInts) {
       return;
     }
     const std::span<const classfile::Instruction> rest =
@@ -282,21 +286,14 @@ class Translator {
       keys.push_back(function_.arena, table.cases[i].key);
       targets.push_back(function_.arena, block_->successors[i + 1]);
     }
-    if (!is_shorter_as_tests(keys.span())) {
-      builder_.branch({.op = Op::kSwitch, .keys = keys.data()}, {key}, targets.span());
-      return;
-    }
-    for (size_t i = 0; i < keys.size(); ++i) {
-      const std::array<uint32_t, 2> ways = {targets[i + 1], kNone};
-      builder_.branch({.op = Op::kIf, .opcode = Opcode::kIfEq},
-                      {key, builder_.constant(kSingle, keys[i])}, ways);
-    }
-    builder_.jump(otherwise);
+    if (keys.empty()) return builder_.jump(otherwise);
+    function_.contents |= kSwitches;
+    builder_.branch({.op = Op::kSwitch, .keys = keys.data()}, {key}, targets.span());
   }
 
   void leave(Jvm op) {
     const Kind kind = op == Jvm::kReturn ? kVoid : kKinds[op - Jvm::kIreturn];
-    if (kind != kind_of(symbols_.shorty(symbols_[function_.method->id].proto)[0]))
+    if (kind != kind_of(symbols_[function_.return_type()][0]))
       fail("a return does not fit the method's type");
     if (lock_slot_ != kNone) {
       builder_.append({.opcode = Opcode::kMonitorExit,
@@ -323,8 +320,9 @@ class Translator {
 
 }  // namespace
 
-void build_ssa(Function& function, uint32_t lock_slot, CallSites& call_sites) {
-  Translator(function, lock_slot, call_sites).run();
+void build_ssa(Function& function, const classfile::Body& body, uint32_t lock_slot,
+               CallSites& call_sites) {
+  Translator(function, body, lock_slot, call_sites).run();
 }
 
 }  // namespace dexlab::ir

@@ -12,20 +12,6 @@ using Jvm = classfile::Op;
 
 constexpr uint32_t kMaxArgumentWords = 255;
 
-/// Object's public methods, which every interface has too.
-bool is_method_of_object(const dex::MethodRef& ref, dex::Symbols& symbols) {
-  const std::string_view name = symbols[ref.name];
-  const auto has = [&](std::string_view descriptor) {
-    return ref.proto == symbols.proto(descriptor);
-  };
-  if (name == "equals") return has("(Ljava/lang/Object;)Z");
-  if (name == "hashCode") return has("()I");
-  if (name == "toString") return has("()Ljava/lang/String;");
-  if (name == "getClass") return has("()Ljava/lang/Class;");
-  if (name == "notify" || name == "notifyAll") return has("()V");
-  return name == "wait" && (has("()V") || has("(J)V") || has("(JI)V"));
-}
-
 }  // namespace
 
 ValueId CallTranslator::call(Instruction call, dex::ProtoId proto, bool has_receiver) {
@@ -56,7 +42,7 @@ void CallTranslator::invoke(const classfile::Instruction& instruction) {
     if (!declared.empty()) {
       const dex::MethodId target =
           symbols_.method({ref.holder, ref.name, symbols_.proto(declared)});
-      if (!function_.options.has_invoke_polymorphic())
+      if (function_.options.min_api < classfile::kMethodHandlesApi)
         fail("calling {} needs --min-api 26", symbols_.describe(target));
       result.opcode = Opcode::kInvokePolymorphic;
       result.symbol = {raw(target), ref.proto};
@@ -67,12 +53,9 @@ void CallTranslator::invoke(const classfile::Instruction& instruction) {
     result.opcode = is_direct ? Opcode::kInvokeDirect : Opcode::kInvokeSuper;
   } else if (instruction.op == Jvm::kInvokeinterface) {
     result.opcode = Opcode::kInvokeInterface;
-    if (function_.options.avoids_interface_calls_to_object() &&
-        is_method_of_object(ref, symbols_)) {
-      result.opcode = Opcode::kInvokeVirtual;
-      result.symbol.id = raw(symbols_.method({symbols_.common().object, ref.name, ref.proto}));
-    }
+    function_.contents |= kInterfaceCalls;
   }
+  if (instruction.method == function_.method) function_.contents |= kSelfCalls;
   Instruction& made = function_[call(result, ref.proto, instruction.op != Jvm::kInvokestatic)];
   // The operand is in a register already, which saves the move-result.
   if (function_.library.returns_first_operand(ref, symbols_) && made.kind == Kind::kReference &&
@@ -84,7 +67,7 @@ void CallTranslator::invoke(const classfile::Instruction& instruction) {
 }
 
 void CallTranslator::invoke_dynamic(const classfile::Dynamic& dynamic) {
-  if (!function_.options.has_invoke_polymorphic()) {
+  if (function_.options.min_api < classfile::kMethodHandlesApi) {
     fail("invokedynamic of '{}' is not desugared, and needs --min-api 26", symbols_[dynamic.name]);
   }
   const std::span<dex::Value> values =

@@ -1,7 +1,7 @@
 // Turns the JVM's calls, and the instructions that DEX needs a call for, into SSA.
 #pragma once
 
-#include "ir/passes.h"
+#include "ir/build/build.h"
 #include "ir/build/ssa_builder.h"
 
 namespace dexlab::ir {

@@ -50,7 +50,7 @@ class GraphBuilder {
   GraphBuilder(SourceGraph& graph, Function& function, uint32_t lock_slot)
       : graph_(graph),
         function_(function),
-        body_(*function.method->body),
+        body_(graph.body),
         arena_(function.arena),
         blocks_(graph.blocks),
         lock_slot_(lock_slot) {}
@@ -76,19 +76,19 @@ class GraphBuilder {
     graph_.label_positions = arena_.array<uint32_t>(body_.label_count, body_.code.size());
     graph_.label_blocks = arena_.array<uint32_t>(body_.label_count, kNone);
     graph_.store_counts = arena_.array<uint8_t>(body_.max_locals);
-    function_.lines = arena_.allocate<uint32_t>(body_.code.size() + 2);
+    function_.positions.assign(body_.code.size() + 2, {kNone, function_.method});
     bool has_flow = false;
     const auto mark = [&](classfile::Label label) {
       graph_.label_blocks[label] = kIsTarget;
       has_flow = true;
     };
-    const std::span<uint32_t> lines = function_.lines;
+    const std::span<Position> positions = function_.positions;
     const std::span<const classfile::Instruction> code = body_.code.span();
-    uint32_t line = lines.front() = lines.back() = kNone;
+    uint32_t line = kNone;
     for (uint32_t i = 0; i < code.size(); ++i) {
       const classfile::Instruction& instruction = code[i];
       const uint32_t number = instruction.number;
-      lines[i + 1] = line = instruction.op == Jvm::kLine ? number : line;
+      positions[i + 1].line = line = instruction.op == Jvm::kLine ? number : line;
       if (!has(instruction, kIsLabel | kStores | kHasTargets)) continue;
       if (instruction.op == Jvm::kLabel) {
         graph_.label_positions[instruction.label] = i;
@@ -170,12 +170,7 @@ class GraphBuilder {
     const uint32_t before = target == 0 ? 0 : target - 1;
     for (uint32_t i = blocks_[before].next_in_code; blocks_[i].is_handler;
          i = blocks_[i].next_in_code) {
-      SourceBlock& entry = blocks_[i];
-      if (entry.successors[0] != target) continue;
-      if (entry.caught_type == type) return i;
-      if (function_.options.avoids_shared_move_exception()) continue;
-      entry.caught_type = dex::TypeId::kNone;
-      return i;
+      if (blocks_[i].successors[0] == target && blocks_[i].caught_type == type) return i;
     }
     blocks_.push_back(arena_, {.first = blocks_[target].first,
                                .end = blocks_[target].first,
@@ -264,7 +259,8 @@ class GraphBuilder {
 
 }  // namespace
 
-SourceGraph::SourceGraph(Function& function, uint32_t lock_slot) {
+SourceGraph::SourceGraph(Function& function, const classfile::Body& body, uint32_t lock_slot)
+    : body(body) {
   GraphBuilder(*this, function, lock_slot).build();
 }
 

@@ -2,6 +2,7 @@
 // only for live locals, so a slot that holds different types on different paths is never merged.
 #pragma once
 
+#include "classfile/bytecode.h"
 #include "ir/bit_rows.h"
 #include "ir/function.h"
 
@@ -14,7 +15,7 @@ struct SourceBlock {
   bool is_handler = false;
   /// Entered by an edge from a block that is not before it in reverse postorder.
   bool is_loop_header = false;
-  /// For a handler that catches one type only.
+  /// For a handler; kNone if it catches everything.
   dex::TypeId caught_type{};
   ArenaVector<uint32_t> successors;
   /// Naming source blocks. Empty if nothing in the block can throw.
@@ -24,9 +25,10 @@ struct SourceBlock {
 };
 
 struct SourceGraph {
-  /// Also sets the function's lines. Returns read `lock_slot`, unless that is kNone.
-  SourceGraph(Function& function, uint32_t lock_slot);
+  /// Also sets the function's positions. Returns read `lock_slot`, unless that is kNone.
+  SourceGraph(Function& function, const classfile::Body& body, uint32_t lock_slot);
 
+  const classfile::Body& body;
   /// Block 0 begins the method; falling through from block n leads to block n + 1.
   ArenaVector<SourceBlock> blocks;
   /// The reachable blocks.

@@ -1,6 +1,5 @@
 #include "ir/build/ssa_builder.h"
 
-#include "dex/descriptors.h"
 #include "support/error.h"
 
 namespace dexlab::ir {
@@ -10,10 +9,7 @@ SsaBuilder::SsaBuilder(Function& function, const SourceGraph& graph)
       graph_(graph),
       progress_(function.arena.array<Progress>(graph.blocks.size())),
       source_(&graph.blocks[0]),
-      locals_(function.arena.array<ValueId>(function.method->body->max_locals, kNone)) {
-  const classfile::Method& method = *function.method;
-  function.ins = dex::parameter_words(function.symbols.shorty(function.symbols[method.id].proto)) +
-                 (method.is(dex::kAccStatic) ? 0 : 1);
+      locals_(function.arena.array<ValueId>(graph.body.max_locals, kNone)) {
   if (function.ins > locals_.size()) fail("the parameters do not fit in the frame");
   function.store_counts = graph.store_counts;
   if (function.options.debug) find_variables();
@@ -30,7 +26,7 @@ SsaBuilder::SsaBuilder(Function& function, const SourceGraph& graph)
 }
 
 void SsaBuilder::find_variables() {
-  const classfile::Body& body = *function_.method->body;
+  const classfile::Body& body = graph_.body;
   if (body.locals.empty() && !function_.options.keeps_references) return;
   const auto* first_code = std::ranges::find_if(
       body.code, [](const auto& item) { return item.op < classfile::Op::kLabel; });
@@ -45,14 +41,14 @@ void SsaBuilder::find_variables() {
         variable_number(local.slot, kind_of(function_.symbols[local.type][0]));
     const bool is_parameter = local.slot < function_.ins && start <= first_code - body.code.begin();
     is_named_[variable] = true;
-    scopes.push_back(function_.arena,
-                     {start + 1, end + 1, variable, &local, is_parameter ? local.slot : kNone});
+    scopes.push_back(function_.arena, {start + 1, end + 1, variable, local.name, local.type,
+                                       local.signature, is_parameter ? local.slot : kNone});
   }
   // Class files need not say where a scope ends, so an object stays until its slot is reused.
   for (uint32_t slot = 0; function_.options.keeps_references && slot < body.max_locals; ++slot) {
     const uint32_t variable = variable_number(slot, Kind::kReference);
     is_named_[variable] = true;
-    scopes.push_back(function_.arena, {1, body.code.size() + 1, variable, nullptr});
+    scopes.push_back(function_.arena, {1, body.code.size() + 1, variable});
   }
   function_.scopes = scopes.span();
 }
@@ -64,7 +60,7 @@ uint32_t SsaBuilder::variable_of(uint32_t slot, Kind kind) const {
 
 void SsaBuilder::add_parameters() {
   const dex::Symbols& symbols = function_.symbols;
-  const bool has_receiver = !function_.method->is(dex::kAccStatic);
+  const bool has_receiver = function_.has_receiver;
   // Kotlin's tail calls assign to `this`. The variable is then a copy, so that the receiver stays.
   const bool copies_receiver =
       has_receiver && variable_of(0, Kind::kReference) != 0 && graph_.store_counts[0] != 0;
@@ -79,8 +75,8 @@ void SsaBuilder::add_parameters() {
                             .type = type});
     slot += width(kind);
   };
-  if (has_receiver) add(function_.cls->type);
-  std::ranges::for_each(symbols.parameters(symbols[function_.method->id].proto), add);
+  if (has_receiver) add(function_.holder());
+  std::ranges::for_each(symbols.parameters(symbols[function_.method].proto), add);
   last_value_ = kNone;
   if (copies_receiver) store(0, locals_[0]);
 }
@@ -213,7 +209,7 @@ void SsaBuilder::finish() {
 }
 
 ValueId SsaBuilder::cast(ValueId value, dex::TypeId type) {
-  function_.has.casts = true;
+  function_.contents |= kCasts;
   // check-cast changes what the verifier knows of a register, so it gets one of its own. The
   // allocator drops the copy unless the original lives on.
   const ValueId copy = emit({.op = Op::kMove, .kind = Kind::kReference, .type = type}, {value});

@@ -1,5 +1,6 @@
 // JVM code makes a boolean by branching to the constants 0 and 1, and often tests it straight away.
-#include "ir/passes.h"
+#include "ir/optimize/passes.h"
+#include "ir/uses.h"
 
 namespace dexlab::ir {
 namespace {
@@ -47,10 +48,13 @@ void remove_boolean_choice(Function& function, BlockId id) {
   if (bit == (test.is(Opcode::kIfNez) ? 1 : 0)) {
     function.replace(taken, condition[0]);
   } else {
+    const ValueId one =
+        function.insert(ways[0], 0, {.op = Op::kConstant, .kind = Kind::kSingle, .literal = 1});
     function[taken].op = Op::kPlain;
-    function[taken].opcode = Opcode::kXorIntLit8;
-    function[taken].operands = condition;
-    function[taken].literal = 1;
+    function[taken].opcode = Opcode::kXorInt;
+    function[taken].operands = function.arena.list({condition[0], one});
+    function[taken].literal = 0;
+    function.contents |= kArithmetic;
   }
   function.make_goto(id, 0);
 }
@@ -65,28 +69,9 @@ ValueId tested_phi(const Function& function, BlockId id) {
              : kNone;
 }
 
-std::span<uint32_t> count_uses(Function& function) {
-  const std::span<uint32_t> uses = function.arena.array<uint32_t>(function.values.size());
-  const auto visit = [&](ValueId id) {
-    for (const ValueId operand : function[id].operands) ++uses[function.resolve(operand)];
-  };
-  for (const BlockId block : function.order) {
-    std::ranges::for_each(function.blocks[block].phis, visit);
-    std::ranges::for_each(function.blocks[block].code, visit);
-  }
-  return uses;
-}
-
 /// Makes `from` jump past `test` to `target`, bringing what `test` would have brought.
 void bypass(Function& function, BlockId from, BlockId test, BlockId target) {
-  Block& block = function.blocks[target];
-  const uint32_t index = function.predecessor_index(test, target);
-  for (const ValueId phi : block.phis) {
-    ArenaVector<ValueId> operands(function[phi].operands);
-    operands.push_back(function.arena, ValueId{operands[index]});
-    function[phi].operands = operands.span();
-  }
-  block.predecessors.push_back(function.arena, from);
+  function.add_edge(from, target, test);
   function.remove_edge(from, test);
   function.blocks[from].successors[0] = target;
 }
@@ -108,7 +93,7 @@ void thread_jumps(Function& function, BlockId id, ValueId phi) {
 void simplify_conditions(Function& function) {
   // The copies that bypass() makes would otherwise take quadratic time.
   constexpr uint32_t kMostWays = 16;
-  std::span<uint32_t> uses;
+  std::optional<Uses> uses;
   const std::span<bool> passed = function.arena.array<bool>(function.blocks.size());
   for (const BlockId id : function.order) {
     const ArenaVector<BlockId>& predecessors = function.blocks[id].predecessors;
@@ -116,8 +101,8 @@ void simplify_conditions(Function& function) {
     // Jumping past a loop's header would give the loop a second entry.
     if (phi != kNone && predecessors.size() <= kMostWays &&
         std::ranges::all_of(predecessors, [&](BlockId from) { return passed[from]; })) {
-      if (uses.empty()) uses = count_uses(function);
-      if (uses[phi] == 1) thread_jumps(function, id, phi);
+      if (!uses) uses.emplace(function);
+      if ((*uses)[phi].size() == 1) thread_jumps(function, id, phi);
     }
     passed[id] = true;
   }

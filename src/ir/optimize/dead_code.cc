@@ -1,4 +1,4 @@
-#include "ir/passes.h"
+#include "ir/optimize/passes.h"
 
 namespace dexlab::ir {
 namespace {
@@ -146,6 +146,7 @@ void tidy_control_flow(Function& function) {
 void remove_dead_code(Function& function) {
   if (function.lost_edges) tidy_control_flow(function);
   remove_unused_values(function);
+  function.lost_uses = false;
 }
 
 }  // namespace dexlab::ir

@@ -1,6 +1,6 @@
 // Reuses an earlier result in place of computing or loading it again. Each block inherits a list of
 // what is available, which shares its tail with the lists of the blocks before it.
-#include "ir/passes.h"
+#include "ir/optimize/passes.h"
 
 namespace dexlab::ir {
 namespace {
@@ -91,7 +91,7 @@ class RedundancyRemover {
       reuse_or_remember(id, state_.memory);
     } else if (opcode == Opcode::kConstString || opcode == Opcode::kConstClass ||
                opcode == Opcode::kArrayLength ||
-               in_range(opcode, Opcode::kNegInt, Opcode::kUshrIntLit8)) {
+               in_range(opcode, Opcode::kNegInt, Opcode::kRemDouble)) {
       reuse_or_remember(id, state_.computed);
     } else if (opcode != Opcode::kInstanceOf && opcode != Opcode::kNewArray &&
                instruction.can_throw()) {
@@ -115,9 +115,13 @@ class RedundancyRemover {
 
   void reuse_or_remember(ValueId id, const Available*& list) {
     const Instruction& wanted = function_[id];
+    const auto are_same = [&](ValueId a, ValueId b) {
+      return a == b || (function_[a].op == Op::kConstant && function_[b].op == Op::kConstant &&
+                        function_[a].literal == function_[b].literal);
+    };
     const ValueId found = find(list, [&](const Instruction& other) {
       return other.opcode == wanted.opcode && other.literal == wanted.literal &&
-             std::ranges::equal(other.operands, wanted.operands);
+             std::ranges::equal(other.operands, wanted.operands, are_same);
     });
     if (found == kNone) return remember(id, list);
     function_.replace(id, found);
@@ -167,7 +171,7 @@ class RedundancyRemover {
         !has_same_object(store)) {
       return kNone;
     }
-    // ART joins arrays of two classes to Object[], so the field's own array type must not be lost.
+    // Two kinds of array join to Object[] (ir/types.h), so the field's own type must not be lost.
     const ValueId stored = store.operands[0];
     const bool is_array = load.kind == Kind::kReference && function_.symbols[load.type][0] == '[';
     return is_array && function_[stored].type != load.type ? kNone : stored;

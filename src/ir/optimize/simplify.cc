@@ -1,15 +1,10 @@
-#include <optional>
-
-#include "ir/passes.h"
+#include "ir/arithmetic.h"
+#include "ir/optimize/passes.h"
 
 namespace dexlab::ir {
 namespace {
 
 using dex::Opcode;
-
-/// The integer operations, in DEX's order.
-enum Operation : uint8_t { kAdd, kSub, kMul, kDiv, kRem, kAnd, kOr, kXor, kShl, kShr, kUshr };
-constexpr int kOperations = 11;
 
 /// As Java computes it. Empty for a division by zero, which must throw.
 template <typename Signed>
@@ -100,51 +95,20 @@ class Simplifier {
   }
 
  private:
-  /// A debugger may change a named local, so its value is never taken for granted.
-  std::optional<int64_t> constant(ValueId id) const {
-    const Instruction& instruction = function_[id];
-    if (instruction.op != Op::kConstant || instruction.variable != 0) return std::nullopt;
-    return instruction.literal;
-  }
+  std::optional<int64_t> constant(ValueId id) const { return function_.constant(id); }
 
-  bool fold(ValueId id, std::optional<int64_t> result) {
+  void fold(ValueId id, std::optional<int64_t> result) {
     if (result) function_.make_constant(id, *result);
-    return result.has_value();
   }
 
   void simplify_arithmetic(ValueId id) {
-    Instruction& instruction = function_[id];
-    const bool is_long = instruction.kind == Kind::kWide;
-    auto operation = static_cast<Operation>((instruction.opcode - Opcode::kAddInt) % kOperations);
+    const Instruction& instruction = function_[id];
     const std::optional<int64_t> left = constant(instruction.operands[0]);
     const std::optional<int64_t> right = constant(instruction.operands[1]);
-    if (left && right &&
-        fold(id, is_long ? evaluate<int64_t>(operation, *left, *right)
-                         : evaluate<int32_t>(operation, *left, *right))) {
-      return;
-    }
-    const bool left_can_be_literal = operation <= kMul || (operation >= kAnd && operation <= kXor);
-    if (!right && !(left && left_can_be_literal)) return;
-
-    const std::span<ValueId> other = instruction.operands.subspan(right ? 0 : 1, 1);
-    int64_t literal = right ? *right : *left;
-    if (operation == kXor && literal == -1) {
-      instruction.opcode = is_long ? Opcode::kNotLong : Opcode::kNotInt;
-      instruction.operands = other;
-      return;
-    }
-    if (is_long) return;
-    if (operation >= kShl) literal &= 31;
-    // The literal form of subtraction is the reversed one.
-    if (operation == kSub && right) {
-      operation = kAdd;
-      literal = -literal;
-    }
-    if (!fits_signed(literal, 16)) return;
-    instruction.opcode =
-        (fits_signed(literal, 8) ? Opcode::kAddIntLit8 : Opcode::kAddIntLit16) + operation;
-    instruction.operands = other;
-    instruction.literal = literal;
+    if (!left || !right) return;
+    const Operation operation = operation_of(instruction.opcode);
+    fold(id, instruction.kind == Kind::kWide ? evaluate<int64_t>(operation, *left, *right)
+                                             : evaluate<int32_t>(operation, *left, *right));
   }
 
   void simplify_branch(Instruction& branch) {

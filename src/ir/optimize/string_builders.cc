@@ -1,6 +1,6 @@
 // new StringBuilder().append("text") becomes new StringBuilder("text"). Only capacity() can tell,
 // so the builder must be used for nothing but appending and toString().
-#include "ir/passes.h"
+#include "ir/optimize/passes.h"
 
 namespace dexlab::ir {
 namespace {
@@ -24,10 +24,7 @@ std::span<bool> find_escapes(Function& function) {
     for (const ValueId operand : function[id].operands.subspan(builds ? 1 : 0))
       escapes[function.resolve(operand)] = true;
   };
-  for (const BlockId block : function.order) {
-    std::ranges::for_each(function.blocks[block].phis, visit);
-    std::ranges::for_each(function.blocks[block].code, visit);
-  }
+  function.for_each_instruction(visit);
   return escapes;
 }
 

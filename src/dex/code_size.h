@@ -1,13 +1,14 @@
 // The forms that DEX has for constants and switches, and what each costs in code units.
 #pragma once
 
-#include "ir/function.h"
+#include "dex/opcodes.h"
+#include "support/bytes.h"
 
-namespace dexlab::ir {
+namespace dexlab::dex {
 
 /// The shortest instruction that loads these bits. const/4 reaches only the first 16 registers.
-constexpr dex::Opcode constant_opcode(bool wide, int64_t bits, bool low_register = true) {
-  using enum dex::Opcode;
+constexpr Opcode constant_opcode(bool wide, int64_t bits, bool low_register = true) {
+  using enum Opcode;
   if (wide) {
     if (fits_signed(bits, 16)) return kConstWide16;
     if ((bits & 0xffffffffffff) == 0) return kConstWideHigh16;
@@ -18,7 +19,7 @@ constexpr dex::Opcode constant_opcode(bool wide, int64_t bits, bool low_register
 }
 
 constexpr uint32_t constant_size(bool wide, int64_t bits) {
-  return dex::info(constant_opcode(wide, bits)).length;
+  return info(constant_opcode(wide, bits)).length;
 }
 
 /// Keys are in rising order, here and below.
@@ -28,13 +29,4 @@ inline uint64_t packed_switch_size(std::span<const int32_t> keys) {
 
 inline uint64_t sparse_switch_size(std::span<const int32_t> keys) { return 5 + (4 * keys.size()); }
 
-inline bool is_shorter_as_tests(std::span<const int32_t> keys) {
-  // A longer chain would be slower than a table.
-  constexpr size_t kMostTests = 8;
-  if (keys.size() > kMostTests) return false;
-  uint64_t size = 0;
-  for (const int32_t key : keys) size += 2 + (key == 0 ? 0 : constant_size(false, key));
-  return keys.empty() || size <= std::min(packed_switch_size(keys), sparse_switch_size(keys));
-}
-
-}  // namespace dexlab::ir
+}  // namespace dexlab::dex
