@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "support/error.h"
-#include "support/files.h"
+#include "support/files/files.h"
 
 namespace dexlab {
 

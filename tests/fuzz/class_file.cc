@@ -1,7 +1,7 @@
 // A class file, through desugaring and code generation to DEX.
 #include <array>
 
-#include "classfile/reader.h"
+#include "formats/classfile/read/reader.h"
 #include "fuzz/compile.h"
 #include "fuzz/target.h"
 

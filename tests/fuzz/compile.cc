@@ -2,10 +2,10 @@
 
 #include <sys/mman.h>
 
-#include "compiler/compilation.h"
+#include "compiler/driver/compilation.h"
 #include "fuzz/target.h"
-#include "support/file_descriptor.h"
-#include "support/files.h"
+#include "support/files/file_descriptor.h"
+#include "support/files/files.h"
 
 namespace dexlab::fuzz {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/options.h"
+#include "compiler/driver/options.h"
 #include "support/bytes.h"
 
 namespace dexlab::fuzz {

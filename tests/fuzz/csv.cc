@@ -1,5 +1,5 @@
 // A CSV table, and the numbers of each column.
-#include "support/csv.h"
+#include "lab/common/csv.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 // A DEX file or container, through to merged output.
 #include <vector>
 
-#include "dex/file.h"
+#include "formats/dex/read/file.h"
 #include "fuzz/compile.h"
 #include "fuzz/mend_checksums.h"
 #include "fuzz/target.h"

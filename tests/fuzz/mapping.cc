@@ -1,5 +1,5 @@
 // An R8 or ProGuard mapping file.
-#include "size/mapping.h"
+#include "formats/mapping/mapping.h"
 
 #include "fuzz/target.h"
 

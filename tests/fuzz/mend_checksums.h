@@ -1,7 +1,7 @@
 #pragma once
 
-#include "dex/checksums.h"
-#include "dex/file.h"
+#include "formats/dex/model/checksums.h"
+#include "formats/dex/read/file.h"
 
 namespace dexlab::fuzz {
 

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "fuzz/target.h"
-#include "support/files.h"
+#include "support/files/files.h"
 
 namespace {
 

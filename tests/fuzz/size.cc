@@ -4,8 +4,8 @@
 
 #include "fuzz/mend_checksums.h"
 #include "fuzz/target.h"
-#include "size/breakdown.h"
-#include "support/file_descriptor.h"
+#include "lab/size/breakdown.h"
+#include "support/files/file_descriptor.h"
 
 namespace dexlab::fuzz {
 namespace {

@@ -1,5 +1,5 @@
 // A compiler's printed timing report, and adding it to a total.
-#include "bench/timing_report.h"
+#include "lab/bench/workloads/timing_report.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 // An archive's directory, and the content of each entry.
 #include "fuzz/target.h"
-#include "support/zip_reader.h"
+#include "formats/archive/zip_reader.h"
 
 namespace dexlab::fuzz {
 namespace {

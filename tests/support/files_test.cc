@@ -1,5 +1,5 @@
 // Bytes on their way to and from files: numbers, archives, text and staged output.
-#include "support/files.h"
+#include "support/files/files.h"
 
 #include <gtest/gtest.h>
 
@@ -7,12 +7,12 @@
 #include <random>
 
 #include "support/byte_reader.h"
-#include "support/input_files.h"
-#include "support/overwriting.h"
+#include "support/files/input_files.h"
+#include "support/files/overwriting.h"
 #include "support/text.h"
-#include "support/zip_format.h"
-#include "support/zip_reader.h"
-#include "support/zip_writer.h"
+#include "formats/archive/zip_format.h"
+#include "formats/archive/zip_reader.h"
+#include "formats/archive/zip_writer.h"
 #include "testing/errors.h"
 #include "testing/paths.h"
 #include "testing/process.h"

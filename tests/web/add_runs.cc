@@ -5,7 +5,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "history/store.h"
+#include "lab/history/store/store.h"
 
 namespace {
 

@@ -1,0 +1,94 @@
+#include "compiler/codegen/method_compiler.h"
+
+#include "compiler/codegen/emit/machine.h"
+#include "compiler/codegen/lower/lowering.h"
+#include "compiler/ir/build/build.h"
+#include "compiler/program/device_classes.h"
+#include "compiler/ir/optimize/passes.h"
+#include "support/error.h"
+
+namespace dexlab::codegen {
+namespace {
+
+/// The annotation on any member asks that no object of the class be collected while a method of the
+/// class still has it in a local, as a finalizer could then free what native code is using.
+bool is_reachability_sensitive(const classfile::Class& cls, const dex::Symbols& symbols) {
+  const auto is_marked = [&](const classfile::Declaration& member) {
+    return std::ranges::any_of(member.annotations, [&](const dex::Annotation& annotation) {
+      return symbols[annotation.type] == "Ldalvik/annotation/optimization/ReachabilitySensitive;";
+    });
+  };
+  return std::ranges::any_of(cls.fields, is_marked) || std::ranges::any_of(cls.methods, is_marked);
+}
+
+}  // namespace
+
+struct MethodCompiler::State {
+  State(dex::Symbols& symbols, const classfile::ClassPath& class_path, const Options& options,
+        Arena& arena)
+      : options(options),
+        function(symbols, options),
+        device_classes(symbols, class_path),
+        arena(arena),
+        call_sites{arena} {}
+
+  dex::Code compile(const classfile::Method& method, timing::Timing& timing) {
+    timing.time("Build SSA", [&] { build(function, method, call_sites); });
+    timing.time("Optimise", [&] { optimize(function); });
+    timing.time("Lower", [&] { lower(function, device_classes); });
+    const Allocation allocation =
+        timing.time("Allocate registers", [&] { return allocate_registers(function); });
+
+    const timing::Scope scope = timing.scope("Encode");
+    MachineCode code = select_instructions(function, allocation);
+    dump_after("select-instructions", code);
+    arrange_blocks(function, code);
+    dump_after("arrange-blocks", code);
+    avoid_runtime_bugs(function, code);
+    dump_after("runtime-bugs", code);
+    return encode(function, code, buffers, arena);
+  }
+
+  void dump_after(std::string_view pass, const MachineCode& code) const {
+    if (function.dump != nullptr)
+      *function.dump += fmt::format("# after {}\n{}\n", pass, to_text(function, code));
+  }
+
+  const Options options;
+  std::string_view origin;
+  Function function;
+  DeviceClasses device_classes;
+  Arena& arena;
+  CallSites call_sites;
+  EncoderBuffers buffers;
+};
+
+MethodCompiler::MethodCompiler(dex::Symbols& symbols, const classfile::ClassPath& class_path,
+                               const Options& options, Arena& arena)
+    : state_(std::make_unique<State>(symbols, class_path, options, arena)) {}
+
+MethodCompiler::~MethodCompiler() = default;
+
+void MethodCompiler::begin_input(uint32_t position) {
+  state_->call_sites.next_order = uint64_t{position} << 32;
+}
+
+void MethodCompiler::begin_class(const classfile::Class& cls) {
+  state_->origin = cls.origin;
+  Options& options = state_->function.options = state_->options;
+  if (is_reachability_sensitive(cls, state_->function.symbols))
+    options.debug = options.keeps_references = true;
+  state_->function.own_members.reset(cls);
+}
+
+const dex::Code* MethodCompiler::compile(const classfile::Method& method, timing::Timing& timing,
+                                         std::string* dump) {
+  state_->function.dump = dump;
+  try {
+    return state_->arena.make(state_->compile(method, timing));
+  } catch (const Error& error) {
+    fail("{}: {}: {}", state_->origin, state_->function.symbols.describe(method.id), error.what());
+  }
+}
+
+}  // namespace dexlab::codegen

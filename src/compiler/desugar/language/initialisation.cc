@@ -1,0 +1,102 @@
+// Desugared code must initialise classes, and wait for their initialisation, exactly where the JVM
+// does (JVMS 5.5). A static call does both, and the use of an object does neither.
+#include <fmt/core.h>
+
+#include "compiler/desugar/hierarchy.h"
+#include "compiler/desugar/passes.h"
+
+namespace dexlab::desugar {
+namespace {
+
+bool is_platform_type(const dex::Symbols& symbols, TypeId type) {
+  return type == TypeId::kNone || symbols[type].starts_with("Ljava/");
+}
+
+bool is_accessible(Context& context, const Class& user, TypeId type) {
+  return context.environment.class_path.find(type, Detail::kHeader)->is(dex::kAccPublic) ||
+         dex::package_of(context.symbols[type]) == dex::package_of(context.symbols[user.type]);
+}
+
+/// Whether a reference to `field` through `start` can resolve to no other field.
+bool is_unambiguous(Context& context, TypeId start, const dex::FieldRef& field) {
+  return !any_supertype(context, start, Detail::kMembers, [&](TypeId type, Definition found) {
+    return found && type != field.holder &&
+           std::ranges::any_of(found->fields, [&](const classfile::Field& other) {
+             const dex::FieldRef& ref = context.symbols[other.id];
+             return ref.name == field.name && ref.type == field.type;
+           });
+  });
+}
+
+/// A field whose reading initialises `target`, which `cls` implements through `direct`.
+FieldId trigger_field(Context& context, const Class& cls, TypeId direct, TypeId target) {
+  const Definition definition = context.environment.class_path.find(target, Detail::kMembers);
+  if (is_accessible(context, cls, target)) return definition->fields.front().id;
+  for (const classfile::Field& field : definition->fields) {
+    const dex::FieldRef& ref = context.symbols[field.id];
+    if (is_unambiguous(context, direct, ref)) {
+      return context.symbols.field({direct, ref.name, ref.type});
+    }
+  }
+  context.warn(fmt::format("below API {}, {} is not initialised with it: all its fields are hidden",
+                           kInterfaceMethodsApi, context.symbols.describe(target)));
+  return FieldId::kNone;
+}
+
+}  // namespace
+
+Method* initialiser_of(const dex::Symbols& symbols, const Class& cls) {
+  for (Method& method : cls.methods) {
+    if (symbols[method.id].name == symbols.common().clinit) return &method;
+  }
+  return nullptr;
+}
+
+bool may_have_early_instances(Context& context, const Class& cls) {
+  const dex::Symbols& symbols = context.symbols;
+  if (initialiser_of(symbols, cls) != nullptr) return true;
+  // Initialising an interface leaves those above it alone.
+  if (cls.is_interface()) return false;
+  const auto may_run_code = [&](TypeId supertype) {
+    if (is_platform_type(symbols, supertype)) return false;
+    // An incremental build need not recompile a class when a supertype gains an initialiser.
+    if (context.options.intermediate) return true;
+    return any_supertype(context, supertype, Detail::kHeader, [&](TypeId type, Definition found) {
+      if (!found) return !is_platform_type(symbols, type);
+      if (found.source == Source::kLibrary) return false;
+      const Definition members = context.environment.class_path.find(type, Detail::kMembers);
+      return initialiser_of(symbols, *members.cls) != nullptr;
+    });
+  };
+  return may_run_code(cls.superclass) || std::ranges::any_of(cls.interfaces, may_run_code);
+}
+
+void read_fields_first(Context& context, Body& body, std::span<const FieldId> fields) {
+  emit_first(context, body, [&](Emitter& code) {
+    for (const FieldId field : fields) {
+      code.add(Op::kGetstatic, field);
+      code.pop(context.symbols[field].type);
+    }
+  });
+}
+
+void initialise_interfaces(Context& context, Class& cls) {
+  dex::Symbols& symbols = context.symbols;
+  ArenaSet seen;
+  ArenaVector<FieldId> triggers;
+  for (const TypeId direct : cls.interfaces) {
+    for (const TypeId target : interfaces_to_initialise(context, direct)) {
+      if (!seen.insert(context.arena, raw(target))) continue;
+      const FieldId field = trigger_field(context, cls, direct, target);
+      if (field != FieldId::kNone) triggers.push_back(context.arena, field);
+    }
+  }
+  if (triggers.empty()) return;
+  if (initialiser_of(symbols, cls) == nullptr) {
+    add_method(context, cls, symbols.method(symbols[cls.type], "<clinit>", "()V"), dex::kAccStatic)
+        .add(Op::kReturn);
+  }
+  read_fields_first(context, *initialiser_of(symbols, cls)->body, triggers.span());
+}
+
+}  // namespace dexlab::desugar

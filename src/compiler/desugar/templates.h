@@ -1,0 +1,68 @@
+// The Java code that the compiler copies into programs: backports/ and runtime/, compiled and
+// indexed at build time by PackTemplates.java. A class is parsed when a program first needs it.
+#pragma once
+
+#include <vector>
+
+#include "formats/classfile/class.h"
+#include "compiler/desugar/arena_map.h"
+#include "compiler/desugar/memo.h"
+#include "support/function_ref.h"
+
+namespace dexlab::desugar {
+
+/// The output of PackTemplates.java.
+std::string_view packed_templates();
+
+/// May be used from several threads.
+class Templates {
+ public:
+  Templates(dex::Symbols& symbols, int min_api);
+
+  /// The template that stands in for a library method at this API level, or null.
+  const classfile::Method* backport(const dex::MethodRef& method, bool is_instance);
+
+  /// The classes that can be extended and have an instance method of this name and prototype with a
+  /// backport at this API level, until `visit` returns true.
+  void for_each_open_owner(const dex::MethodRef& method, FunctionRef<bool(dex::TypeId)> visit);
+
+  /// Null unless the class holds templates.
+  const classfile::Class* find(dex::TypeId type);
+  /// Null unless the method is a template.
+  const classfile::Method* find(dex::MethodId method);
+
+ private:
+  static constexpr uint32_t kEnd = ~uint32_t{0};
+
+  /// As PackTemplates.java numbers them.
+  enum class Kind : uint8_t { kStatic, kOfFinalClass, kOfOpenClass };
+
+  struct File {
+    std::string_view descriptor;
+    Bytes bytes;
+  };
+  struct Backport {
+    std::string_view owner;
+    /// Of the library's method.
+    std::string_view descriptor;
+    Kind kind;
+    uint16_t file;
+    /// The next backport of the same name.
+    uint32_t next;
+  };
+  struct Parsed;
+
+  dex::Symbols& symbols_;
+  std::vector<File> files_;
+  std::vector<Backport> backports_;
+  Arena arena_;
+  ArenaMap<uint32_t> first_of_name_;
+  Memo<Parsed> parsed_;
+};
+
+/// The prototype of a static method that takes `receiver` before the parameters of `proto`.
+dex::ProtoId with_receiver(dex::Symbols& symbols, dex::TypeId receiver, dex::ProtoId proto);
+/// The reverse.
+dex::ProtoId without_receiver(dex::Symbols& symbols, dex::ProtoId proto);
+
+}  // namespace dexlab::desugar

@@ -1,0 +1,258 @@
+#include <map>
+
+#include "compiler/program/api_levels.h"
+#include "compiler/driver/output/class_lists.h"
+#include "compiler/driver/compilation.h"
+#include "formats/dex/model/descriptors.h"
+#include "formats/dex/read/file.h"
+#include "formats/dex/model/mutf8.h"
+#include "support/error.h"
+
+namespace dexlab::compiler {
+namespace {
+
+using dex::IndexKind;
+
+/// Counts the references of a file as classes are added to it.
+class ReferenceBudget {
+ public:
+  ReferenceBudget(const dex::Symbols& symbols, int min_api)
+      : limits_{{{IndexKind::kMethod, "methods", 0x10000},
+                 // ART before API 36 mistakes field 65,535 for none.
+                 {IndexKind::kField, "fields", min_api < 36 ? 0xffffU : 0x10000U},
+                 // ART before API 26 reads some type indices as signed.
+                 {IndexKind::kType, "types", min_api < 26 ? 0x8000U : 0xffffU},
+                 {IndexKind::kProto, "prototypes", 0xffff},
+                 {IndexKind::kMethodHandle, "method handles", 0x10000},
+                 {IndexKind::kCallSite, "call sites", 0x10000}}} {
+    // If all the symbols there are would fit, nothing needs counting.
+    if (std::ranges::any_of(
+            limits_, [&](const Limit& limit) { return symbols.size(limit.kind) > limit.most; })) {
+      set_.emplace(symbols);
+    }
+  }
+
+  void add(const dex::CollectedClass& collected) {
+    if (!set_) return;
+    for (const dex::Reference reference : collected.references) {
+      if (reference.kind != IndexKind::kString) set_->add_with_parts(reference.kind, reference.id);
+    }
+  }
+
+  void clear() {
+    if (set_) set_->clear();
+  }
+
+  /// "70000 methods (limit 65536)", or empty if everything fits.
+  std::string excess() const {
+    std::string text;
+    for (const Limit& limit : limits_) {
+      const size_t count = set_ ? set_->members(limit.kind).size() : 0;
+      if (count <= limit.most) continue;
+      text += fmt::format("{}{} {} (limit {})", text.empty() ? "" : ", ", count, limit.name,
+                          limit.most);
+    }
+    return text;
+  }
+
+  /// Starts afresh with these classes, and refuses them if they overflow.
+  void require_fit(std::span<const dex::CollectedClass> classes, std::string_view what,
+                   std::string_view advice = "") {
+    clear();
+    for (const dex::CollectedClass& collected : classes) add(collected);
+    if (const std::string text = excess(); !text.empty()) {
+      fail("{} would not fit in one DEX file: {}{}", what, text, advice);
+    }
+  }
+
+ private:
+  struct Limit {
+    IndexKind kind;
+    std::string_view name;
+    uint32_t most;
+  };
+
+  std::array<Limit, 6> limits_;
+  std::optional<dex::SymbolSet> set_;
+};
+
+class Distributor {
+ public:
+  explicit Distributor(Compilation& compilation)
+      : compilation_(compilation),
+        options_(compilation.options),
+        files_(compilation.files),
+        taken_(compilation.classes.size()) {}
+
+  void run() {
+    for (const ProgramClass& use : compilation_.global_uses)
+      taken_[compilation_.class_numbers[raw(use.cls->type)] - 1] = true;
+    const std::vector<size_t> leading = with_helpers(listed_classes());
+    ReferenceBudget budget(compilation_.symbols, compilation_.min_api);
+    if (options_.is_per_class()) {
+      one_file_per_class(budget);
+    } else {
+      fill_files(leading, budget);
+    }
+    group_globals();
+  }
+
+ private:
+  std::optional<size_t> position_of(dex::TypeId type) const {
+    const std::vector<uint32_t>& numbers = compilation_.class_numbers;
+    if (raw(type) >= numbers.size() || numbers[raw(type)] == 0) return std::nullopt;
+    return numbers[raw(type)] - 1;
+  }
+
+  /// Those of the main-dex lists or the start-up profiles, in their order.
+  std::vector<size_t> listed_classes() {
+    const int api = compilation_.min_api;
+    if (!options_.main_dex_lists.empty() && api > kNativeMultidexApi) {
+      fail(
+          "--main-dex-list cannot be used with --min-api {}: from 22 on, every file is loaded at "
+          "once",
+          api);
+    }
+    if (!options_.startup_profiles.empty() && api < kNativeMultidexApi) {
+      fail("--startup-profile needs --min-api {} or more", kNativeMultidexApi);
+    }
+    std::vector<size_t> listed;
+    const auto take = [&](const std::string& descriptor) {
+      const std::optional<size_t> position = position_of(compilation_.symbols.type(descriptor));
+      if (position && !taken_[*position]) listed.push_back(*position);
+      if (position) taken_[*position] = true;
+      return position.has_value();
+    };
+    for (const std::string& path : options_.main_dex_lists) {
+      for (const std::string& descriptor : read_main_dex_list(path)) {
+        if (take(descriptor)) continue;
+        compilation_.diagnostics.warn(
+            Diagnostics::kOther,
+            fmt::format("{}: the program has no class {}", path, dex::java_name(descriptor)));
+      }
+    }
+    // A profile names the platform's classes too.
+    for (const std::string& path : options_.startup_profiles) {
+      if (std::ranges::count_if(read_startup_profile(path), take) != 0) continue;
+      compilation_.diagnostics.warn(Diagnostics::kOther,
+                                    fmt::format("{}: names no class of the program", path));
+    }
+    return listed;
+  }
+
+  /// Users cannot list the classes that desugaring makes, so those follow the classes that use
+  /// them.
+  std::vector<size_t> with_helpers(std::vector<size_t> positions) {
+    const dex::Symbols& symbols = compilation_.symbols;
+    for (size_t i = 0; i < positions.size(); ++i) {
+      for (const dex::Reference reference : compilation_.collected[positions[i]].references) {
+        dex::TypeId type{};
+        if (reference.kind == IndexKind::kType) type = dex::TypeId{reference.id};
+        if (reference.kind == IndexKind::kField) type = symbols[dex::FieldId{reference.id}].holder;
+        if (reference.kind == IndexKind::kMethod)
+          type = symbols[dex::MethodId{reference.id}].holder;
+        const std::optional<size_t> used = position_of(type);
+        if (!used || taken_[*used]) continue;
+        const ProgramClass& item = compilation_.classes[*used];
+        if ((item.cls->access & dex::kAccSynthetic) == 0 &&
+            item.role == ProgramClass::Role::kOrdinary)
+          continue;
+        taken_[*used] = true;
+        positions.push_back(*used);
+      }
+    }
+    return positions;
+  }
+
+  void open_file() { files_.push_back({.name = dex::multidex_name(files_.size() + 1)}); }
+
+  void fill_files(const std::vector<size_t>& leading, ReferenceBudget& budget) {
+    const bool has_main_dex = !options_.main_dex_lists.empty();
+    const auto add = [&](size_t position) {
+      const dex::CollectedClass& collected = compilation_.collected[position];
+      budget.add(collected);
+      if (files_.empty() || first_file_is_closed_ || !budget.excess().empty()) {
+        first_file_is_closed_ = false;
+        open_file();
+        budget.require_fit({&collected, 1}, fmt::format("{}: the class", collected.cls->origin));
+      }
+      files_.back().classes.push_back(collected);
+    };
+
+    std::ranges::for_each(leading, add);
+    if (has_main_dex && files_.size() > 1)
+      require_single_file(budget, "the classes of --main-dex-list", "");
+    for (OutputFile& file : files_) file.startup_classes = has_main_dex ? 0 : file.classes.size();
+    // A debug build keeps the main file small, as D8 does, so that it installs quickly.
+    first_file_is_closed_ = !has_main_dex || options_.debug;
+    for (size_t i = 0; i < taken_.size(); ++i) {
+      if (!taken_[i]) add(i);
+    }
+    if (files_.size() > 1 && compilation_.min_api < kNativeMultidexApi && !has_main_dex &&
+        !options_.intermediate) {
+      require_single_file(budget, "the program",
+                          "; use --min-api 21 or more, or give a --main-dex-list");
+    }
+  }
+
+  void require_single_file(ReferenceBudget& budget, std::string_view what,
+                           std::string_view advice) const {
+    std::vector<dex::CollectedClass> all;
+    for (const OutputFile& file : files_)
+      all.insert(all.end(), file.classes.begin(), file.classes.end());
+    budget.require_fit(all, what, advice);
+  }
+
+  /// "a/b/C", checked so that no class can name a file outside the output folder.
+  std::string file_stem(const ProgramClass& item, dex::TypeId type) const {
+    std::string stem = dex::mutf8_to_utf8(dex::internal_name(compilation_.symbols[type]));
+    if (stem.starts_with('/') ||
+        stem.find_first_of(std::string_view(".\\\0", 3)) != std::string::npos) {
+      fail("{}: class {} cannot be the name of a file", item.cls->origin, stem);
+    }
+    return stem;
+  }
+
+  void one_file_per_class(ReferenceBudget& budget) {
+    std::vector<uint32_t> file_numbers(taken_.size());
+    for (size_t i = 0; i < taken_.size(); ++i) {
+      if (taken_[i]) continue;
+      const ProgramClass& item = compilation_.classes[i];
+      const dex::TypeId named_after =
+          options_.mode == OutputMode::kFilePerClass ? item.cls->type : item.owner;
+      uint32_t& number = file_numbers[position_of(named_after).value_or(i)];
+      if (number == 0) {
+        files_.push_back({.name = file_stem(item, named_after) + ".dex"});
+        number = files_.size();
+      }
+      files_[number - 1].classes.push_back(compilation_.collected[i]);
+    }
+    for (const OutputFile& file : files_) budget.require_fit(file.classes, file.name);
+  }
+
+  void group_globals() {
+    std::map<std::string, std::map<size_t, dex::CollectedClass>> groups;
+    for (const ProgramClass& use : compilation_.global_uses) {
+      const size_t position = compilation_.class_numbers[raw(use.cls->type)] - 1;
+      const std::string stem = options_.is_per_class() ? file_stem(use, use.owner) : "classes";
+      groups[stem + ".globals"][position] = compilation_.collected[position];
+    }
+    for (const auto& [name, classes] : groups) {
+      GlobalsFile& file = compilation_.globals_files.emplace_back(GlobalsFile{.name = name});
+      for (const auto& [position, collected] : classes) file.classes.push_back(collected);
+    }
+  }
+
+  Compilation& compilation_;
+  const Options& options_;
+  std::vector<OutputFile>& files_;
+  /// By position: the class has its place already.
+  std::vector<bool> taken_;
+  bool first_file_is_closed_ = false;
+};
+
+}  // namespace
+
+void distribute(Compilation& compilation) { Distributor(compilation).run(); }
+
+}  // namespace dexlab::compiler

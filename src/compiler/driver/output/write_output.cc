@@ -1,0 +1,162 @@
+#include <strings.h>
+#include <unistd.h>
+
+#include "compiler/program/api_levels.h"
+#include "compiler/driver/compilation.h"
+#include "compiler/driver/output/output_guard.h"
+#include "compiler/driver/output/stale_files.h"
+#include "formats/dex/model/descriptors.h"
+#include "formats/dex/model/mutf8.h"
+#include "formats/dex/write/writer.h"
+#include "support/error.h"
+#include "support/files/files.h"
+#include "support/version.h"
+#include "formats/archive/zip_writer.h"
+
+namespace dexlab::compiler {
+namespace {
+
+bool has_extension(const std::string& path, std::string_view extension) {
+  return path.size() >= extension.size() &&
+         strcasecmp(path.c_str() + path.size() - extension.size(), extension.data()) == 0;
+}
+
+bool is_archive(const std::string& path) {
+  return (has_extension(path, ".zip") || has_extension(path, ".jar")) &&
+         !classfile::is_directory(path);
+}
+
+/// A directory or an archive that a known number of files go into, from several threads.
+class Destination {
+ public:
+  /// `kind` is that of the files.
+  Destination(const Compilation& compilation, const std::string& path, OutputKind kind,
+              size_t count, StagedFiles& staged)
+      : compilation_(compilation),
+        path_(path),
+        kind_(kind),
+        is_archive_(!classfile::is_directory(path) && (is_archive(path) || is_stream(path))),
+        staged_(staged),
+        entries_(is_archive_ ? count : 0) {
+    if (is_archive_) {
+      check_replaceable(compilation, path,
+                        kind == OutputKind::kDex ? OutputKind::kDexArchive : kind);
+    } else if (!classfile::is_directory(path)) {
+      if (access(path.c_str(), F_OK) == 0 || has_extension(path, ".dex")) {
+        fail("{}: the output must be a directory, or a .zip or .jar file", path);
+      }
+      staged.add_folder(path);
+    }
+  }
+
+  void add(size_t position, const std::string& name, ByteBuffer content) {
+    if (is_archive_) {
+      entries_[position] = {name, std::move(content)};
+      return;
+    }
+    const std::string path = path_ + "/" + name;
+    check_replaceable(compilation_, path, kind_);
+    staged_.add(path, content.bytes());
+  }
+
+  void finish(std::vector<std::string> (*find_stale)(const Compilation&)) {
+    if (is_archive_) {
+      ZipWriter zip;
+      for (auto& [name, content] : entries_) zip.add(name, ByteBuffer(std::move(content)).bytes());
+      staged_.add(path_, zip.finish().bytes());
+      return;
+    }
+    for (const std::string& path : find_stale(compilation_)) {
+      check_replaceable(compilation_, path, kind_);
+      staged_.remove(path);
+    }
+  }
+
+ private:
+  const Compilation& compilation_;
+  const std::string& path_;
+  const OutputKind kind_;
+  const bool is_archive_;
+  StagedFiles& staged_;
+  std::vector<std::pair<std::string, ByteBuffer>> entries_;
+};
+
+dex::WriterOptions writer_options(const Compilation& compilation) {
+  return {.version = compilation.needs_version_40 ? 40 : dex_version_for(compilation.min_api),
+          .share_code = compilation.min_api >= kSharedCodeApi,
+          .markers = compilation.markers,
+          .threads = compilation.threads};
+}
+
+void write_program(Compilation& compilation, StagedFiles& staged) {
+  const Options& options = compilation.options;
+  const std::vector<OutputFile>& files = compilation.files;
+  const bool as_container = options.mode == OutputMode::kContainer && !files.empty();
+  const size_t count = as_container ? 1 : files.size();
+  std::vector<dex::FileContents> contents;
+  contents.reserve(files.size());
+  for (const OutputFile& file : files) contents.push_back({file.classes, file.startup_classes});
+
+  Destination destination(compilation, options.output, OutputKind::kDex, count, staged);
+  PerWorker<dex::Writer> writers(compilation);
+  compilation.for_each("Write files", count, [&](size_t i, const auto& worker) {
+    dex::Writer& writer = writers.get(worker, compilation.symbols, writer_options(compilation));
+    // Thousands of files with a class each are reported as one.
+    const timing::Scope scope =
+        worker.timing.scope(options.is_per_class() ? "Per-class file" : files[i].name);
+    ByteBuffer bytes = as_container ? writer.write_container(contents, worker.timing)
+                                    : writer.write(contents[i], worker.timing);
+    worker.timing.time("Save", [&] { destination.add(i, files[i].name, std::move(bytes)); });
+  });
+  destination.finish(stale_dex_files);
+}
+
+/// D8's layout: a DEX file for each class, and two entries that describe them.
+ByteBuffer globals_archive(const GlobalsFile& file, dex::Writer& writer, Compilation& compilation) {
+  ZipWriter zip;
+  zip.add("kind", as_bytes("DEX"));
+  zip.add("compilerinfo", as_bytes(fmt::format("dexlab-d8 {}", version())));
+  for (const dex::CollectedClass& collected : file.classes) {
+    const std::string_view name = dex::internal_name(compilation.symbols[collected.cls->type]);
+    zip.add(dex::mutf8_to_utf8(name) + ".global",
+            writer.write({{&collected, 1}}, compilation.timing).bytes());
+  }
+  return zip.finish();
+}
+
+void write_globals(Compilation& compilation, StagedFiles& staged) {
+  const std::string& path = compilation.options.globals_output;
+  const std::vector<GlobalsFile>& files = compilation.globals_files;
+  dex::Writer writer(compilation.symbols, writer_options(compilation));
+  if (!compilation.options.is_per_class() && !classfile::is_directory(path) && !is_archive(path)) {
+    check_replaceable(compilation, path, OutputKind::kGlobals);
+    // Written even if empty, since a build system will look for it.
+    staged.add(
+        path,
+        globals_archive(files.empty() ? GlobalsFile() : files[0], writer, compilation).bytes());
+    return;
+  }
+  Destination destination(compilation, path, OutputKind::kGlobals, files.size(), staged);
+  for (size_t i = 0; i < files.size(); ++i) {
+    destination.add(i, files[i].name, globals_archive(files[i], writer, compilation));
+  }
+  destination.finish(stale_globals_files);
+}
+
+}  // namespace
+
+void write_output(Compilation& compilation) {
+  const Options& options = compilation.options;
+  StagedFiles staged;
+  write_program(compilation, staged);
+  if (!options.globals_output.empty()) write_globals(compilation, staged);
+  if (!options.trace_file.empty()) {
+    check_trace_file(compilation);
+    staged.reserve(options.trace_file);
+  }
+  const timing::Scope scope = compilation.timing.scope("Rename files");
+  compilation.check_inputs_unchanged();
+  staged.commit();
+}
+
+}  // namespace dexlab::compiler

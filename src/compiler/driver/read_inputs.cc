@@ -1,0 +1,179 @@
+#include <numeric>
+
+#include "formats/classfile/read/reader.h"
+#include "compiler/program/api_levels.h"
+#include "compiler/driver/build_annotations.h"
+#include "compiler/driver/compilation.h"
+#include "compiler/driver/output/markers.h"
+#include "compiler/desugar/desugarer.h"
+#include "formats/dex/read/class_reader.h"
+
+namespace dexlab::compiler {
+namespace {
+
+using classfile::Resource;
+using Role = ProgramClass::Role;
+
+constexpr uint32_t kAccModule = 0x8000;
+/// Enough to spread one large file over the workers.
+constexpr uint32_t kClassesPerTask = 512;
+/// Inputs from this size on are started first, so that no worker is left with one at the end.
+constexpr uint64_t kLargeInput = 256 << 10;
+
+struct Loaded {
+  std::optional<ClassFile> class_file;
+  std::span<const dex::LinkedFile> sections;
+};
+
+/// Some classes of a DEX file, and where they go in the program.
+struct ClassRun {
+  const dex::LinkedFile* linked;
+  uint32_t first;
+  uint32_t count;
+  size_t destination;
+  bool are_globals;
+  int version_needed = 0;
+};
+
+Loaded load(const Resource& resource, uint32_t position, dex::Symbols& symbols, Arena& scratch,
+            const Compilation::Worker& worker) {
+  const Bytes bytes = worker.timing.time("Inflate", [&] { return resource.load(worker.arena); });
+  const std::string_view origin = worker.arena.copy_text(resource.origin());
+  const timing::Scope scope = worker.timing.scope("Intern names");
+  if (resource.kind == Resource::Kind::kClass) {
+    scratch.reset();
+    const classfile::Class* cls =
+        classfile::read_class(bytes, origin, classfile::Detail::kHeader, symbols, scratch);
+    if (cls->is(kAccModule)) return {};
+    return {.class_file = ClassFile{cls->type, bytes, origin, position}};
+  }
+  const std::vector<dex::DexFile> files = dex::DexFile::open(bytes, origin, worker.arena);
+  const std::span<dex::LinkedFile> sections = worker.arena.allocate<dex::LinkedFile>(files.size());
+  for (size_t i = 0; i < files.size(); ++i) {
+    files[i].verify_checksum();
+    new (&sections[i]) dex::LinkedFile(files[i], position, symbols, worker.arena);
+  }
+  return {.sections = sections};
+}
+
+std::vector<Loaded> load_all(Compilation& compilation, const std::vector<Resource>& resources) {
+  std::vector<uint32_t> order(resources.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto small = std::ranges::stable_partition(
+      order, [&](uint32_t i) { return resources[i].size >= kLargeInput; });
+  std::stable_sort(order.begin(), small.begin(),
+                   [&](uint32_t a, uint32_t b) { return resources[a].size > resources[b].size; });
+
+  std::vector<Loaded> loaded(resources.size());
+  PerWorker<Arena> scratch(compilation);
+  compilation.for_each("Read files", resources.size(), [&](size_t task, const auto& worker) {
+    const uint32_t i = order[task];
+    loaded[i] = load(resources[i], i, compilation.symbols, scratch.get(worker), worker);
+  });
+  return loaded;
+}
+
+void read_classes(Compilation& compilation, ClassRun& run, Arena& arena) {
+  const dex::Symbols& symbols = compilation.symbols;
+  const bool from_our_intermediate = std::ranges::any_of(
+      run.linked->markers(),
+      [&](dex::StringId marker) { return is_intermediate_marker(symbols[marker]); });
+  dex::ClassReader reader(*run.linked, arena);
+  for (uint32_t i = 0; i < run.count; ++i) {
+    dex::Class* cls = arena.make(reader.read(run.first + i));
+    const bool is_d8_helper = std::ranges::any_of(
+        cls->annotations,
+        [&](const dex::Annotation& item) { return is_d8_helper_tag(item, symbols); });
+    // Other DEX is kept as it is. That includes D8's tags, which finished apps have too.
+    if (from_our_intermediate && !compilation.options.intermediate) {
+      strip_build_annotations(*cls, symbols, arena);
+    }
+    const bool is_shared = is_d8_helper || desugar::is_shared_helper(symbols[cls->type]);
+    const Role role = run.are_globals ? Role::kGlobal : is_shared ? Role::kShared : Role::kOrdinary;
+    compilation.classes[run.destination + i] = {cls, cls->type, role};
+  }
+  run.version_needed = reader.version_needed();
+}
+
+void choose_min_api(Compilation& compilation, const std::vector<ClassRun>& runs) {
+  const Options& options = compilation.options;
+  compilation.min_api =
+      options.min_api.value_or(options.mode == OutputMode::kContainer ? kContainerApi : 1);
+  if (options.mode == OutputMode::kContainer && compilation.min_api < kContainerApi) {
+    fail("--container needs --min-api {}: older devices cannot load one", kContainerApi);
+  }
+  for (const ClassRun& run : runs) {
+    const dex::DexFile& file = run.linked->file();
+    // Version 041 is only a layout: what matters is the code inside.
+    const bool is_container = file.version() == dex::kContainerVersion;
+    const int version = is_container ? run.version_needed : file.version();
+    const int api = std::max(first_api_with(version), is_container ? kNativeMultidexApi : 1);
+    if (options.min_api && api > *options.min_api) {
+      fail("{}: DEX version {:03} needs --min-api {} or more, not {}", file.origin(),
+           file.version(), api, *options.min_api);
+    }
+    compilation.min_api = std::max(compilation.min_api, api);
+    compilation.needs_version_40 |= version == 40;
+  }
+}
+
+/// These must not be overwritten even if the compilation has no need to open them.
+void watch_side_inputs(const Options& options, InputFiles& files) {
+  for (const auto* paths : {&options.libraries, &options.class_path, &options.main_dex_lists,
+                            &options.startup_profiles, &options.argument_files}) {
+    for (const std::string& path : *paths) {
+      if (files.watch(path)) continue;
+      for (unsigned number = 1; files.watch(path + "/" + dex::multidex_name(number));) ++number;
+    }
+  }
+}
+
+}  // namespace
+
+void read_inputs(Compilation& compilation) {
+  const Options& options = compilation.options;
+  std::vector<Resource> resources;
+  size_t first_global = 0;
+  compilation.timing.time("List inputs", [&] {
+    watch_side_inputs(options, compilation.side_inputs);
+    for (const std::string& path : options.inputs) compilation.inputs.scan(path, resources);
+    first_global = resources.size();
+    for (const std::string& path : options.globals)
+      compilation.inputs.scan_globals(path, resources);
+  });
+  for (const std::string& warning : compilation.inputs.warnings()) {
+    compilation.diagnostics.warn(Diagnostics::kOther, warning);
+  }
+
+  const std::vector<Loaded> loaded = load_all(compilation, resources);
+  std::vector<ClassRun> runs;
+  size_t class_count = 0;
+  for (size_t i = 0; i < loaded.size(); ++i) {
+    if (const std::optional<ClassFile>& file = loaded[i].class_file)
+      compilation.class_files.push_back(*file);
+    for (const dex::LinkedFile& linked : loaded[i].sections) {
+      std::ranges::copy_if(linked.markers(), std::back_inserter(compilation.markers),
+                           [&](dex::StringId marker) {
+                             return !is_intermediate_marker(compilation.symbols[marker]);
+                           });
+      const uint32_t total = linked.file().class_defs().size();
+      for (uint32_t first = 0; first < total; first += kClassesPerTask) {
+        runs.push_back({&linked, first, std::min(kClassesPerTask, total - first),
+                        class_count + first, i >= first_global});
+      }
+      class_count += total;
+    }
+  }
+  compilation.classes.resize(class_count);
+  compilation.for_each("Read DEX classes", runs.size(), [&](size_t i, const auto& worker) {
+    read_classes(compilation, runs[i], worker.arena);
+  });
+
+  choose_min_api(compilation, runs);
+  std::vector<dex::StringId>& markers = compilation.markers;
+  markers.push_back(compilation.symbols.string(own_marker(compilation)));
+  std::ranges::sort(markers);
+  markers.erase(std::ranges::unique(markers).begin(), markers.end());
+}
+
+}  // namespace dexlab::compiler

@@ -1,0 +1,97 @@
+#include "compiler/driver/compilation.h"
+#include "compiler/driver/link_helpers.h"
+#include "formats/dex/model/descriptors.h"
+#include "formats/dex/write/string_sort.h"
+#include "support/error.h"
+
+namespace dexlab::compiler {
+namespace {
+
+using Role = ProgramClass::Role;
+
+/// Returns the types, and leaves `class_numbers` pointing to the definition of each that is kept.
+std::vector<uint32_t> distinct_types(Compilation& compilation) {
+  std::vector<uint32_t> types;
+  for (size_t i = 0; i < compilation.classes.size(); ++i) {
+    const ProgramClass& item = compilation.classes[i];
+    if (item.role == Role::kGlobal && compilation.options.intermediate &&
+        !compilation.options.globals_output.empty()) {
+      compilation.global_uses.push_back(item);
+    }
+    uint32_t& number = compilation.class_numbers[raw(item.cls->type)];
+    if (number == 0) {
+      number = i + 1;
+      types.push_back(raw(item.cls->type));
+      continue;
+    }
+    ProgramClass& first = compilation.classes[number - 1];
+    if (!unite_helpers(compilation, first, item)) {
+      fail("{}: class {} is defined twice: here and in {}", item.cls->origin,
+           compilation.symbols.describe(item.cls->type), first.cls->origin);
+    }
+  }
+  return types;
+}
+
+void sort_by_package(std::vector<uint32_t>& types, const dex::Symbols& symbols) {
+  dex::sort_strings(types, symbols);
+  std::vector<std::pair<std::string_view, uint32_t>> keyed;
+  keyed.reserve(types.size());
+  for (const uint32_t type : types)
+    keyed.emplace_back(dex::package_of(symbols[dex::TypeId{type}]), type);
+  // Class names begin with capitals and packages do not, so this order usually holds already.
+  const auto package = [](const auto& item) { return item.first; };
+  if (std::ranges::is_sorted(keyed, {}, package)) return;
+  std::ranges::stable_sort(keyed, {}, package);
+  for (size_t i = 0; i < types.size(); ++i) types[i] = keyed[i].second;
+}
+
+void refuse_cycles(const Compilation& compilation) {
+  enum State : uint8_t { kUnseen, kOnPath, kDone };
+  std::vector<State> states(compilation.classes.size());
+  std::vector<std::pair<uint32_t, size_t>> path;
+  const auto enter = [&](dex::TypeId type) {
+    const uint32_t number = compilation.class_numbers[raw(type)];
+    if (number == 0 || states[number - 1] == kDone) return;
+    if (states[number - 1] == kOnPath) {
+      fail("{}: class {} is its own supertype", compilation.classes[number - 1].cls->origin,
+           compilation.symbols.describe(type));
+    }
+    states[number - 1] = kOnPath;
+    path.emplace_back(number - 1, 0);
+  };
+  for (const ProgramClass& root : compilation.classes) {
+    for (enter(root.cls->type); !path.empty();) {
+      const dex::Class& cls = *compilation.classes[path.back().first].cls;
+      const std::span<const dex::TypeId> interfaces = compilation.symbols[cls.interfaces];
+      const size_t step = path.back().second++;
+      if (step <= interfaces.size()) {
+        enter(step == 0 ? cls.superclass : interfaces[step - 1]);
+      } else {
+        states[path.back().first] = kDone;
+        path.pop_back();
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void unite_classes(Compilation& compilation) {
+  supply_missing_classes(compilation);
+  call_instance_bridges(compilation);
+  compilation.class_numbers.assign(compilation.symbols.size(dex::IndexKind::kType), 0);
+  std::vector<uint32_t> types = distinct_types(compilation);
+  sort_by_package(types, compilation.symbols);
+
+  std::vector<ProgramClass> sorted;
+  sorted.reserve(types.size());
+  for (const uint32_t type : types) {
+    sorted.push_back(compilation.classes[compilation.class_numbers[type] - 1]);
+    compilation.class_numbers[type] = sorted.size();
+  }
+  compilation.classes = std::move(sorted);
+  refuse_cycles(compilation);
+}
+
+}  // namespace dexlab::compiler

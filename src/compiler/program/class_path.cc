@@ -1,0 +1,250 @@
+#include "compiler/program/class_path.h"
+
+#include <tsl/robin_map.h>
+#include <unistd.h>
+
+#include <functional>
+
+#include "compiler/program/inputs.h"
+#include "compiler/program/jdk_image.h"
+#include "formats/dex/read/class_reader.h"
+#include "formats/dex/model/descriptors.h"
+#include "formats/dex/model/mutf8.h"
+#include "support/hash.h"
+
+namespace dexlab::classfile {
+namespace {
+
+/// Where a class is defined: in a class file's bytes, or as a DEX class.
+struct Location {
+  Bytes bytes;
+  std::string_view origin;
+  const dex::Class* dex_class = nullptr;
+  Source source = Source::kProgram;
+
+  explicit operator bool() const { return !origin.empty(); }
+};
+
+/// One entry of the path. `file_name` is "a/b/C.class".
+using Finder =
+    std::function<Location(dex::TypeId type, const std::string& file_name, Arena& arena)>;
+
+/// What is known about one type.
+struct Slot {
+  dex::TypeId type{};
+  /// These two are guarded by the shard's mutex.
+  bool searched = false;
+  Location location;
+  /// By Detail. A level that was read fills those below it too.
+  std::array<std::atomic<const Class*>, 4> classes{};
+  std::atomic<bool> missing = false;
+};
+
+bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+const Class* declarations_of(const dex::Class& from, const dex::Symbols& symbols, Arena& arena) {
+  constexpr uint32_t kJvmFlags = 0xffff;
+  Class* cls = arena.make<Class>();
+  cls->access = from.access;
+  cls->type = from.type;
+  cls->superclass = from.superclass;
+  cls->interfaces = ArenaVector(arena.copy(symbols[from.interfaces]));
+  cls->origin = from.origin;
+  for (const dex::Field& field : from.fields)
+    cls->fields.push_back(arena, {{field.access}, field.id});
+  for (const dex::Method& method : from.methods) {
+    cls->methods.push_back(arena, {{method.access & kJvmFlags}, method.id});
+  }
+  return cls;
+}
+
+}  // namespace
+
+struct ClassPath::State {
+  explicit State(dex::Symbols& symbols) : symbols(symbols) {}
+
+  struct Shard {
+    std::mutex mutex;
+    Arena arena;
+  };
+
+  Shard& shard_of(dex::TypeId type) { return shards[raw(type) % shards.size()]; }
+
+  Slot& slot_of(dex::TypeId type) {
+    const uint32_t id = slots.intern(
+        hash_words(raw(type), 0), [&](const Slot* slot) { return slot->type == type; },
+        [&] {
+          const std::lock_guard<std::mutex> lock(slot_mutex);
+          return new (slot_arena.allocate<Slot>(1).data()) Slot{.type = type};
+        });
+    return *slots[id];
+  }
+
+  Location search(dex::TypeId type, Arena& arena) {
+    const std::string file_name = dex::mutf8_to_utf8(dex::internal_name(symbols[type])) + ".class";
+    for (const Source source : {Source::kClassPath, Source::kLibrary}) {
+      for (const auto& [entry_source, finder] : finders) {
+        if (entry_source != source) continue;
+        if (Location location = finder(type, file_name, arena)) {
+          location.source = source;
+          return location;
+        }
+      }
+    }
+    return {};
+  }
+
+  void load(Slot& slot, Detail detail) {
+    Shard& shard = shard_of(slot.type);
+    const std::lock_guard<std::mutex> lock(shard.mutex);
+    if (slot.classes[dex::raw(detail)] != nullptr) return;
+    if (!slot.searched) slot.location = search(slot.type, shard.arena);
+    slot.searched = true;
+    const Location& location = slot.location;
+    const Class* cls = nullptr;
+    if (location.dex_class != nullptr) {
+      cls = declarations_of(*location.dex_class, symbols, shard.arena);
+    } else if (location) {
+      cls = read_class(location.bytes, location.origin, detail, symbols, shard.arena);
+    }
+    // A file whose name does not fit its class defines nothing under that name.
+    if (cls == nullptr || cls->type != slot.type) {
+      slot.missing = true;
+      return;
+    }
+    for (size_t level = 0; level <= dex::raw(detail); ++level) {
+      if (slot.classes[level] == nullptr) slot.classes[level] = cls;
+    }
+  }
+
+  Finder jdk_finder(const std::string& image_path) {
+    const auto image = std::make_shared<JdkImage>(inputs.files().open(image_path), image_path);
+    return [image](dex::TypeId, const std::string& name, Arena& arena) {
+      const Bytes bytes = image->find_class(name);
+      return bytes.empty() ? Location{}
+                           : Location{bytes, arena.copy_text(image->path() + "!" + name)};
+    };
+  }
+
+  /// The directory is not listed: it may be large, and a compilation needs little of it.
+  Finder directory_finder(const std::string& directory) {
+    return [this, directory](dex::TypeId type, const std::string& name, Arena& arena) {
+      // No class has a dot in its name, and ".." would lead out of the directory.
+      if (name.find('.') != name.rfind('.')) return Location{};
+      std::string path = directory + "/" + name;
+      if (inputs.files().watch(path))
+        return Location{read_file(path, arena), arena.copy_text(path)};
+
+      path.replace(path.rfind('.'), std::string::npos, ".dex");  // As --file-per-class names them.
+      if (!inputs.files().watch(path)) return Location{};
+      tsl::robin_map<dex::TypeId, Location> classes;
+      index_dex(read_file(path, arena), arena.copy_text(path), classes, arena);
+      return classes[type];
+    };
+  }
+
+  /// An archive's class files are found by name. DEX and loose files must be read to be known.
+  Finder file_finder(const std::string& path) {
+    struct Contents {
+      std::vector<Resource> resources;
+      std::once_flag indexed;
+      tsl::robin_map<std::string_view, const Resource*> by_name;
+      tsl::robin_map<dex::TypeId, Location> by_type;
+      Arena arena;
+    };
+    auto contents = std::make_shared<Contents>();
+    inputs.scan(path, contents->resources);
+    const auto index = [this](Contents& c) {
+      c.by_name.reserve(c.resources.size());
+      for (const Resource& resource : c.resources) {
+        if (resource.archive != nullptr && resource.kind == Resource::Kind::kClass) {
+          c.by_name.emplace(resource.name, &resource);
+        } else {
+          index_by_type(resource, c.by_type, c.arena);
+        }
+      }
+    };
+    return [contents, index](dex::TypeId type, const std::string& name, Arena& arena) {
+      std::call_once(contents->indexed, index, *contents);
+      if (const auto found = contents->by_name.find(name); found != contents->by_name.end()) {
+        return Location{found->second->load(arena), arena.copy_text(found->second->origin())};
+      }
+      const auto found = contents->by_type.find(type);
+      return found == contents->by_type.end() ? Location{} : found->second;
+    };
+  }
+
+  void index_by_type(const Resource& resource, tsl::robin_map<dex::TypeId, Location>& into,
+                     Arena& arena) {
+    const Bytes bytes = resource.load(arena);
+    const std::string_view origin = arena.copy_text(resource.origin());
+    if (resource.kind == Resource::Kind::kClass) {
+      into.emplace(read_class(bytes, origin, Detail::kHeader, symbols, arena)->type,
+                   Location{bytes, origin});
+    } else {
+      index_dex(bytes, origin, into, arena);
+    }
+  }
+
+  void index_dex(Bytes bytes, std::string_view origin, tsl::robin_map<dex::TypeId, Location>& into,
+                 Arena& arena) {
+    for (const dex::DexFile& file : dex::DexFile::open(bytes, origin, arena)) {
+      // Its call sites are never written, so they need only stay clear of the program's.
+      const dex::LinkedFile linked(file, ~0U, symbols, arena);
+      dex::ClassReader reader(linked, arena);
+      for (uint32_t i = 0; i < file.class_defs().size(); ++i) {
+        const dex::Class* cls = arena.make(reader.read(i));
+        into.emplace(cls->type, Location{{}, origin, cls});
+      }
+    }
+  }
+
+  void define(dex::TypeId type, const Location& location) {
+    Slot& slot = slot_of(type);
+    if (!std::exchange(slot.searched, true)) slot.location = location;
+  }
+
+  dex::Symbols& symbols;
+  Inputs inputs;
+  std::vector<std::pair<Source, Finder>> finders;
+  InternTable<Slot*> slots;
+  std::mutex slot_mutex;
+  Arena slot_arena;
+  std::array<Shard, 4> shards;
+};
+
+ClassPath::ClassPath(dex::Symbols& symbols) : state_(std::make_unique<State>(symbols)) {}
+
+ClassPath::~ClassPath() = default;
+
+void ClassPath::add_program_class(dex::TypeId type, Bytes bytes, std::string_view origin) {
+  state_->define(type, {bytes, origin});
+}
+
+void ClassPath::add_program_class(const dex::Class& cls) {
+  state_->define(cls.type, {{}, cls.origin, &cls});
+}
+
+void ClassPath::add(const std::string& path, Source source) {
+  const auto finder = [&]() -> Finder {
+    if (!is_directory(path) || exists(path + "/classes.dex")) return state_->file_finder(path);
+    if (exists(path + "/lib/modules")) return state_->jdk_finder(path + "/lib/modules");
+    for (const char* java8_library : {"/jre/lib/rt.jar", "/lib/rt.jar"}) {
+      if (exists(path + java8_library)) return state_->file_finder(path + java8_library);
+    }
+    return state_->directory_finder(path);
+  };
+  state_->finders.emplace_back(source, finder());
+}
+
+const InputFiles& ClassPath::files() const { return state_->inputs.files(); }
+
+Definition ClassPath::find(dex::TypeId type, Detail detail) const {
+  if (!state_->symbols[type].starts_with('L')) return {};
+  Slot& slot = state_->slot_of(type);
+  const std::atomic<const Class*>& cls = slot.classes[dex::raw(detail)];
+  if (cls == nullptr && !slot.missing) state_->load(slot, detail);
+  return slot.missing ? Definition{} : Definition{cls, slot.location.source};
+}
+
+}  // namespace dexlab::classfile

@@ -1,0 +1,51 @@
+// Finds classes by name in the program, the class path and the library, in that order. Nothing is
+// inflated or parsed until it is asked for, and then only as far as needed.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "formats/classfile/read/reader.h"
+
+namespace dexlab {
+class InputFiles;
+}
+
+namespace dexlab::classfile {
+
+enum class Source : uint8_t { kProgram, kClassPath, kLibrary };
+
+/// A class as its input defines it, before any desugaring.
+struct Definition {
+  const Class* cls = nullptr;
+  Source source = Source::kLibrary;
+
+  explicit operator bool() const { return cls != nullptr; }
+  const Class* operator->() const { return cls; }
+};
+
+/// Once filled, it may be searched from several threads. Results last as long as the object.
+class ClassPath {
+ public:
+  explicit ClassPath(dex::Symbols& symbols);
+  ~ClassPath();
+
+  /// A class file that is being compiled. The bytes and the origin are borrowed.
+  void add_program_class(dex::TypeId type, Bytes bytes, std::string_view origin);
+  /// A DEX class that is being merged, borrowed. It is found without code or attributes.
+  void add_program_class(const dex::Class& cls);
+  /// A class or DEX file, a directory, an archive, an AAR or a JDK home.
+  void add(const std::string& path, Source source);
+
+  /// Empty if the class is missing, or `type` is an array or primitive.
+  Definition find(dex::TypeId type, Detail detail) const;
+
+  /// Those of the class path and the library that have been opened so far.
+  const InputFiles& files() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace dexlab::classfile

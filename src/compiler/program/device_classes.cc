@@ -1,0 +1,93 @@
+#include "compiler/program/device_classes.h"
+
+#include <limits>
+#include <unordered_set>
+
+#include "formats/dex/model/descriptors.h"
+
+namespace dexlab::ir {
+namespace {
+
+/// Classes of API level 1 that programs often extend or return, without "java/" and in order. A
+/// class that this list lacks costs only a cast.
+// clang-format off
+constexpr auto kOldest = std::to_array<std::string_view>({
+    "io/BufferedReader", "io/BufferedWriter", "io/Closeable", "io/DataInput", "io/DataOutput",
+    "io/Externalizable", "io/File", "io/FilterInputStream", "io/FilterOutputStream", "io/Flushable",
+    "io/IOException", "io/InputStream", "io/OutputStream", "io/Reader", "io/Serializable",
+    "io/Writer",
+    "lang/Appendable", "lang/Boolean", "lang/Byte", "lang/CharSequence", "lang/Character",
+    "lang/Class", "lang/ClassLoader", "lang/Cloneable", "lang/Comparable", "lang/Double",
+    "lang/Enum", "lang/Error", "lang/Exception", "lang/Float", "lang/IllegalArgumentException",
+    "lang/IllegalStateException", "lang/Integer", "lang/Iterable", "lang/Long", "lang/Number",
+    "lang/Object", "lang/Runnable", "lang/RuntimeException", "lang/Short", "lang/String",
+    "lang/StringBuilder", "lang/Thread", "lang/Throwable", "lang/annotation/Annotation",
+    "lang/ref/WeakReference", "lang/reflect/Type", "math/BigDecimal", "math/BigInteger",
+    "util/AbstractCollection", "util/AbstractList", "util/AbstractMap", "util/AbstractQueue",
+    "util/AbstractSet", "util/ArrayList", "util/Collection", "util/Comparator", "util/Enumeration",
+    "util/HashMap", "util/HashSet", "util/Iterator", "util/LinkedHashMap", "util/LinkedHashSet",
+    "util/LinkedList", "util/List", "util/ListIterator", "util/Map", "util/Map$Entry", "util/Queue",
+    "util/RandomAccess", "util/Set", "util/SortedMap", "util/SortedSet", "util/TreeMap",
+    "util/TreeSet", "util/concurrent/Callable", "util/concurrent/ConcurrentHashMap",
+    "util/concurrent/ConcurrentMap", "util/concurrent/Executor", "util/concurrent/ExecutorService",
+    "util/concurrent/Future",
+});
+// clang-format on
+static_assert(std::ranges::is_sorted(kOldest));
+
+/// The beginnings of the names of interfaces that came with API level 24.
+constexpr auto kOfJava8 = std::to_array<std::string_view>(
+    {"util/function/", "util/PrimitiveIterator", "util/Spliterator"});
+
+constexpr int kUnknownLevel = std::numeric_limits<int>::max();
+
+int listed_level(std::string_view descriptor) {
+  if (!descriptor.starts_with("Ljava/")) return kUnknownLevel;
+  const std::string_view name = dex::internal_name(descriptor).substr(std::size("java"));
+  if (std::ranges::binary_search(kOldest, name)) return 1;
+  const auto matches = [&](std::string_view start) { return name.starts_with(start); };
+  return std::ranges::any_of(kOfJava8, matches) ? 24 : kUnknownLevel;
+}
+
+}  // namespace
+
+bool DeviceClasses::may_be_absent(dex::TypeId type, int api) {
+  if (!levels_.contains(type)) levels_[type] = find_level(type);
+  return levels_[type] > api;
+}
+
+int DeviceClasses::find_level(dex::TypeId type) const {
+  int level = 1;
+  std::vector<dex::TypeId> work = {type};
+  std::unordered_set<dex::TypeId> seen;
+  while (!work.empty()) {
+    const dex::TypeId next = work.back();
+    work.pop_back();
+    if (next == dex::TypeId::kNone || !seen.insert(next).second) continue;
+    if (const int listed = listed_level(symbols_[next]); listed != kUnknownLevel) {
+      level = std::max(level, listed);
+      continue;
+    }
+    const classfile::Definition found = class_path_.find(next, classfile::Detail::kHeader);
+    if (!found || found.source == classfile::Source::kLibrary) return kUnknownLevel;
+    work.push_back(found->superclass);
+    work.insert(work.end(), found->interfaces.begin(), found->interfaces.end());
+  }
+  return level;
+}
+
+bool DeviceClasses::is_interface(dex::TypeId type) const {
+  const classfile::Definition found = class_path_.find(type, classfile::Detail::kHeader);
+  return found && found->is_interface();
+}
+
+bool DeviceClasses::is_accessible(dex::TypeId type, dex::TypeId user) const {
+  const std::string_view name = symbols_[type];
+  if (dex::package_of(name) == dex::package_of(symbols_[user])) return true;
+  if (const classfile::Definition found = class_path_.find(type, classfile::Detail::kHeader))
+    return found->is(dex::kAccPublic);
+  // Without --lib: the platform's API shows only public classes.
+  return name.starts_with("Ljava/") || name.starts_with("Ljavax/") || name.starts_with("Landroid/");
+}
+
+}  // namespace dexlab::ir

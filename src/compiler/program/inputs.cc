@@ -1,0 +1,236 @@
+#include "compiler/program/inputs.h"
+
+#include <strings.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <optional>
+
+#include "formats/classfile/read/reader.h"
+#include "formats/dex/read/file.h"
+
+namespace dexlab::classfile {
+namespace {
+
+bool has_extension(std::string_view name, std::string_view extension) {
+  return name.size() >= extension.size() &&
+         strncasecmp(name.end() - extension.size(), extension.begin(), extension.size()) == 0;
+}
+
+bool is_archive_name(std::string_view name) {
+  return std::ranges::any_of(std::array{".jar", ".zip", ".aar", ".apk", ".aab"},
+                             [&](const char* extension) { return has_extension(name, extension); });
+}
+
+/// `name` is relative to the archive or directory.
+std::optional<Resource::Kind> kind_by_name(std::string_view name) {
+  // Android has neither modules nor multi-release jars; macOS puts its own "._" files into zips.
+  const std::string_view base = name.substr(name.rfind('/') + 1);
+  if (name.starts_with("META-INF/") || base == "module-info.class" || base.starts_with("._")) {
+    return std::nullopt;
+  }
+  if (has_extension(name, ".class")) return Resource::Kind::kClass;
+  if (has_extension(name, ".dex")) return Resource::Kind::kDex;
+  return std::nullopt;
+}
+
+struct LooseFile {
+  std::string path;
+  std::string relative_path;
+};
+
+/// Sorted, so that the file system's order reaches no message.
+std::vector<LooseFile> list_files(const std::string& directory) {
+  namespace fs = std::filesystem;
+  std::vector<LooseFile> files;
+  try {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(
+             directory, fs::directory_options::follow_directory_symlink)) {
+      if (std::error_code broken_link; entry.is_directory(broken_link)) continue;
+      files.push_back({entry.path(), entry.path().lexically_relative(directory)});
+    }
+  } catch (const fs::filesystem_error& error) {
+    fail("{}: cannot list: {}", directory, error.code().message());
+  }
+  std::ranges::sort(files, {}, &LooseFile::path);
+  return files;
+}
+
+/// Which entries of an archive are its code.
+enum class Packaging : uint8_t { kPlain, kApk, kBundle, kAar };
+
+bool is_jar_of_aar(const ZipEntry& entry) {
+  return entry.name == "classes.jar" ||
+         (entry.name.starts_with("libs/") && entry.name.ends_with(".jar"));
+}
+
+/// Where an app keeps files that it reads as data, whatever their names.
+bool is_data(std::string_view name) {
+  return name.starts_with("assets/") || name.starts_with("res/");
+}
+
+std::string_view inside_module(std::string_view name) { return name.substr(name.find('/') + 1); }
+
+/// A jar may have a manifest, a DEX file or another jar among its resources, so its class files
+/// decide.
+Packaging packaging_of(const ZipReader& archive) {
+  const bool is_bundle = archive.find("BundleConfig.pb") != nullptr;
+  const bool has_manifest = archive.find("AndroidManifest.xml") != nullptr;
+  if (!is_bundle && !has_manifest && archive.find("classes.jar") == nullptr) {
+    return Packaging::kPlain;
+  }
+  bool has_dex = false;
+  for (const ZipEntry& entry : archive.entries()) {
+    const std::string_view name = is_bundle ? inside_module(entry.name) : entry.name;
+    const auto kind = kind_by_name(entry.name);
+    if (!kind || is_data(name) || (is_bundle && name.starts_with("root/"))) continue;
+    if (kind == Resource::Kind::kClass) return Packaging::kPlain;
+    has_dex = true;
+  }
+  if (is_bundle) return Packaging::kBundle;
+  if (has_manifest && archive.find("classes.dex") != nullptr) return Packaging::kApk;
+  return has_dex ? Packaging::kPlain : Packaging::kAar;
+}
+
+bool is_code(Packaging packaging, std::string_view name, Resource::Kind kind) {
+  switch (packaging) {
+    case Packaging::kApk: return dex::multidex_number(name) != 0;
+    case Packaging::kBundle: {
+      const std::string_view in_module = inside_module(name);
+      return in_module.starts_with("dex/") && dex::multidex_number(in_module.substr(4)) != 0;
+    }
+    case Packaging::kAar: return false;
+    case Packaging::kPlain: break;
+  }
+  return kind == Resource::Kind::kClass || !name.starts_with("assets/");
+}
+
+}  // namespace
+
+bool is_directory(const std::string& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+std::string Resource::origin() const {
+  return archive != nullptr ? archive->origin_of(*entry) : std::string(name);
+}
+
+Bytes Resource::load(Arena& arena) const {
+  if (archive != nullptr) return archive->read(*entry, arena);
+  return content.empty() ? read_file(std::string(name), arena) : stable_copy(content, arena);
+}
+
+void Inputs::warn_of_unread(const std::string& path, std::string_view name) {
+  warnings_.push_back(
+      fmt::format("{}: {} is not read; give it as an input of its own if it is code", path, name));
+}
+
+void Inputs::scan_directory(const std::string& path, std::vector<Resource>& into) {
+  const size_t before = into.size();
+  const std::vector<LooseFile> files = list_files(path);
+  for (const LooseFile& file : files) {
+    if (const auto kind = kind_by_name(file.relative_path)) {
+      // A broken link is kept, so that loading it says what is wrong.
+      const uint64_t size = files_.watch(file.path).value_or(0);
+      into.push_back({*kind, nullptr, nullptr, arena_.copy_text(file.path), size});
+    }
+  }
+  if (into.size() != before) return;
+  const auto archive = std::ranges::find_if(files, is_archive_name, &LooseFile::relative_path);
+  if (archive != files.end()) warn_of_unread(path, archive->relative_path);
+}
+
+void Inputs::scan(const std::string& path, std::vector<Resource>& into) {
+  if (is_directory(path)) {
+    scan_directory(path, into);
+    return;
+  }
+
+  const Bytes bytes = files_.open(path);
+  if (bytes.empty()) fail("{}: the file is empty", path);
+  if (has_class_magic(bytes) || dex::has_dex_magic(bytes)) {
+    if (path == "module-info.class" || path.ends_with("/module-info.class")) return;
+    into.push_back({has_class_magic(bytes) ? Resource::Kind::kClass : Resource::Kind::kDex, nullptr,
+                    nullptr, arena_.copy_text(path), bytes.size(), bytes});
+    return;
+  }
+  if (!ZipReader::is_zip(bytes)) fail("{}: not a DEX file, a class file or a zip archive", path);
+  scan_archive(begin_archive(bytes, path), into);
+}
+
+const ZipReader& Inputs::begin_archive(Bytes bytes, const std::string& path) {
+  outermost_ = &archives_.emplace_back(bytes, path);
+  wanted_bytes_ = 0;
+  return *outermost_;
+}
+
+void Inputs::want(const ZipEntry& entry) {
+  wanted_bytes_ += std::min(entry.size, ZipReader::kMaxEntrySize);
+  outermost_->check_expansion(wanted_bytes_);
+}
+
+const ZipReader& Inputs::open_archive(const std::string& path) {
+  return begin_archive(files_.open(path), path);
+}
+
+const ZipReader& Inputs::open_nested(const ZipReader& outer, const ZipEntry& entry) {
+  want(entry);
+  return archives_.emplace_back(outer.read(entry, arena_), outer.origin_of(entry));
+}
+
+void Inputs::scan_archive(const ZipReader& archive, std::vector<Resource>& into) {
+  const auto add_entries = [&](const ZipReader& zip, Packaging packaging) {
+    for (const ZipEntry& entry : zip.entries()) {
+      const auto kind = kind_by_name(entry.name);
+      if (kind && is_code(packaging, entry.name, *kind)) {
+        want(entry);
+        into.push_back({*kind, &zip, &entry, entry.name, entry.size});
+      }
+    }
+  };
+  const size_t before = into.size();
+  const Packaging packaging = packaging_of(archive);
+  add_entries(archive, packaging);
+  const bool has_code = into.size() != before;
+  const auto seems_to_be_code = [&](std::string_view name) {
+    if (packaging == Packaging::kApk && kind_by_name(name)) {
+      return !is_data(name) && dex::multidex_number(name) == 0;
+    }
+    return name == "classes.jar" || (!has_code && is_archive_name(name));
+  };
+  for (const ZipEntry& entry : archive.entries()) {
+    if (packaging == Packaging::kAar) {
+      if (is_jar_of_aar(entry)) add_entries(open_nested(archive, entry), Packaging::kPlain);
+    } else if (seems_to_be_code(entry.name)) {
+      warn_of_unread(archive.origin(), entry.name);
+      return;
+    }
+  }
+}
+
+void Inputs::scan_globals(const std::string& path, std::vector<Resource>& into) {
+  if (!is_directory(path)) {
+    scan_globals(open_archive(path), true, into);
+    return;
+  }
+  for (const LooseFile& file : list_files(path)) {
+    if (file.path.ends_with(".globals")) scan_globals(open_archive(file.path), false, into);
+  }
+}
+
+void Inputs::scan_globals(const ZipReader& archive, bool may_nest, std::vector<Resource>& into) {
+  for (const ZipEntry& entry : archive.entries()) {
+    if (entry.name.ends_with(".global")) {
+      want(entry);
+      into.push_back({Resource::Kind::kDex, &archive, &entry, entry.name, entry.size});
+    } else if (may_nest && entry.name.ends_with(".globals")) {
+      scan_globals(open_nested(archive, entry), false, into);
+    } else if (!entry.is_directory() && entry.name != "kind" && entry.name != "compilerinfo") {
+      fail("{}: not a file of global synthetics: it has the entry {}", archive.origin(),
+           entry.name);
+    }
+  }
+}
+
+}  // namespace dexlab::classfile

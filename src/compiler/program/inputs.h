@@ -1,0 +1,66 @@
+// Finds the class files and DEX files in what a command line names. A file's kind comes from its
+// content; that of an archive's entry, or of a file in a directory, from its name.
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "support/files/input_files.h"
+#include "formats/archive/zip_reader.h"
+
+namespace dexlab::classfile {
+
+struct Resource {
+  enum class Kind : uint8_t { kClass, kDex };
+
+  Kind kind;
+  /// Null for a loose file.
+  const ZipReader* archive;
+  const ZipEntry* entry;
+  /// The entry's name, or the loose file's path.
+  std::string_view name;
+  /// Of the content; a guide for scheduling.
+  uint64_t size;
+  /// Of a loose file that is open already.
+  Bytes content;
+
+  std::string origin() const;
+  /// The content, in `arena`. May be called from several threads.
+  Bytes load(Arena& arena) const;
+};
+
+/// Keeps archives open for as long as their resources are in use.
+class Inputs {
+ public:
+  /// Appends what is in a class or DEX file, a directory, or a jar, zip, APK, AAB or AAR.
+  void scan(const std::string& path, std::vector<Resource>& into);
+  /// Appends the classes in a `.globals` file, or in an archive or directory of those.
+  void scan_globals(const std::string& path, std::vector<Resource>& into);
+
+  InputFiles& files() { return files_; }
+  const InputFiles& files() const { return files_; }
+  /// A message for each input that seems to hold code in a place where none is read.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+ private:
+  void scan_directory(const std::string& path, std::vector<Resource>& into);
+  void warn_of_unread(const std::string& path, std::string_view name);
+  const ZipReader& begin_archive(Bytes bytes, const std::string& path);
+  /// Counts an entry, at any depth, against what the outermost archive may inflate to.
+  void want(const ZipEntry& entry);
+  const ZipReader& open_archive(const std::string& path);
+  const ZipReader& open_nested(const ZipReader& outer, const ZipEntry& entry);
+  void scan_archive(const ZipReader& archive, std::vector<Resource>& into);
+  void scan_globals(const ZipReader& archive, bool may_nest, std::vector<Resource>& into);
+
+  Arena arena_;
+  InputFiles files_;
+  std::vector<std::string> warnings_;
+  std::deque<ZipReader> archives_;
+  const ZipReader* outermost_ = nullptr;
+  uint64_t wanted_bytes_ = 0;
+};
+
+bool is_directory(const std::string& path);
+
+}  // namespace dexlab::classfile

@@ -1,0 +1,166 @@
+#include "formats/archive/zip_reader.h"
+
+#include <libdeflate.h>
+
+#include <optional>
+
+#include "support/byte_reader.h"
+#include "support/files/mapped_file.h"
+#include "formats/archive/zip_format.h"
+
+namespace dexlab {
+namespace {
+
+/// Deflate cannot shrink data further, so a larger claim is refused before memory is set aside.
+constexpr uint64_t kMaxDeflateRatio = 1032;
+
+constexpr std::string_view kInflatesTooFar =
+    "the content would inflate to over 100 times the archive";
+
+/// Code deflates to about a third.
+bool inflates_too_far(uint64_t size, Bytes archive) {
+  constexpr uint64_t kHarmlessSize = 128 << 20;
+  return size > std::max(kHarmlessSize, 100 * archive.size());
+}
+
+/// The end record is last but for a comment of up to 64 KiB.
+std::optional<size_t> find_end_record(Bytes bytes) {
+  if (bytes.size() < sizeof(zip::End)) return std::nullopt;
+  const size_t last = bytes.size() - sizeof(zip::End);
+  for (size_t back = 0; back <= std::min<size_t>(last, 0xffff); ++back) {
+    const auto end = load<zip::End>(&bytes[last - back]);
+    if (end.signature == zip::End::kSignature && end.comment_length <= back) return last - back;
+  }
+  return std::nullopt;
+}
+
+struct Directory {
+  uint64_t offset;
+  uint64_t size;
+  uint64_t preamble = 0;  // bytes before the archive that its offsets do not count
+};
+
+Directory locate_directory(const ByteReader& file, size_t end_offset) {
+  if (end_offset >= sizeof(zip::End64Locator)) {
+    const auto locator = file.at(end_offset - sizeof(zip::End64Locator)).read<zip::End64Locator>();
+    if (locator.signature == zip::End64Locator::kSignature) {
+      ByteReader record = file.at(locator.end64_offset);
+      const auto end64 = record.read<zip::End64>();
+      if (end64.signature != zip::End64::kSignature) record.fail("damaged zip64 end record");
+      return {end64.directory_offset, end64.directory_size};
+    }
+  }
+  const auto end = file.at(end_offset).read<zip::End>();
+  const uint64_t directory_end = uint64_t{end.directory_offset} + end.directory_size;
+  if (directory_end > end_offset) file.at(end_offset).fail("damaged zip end record");
+  const uint64_t preamble = end_offset - directory_end;
+  return {end.directory_offset + preamble, end.directory_size, preamble};
+}
+
+void read_zip64_extra(ByteReader extra, ZipEntry& entry) {
+  while (extra.remaining() >= 4) {
+    const uint16_t id = extra.u16();
+    ByteReader field = extra.part(extra.u16());
+    if (id != zip::kZip64Extra) continue;
+    for (uint64_t* number : {&entry.size, &entry.stored_size, &entry.header_offset}) {
+      if (*number == zip::kSeeZip64) *number = field.u64();
+    }
+  }
+}
+
+bool inflate(Bytes deflated, std::span<uint8_t> content) {
+  using Inflater = std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)>;
+  thread_local const Inflater inflater(libdeflate_alloc_decompressor(),
+                                       libdeflate_free_decompressor);
+  if (!inflater) throw std::bad_alloc();
+  return libdeflate_deflate_decompress(inflater.get(), deflated.data(), deflated.size(),
+                                       content.data(), content.size(),
+                                       nullptr) == LIBDEFLATE_SUCCESS;
+}
+
+}  // namespace
+
+bool ZipReader::is_zip(Bytes bytes) {
+  if (as_text(bytes).starts_with("PK\3\4")) return true;
+  const std::optional<size_t> end = find_end_record(bytes);
+  return end &&
+         *end + sizeof(zip::End) + load<zip::End>(&bytes[*end]).comment_length == bytes.size();
+}
+
+ZipReader::ZipReader(Bytes bytes, std::string origin) : bytes_(bytes), origin_(std::move(origin)) {
+  const std::optional<size_t> end = find_end_record(bytes);
+  if (!end) fail("{}: the zip directory is missing; the file is cut short or damaged", origin_);
+  const ByteReader file(bytes, origin_);
+  const Directory directory = locate_directory(file, *end);
+
+  // The directory's size is trusted over the entry count, which some tools let wrap at 65,536.
+  ByteReader reader = file.at(directory.offset).part(directory.size);
+  entries_.reserve(directory.size / (2 * sizeof(zip::CentralHeader)));
+  while (!reader.at_end()) {
+    const auto header = reader.read<zip::CentralHeader>();
+    if (header.signature != zip::CentralHeader::kSignature) reader.fail("damaged zip directory");
+    ZipEntry entry{.name = as_text(reader.bytes(header.entry.name_length)),
+                   .size = header.entry.size,
+                   .stored_size = header.entry.stored_size,
+                   .header_offset = header.header_offset,
+                   .crc = header.entry.crc,
+                   .method = header.entry.method,
+                   .flags = header.entry.flags};
+    const ByteReader extra = reader.part(header.entry.extra_length);
+    if (std::max({entry.size, entry.stored_size, entry.header_offset}) == zip::kSeeZip64) {
+      read_zip64_extra(extra, entry);
+    }
+    reader.skip(header.comment_length);
+    entry.header_offset += directory.preamble;
+    entries_.push_back(entry);
+  }
+}
+
+const ZipEntry* ZipReader::find(std::string_view name) const {
+  const auto found = std::ranges::find(entries_, name, &ZipEntry::name);
+  return found == entries_.end() ? nullptr : &*found;
+}
+
+std::string ZipReader::origin_of(const ZipEntry& entry) const {
+  return std::string(origin_).append("!").append(entry.name);
+}
+
+void ZipReader::check_expansion(uint64_t size) const {
+  if (inflates_too_far(size, bytes_)) fail("{}: {}", origin_, kInflatesTooFar);
+}
+
+Bytes ZipReader::read(const ZipEntry& entry, Arena& arena) const {
+  const auto refuse = [&](std::string_view cause) { fail("{}: {}", origin_of(entry), cause); };
+  if ((entry.flags & zip::kEncryptedFlag) != 0) refuse("the entry is encrypted");
+  if (entry.size > kMaxEntrySize) refuse("the entry is larger than the limit of 1 GiB");
+  if (inflates_too_far(entry.size, bytes_)) refuse(kInflatesTooFar);
+
+  if (entry.header_offset > bytes_.size()) refuse("the entry lies past the end of the archive");
+  Bytes rest = bytes_.subspan(entry.header_offset);
+  if (rest.size() < sizeof(zip::LocalHeader)) refuse("the entry is cut short");
+  const auto header = load<zip::LocalHeader>(rest.data());
+  if (header.signature != zip::LocalHeader::kSignature) refuse("the entry's header is damaged");
+  const size_t header_size = sizeof header + header.entry.name_length + header.entry.extra_length;
+  rest = rest.subspan(std::min(header_size, rest.size()));
+  if (entry.stored_size > rest.size()) refuse("the entry is cut short");
+
+  Bytes content = rest.first(entry.stored_size);
+  if (entry.method == zip::kDeflated) {
+    if (entry.size > entry.stored_size * kMaxDeflateRatio) refuse("the entry's size is impossible");
+    const std::span<uint8_t> inflated = arena.allocate<uint8_t>(entry.size);
+    if (entry.size != 0 && !inflate(content, inflated)) refuse("the compressed data is damaged");
+    content = inflated;
+  } else if (entry.method != zip::kStored) {
+    refuse(fmt::format("compression method {} is not supported, only deflate", entry.method));
+  } else if (entry.size != entry.stored_size) {
+    refuse("the entry's size is impossible");
+  } else {
+    content = stable_copy(content, arena);
+  }
+  if (libdeflate_crc32(0, content.data(), content.size()) != entry.crc) {
+    refuse("the entry is damaged: its CRC does not match");
+  }
+  return content;
+}
+
+}  // namespace dexlab

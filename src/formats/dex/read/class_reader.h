@@ -1,0 +1,49 @@
+// Reads the classes of a DEX file into the program model. Instructions stay where they are.
+#pragma once
+
+#include "formats/dex/model/debug_info.h"
+#include "formats/dex/read/linked_file.h"
+
+namespace dexlab::dex {
+
+/// For one thread; several may read one file.
+class ClassReader {
+ public:
+  ClassReader(const LinkedFile& linked, Arena& arena);
+
+  Class read(uint32_t class_def_index);
+
+  /// The lowest DEX version that has every instruction and kind of method read so far.
+  int version_needed() const { return version_needed_; }
+
+ private:
+  void read_members(const ClassDefItem& item, Class& cls);
+  void read_static_values(uint32_t offset, std::span<Field> static_fields);
+  void read_hidden_api_flags(uint32_t class_def_index, Class& cls);
+  void read_directory(uint32_t offset, Class& cls);
+  AnnotationSet read_annotation_set(uint32_t offset);
+  const Code* read_code(uint32_t offset);
+  void find_relocations(uint32_t offset, Code& code);
+  std::span<const Try> read_tries(const CodeItem& item);
+  DebugInfo read_debug_info(uint32_t offset);
+  void charge(size_t bytes);
+
+  const LinkedFile& linked_;
+  const DexFile& file_;
+  Arena& arena_;
+  /// Threads share the file's budget, so it is charged in batches.
+  size_t uncharged_ = 0;
+  int version_needed_ = 35;
+
+  /// Of the current class.
+  std::span<Field> fields_;
+  std::span<Method> methods_;
+  /// Pairs of a member's index and its position in the class, sorted when annotations need them.
+  std::vector<std::pair<uint32_t, uint32_t>> field_positions_;
+  std::vector<std::pair<uint32_t, uint32_t>> method_positions_;
+
+  std::vector<Relocation> relocations_;
+  DebugInfoBuilder debug_info_;
+};
+
+}  // namespace dexlab::dex

@@ -1,0 +1,254 @@
+#include "tools/d8/command_line.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "formats/flags/unsupported_flags.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace dexlab::compiler {
+namespace {
+
+using Action = desugar::AssertionRule::Action;
+
+struct AssertionFlag {
+  std::string_view name;
+  std::string_view short_name;
+  Action action;
+};
+
+constexpr std::array<AssertionFlag, 4> kAssertionFlags = {{
+    {"--force-enable-assertions", "--force-ea", Action::kEnable},
+    {"--force-disable-assertions", "--force-da", Action::kDisable},
+    {"--force-passthrough-assertions", "--force-pa", Action::kPassThrough},
+    {"--force-assertions-handler", "--force-ah", Action::kHandler},
+}};
+
+constexpr unsigned kMaxThreads = 1024;
+
+std::vector<std::string> expand_argument_files(std::span<const std::string> arguments) {
+  std::vector<std::string> expanded;
+  for (const std::string& argument : arguments) {
+    if (!argument.starts_with('@')) {
+      expanded.push_back(argument);
+      continue;
+    }
+    const std::string text = read_text_file(argument.substr(1));
+    for (std::string_view line : split_lines(text)) {
+      line = trim(line);
+      if (line.starts_with('@'))
+        fail("{}: argument files cannot name others: {}", argument.substr(1), line);
+      if (!line.empty()) expanded.emplace_back(line);
+    }
+  }
+  return expanded;
+}
+
+/// "a:b:c" gives "a" and "b:c".
+std::pair<std::string_view, std::string_view> split_at_colon(std::string_view text) {
+  const size_t colon = std::min(text.find(':'), text.size());
+  return {text.substr(0, colon), text.substr(std::min(colon + 1, text.size()))};
+}
+
+class Parser {
+ public:
+  explicit Parser(std::vector<std::string> arguments) : arguments_(std::move(arguments)) {}
+
+  CommandLine parse() {
+    while (next_ < arguments_.size()) {
+      flag_ = arguments_[next_++];
+      if (flag_.empty()) continue;
+      if (!flag_.starts_with('-')) {
+        options_.inputs.emplace_back(flag_);
+      } else if (!parse_switch() && !parse_flag_with_value() && !parse_flag_with_suffix()) {
+        refuse_flag();
+      }
+    }
+    if (!result_.help && !result_.version) check();
+    return std::move(result_);
+  }
+
+ private:
+  bool parse_switch() {
+    if (flag_ == "--debug" || flag_ == "--release") {
+      choose(mode_flag_);
+      options_.debug = flag_ == "--debug";
+    } else if (flag_ == "--file-per-class" || flag_ == "--file-per-class-file") {
+      // As in D8, the last of these two counts.
+      if (options_.is_per_class()) layout_flag_ = {};
+      choose(layout_flag_);
+      options_.mode =
+          flag_ == "--file-per-class" ? OutputMode::kFilePerClass : OutputMode::kFilePerClassFile;
+      options_.intermediate = true;
+    } else if (flag_ == "--container") {
+      choose(layout_flag_);
+      options_.mode = OutputMode::kContainer;
+    } else if (flag_ == "--intermediate") {
+      options_.intermediate = true;
+    } else if (flag_ == "--no-desugaring") {
+      options_.desugar = false;
+    } else if (flag_ == "--print-times" || flag_ == "--print-memory") {
+      result_.print_times = true;
+      result_.print_memory |= flag_ == "--print-memory";
+    } else if (flag_ == "--help" || flag_ == "-h") {
+      result_.help = true;
+    } else if (flag_ == "--version") {
+      result_.version = true;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool parse_flag_with_value() {
+    if (flag_ == "--output") {
+      options_.output = only_value();
+    } else if (flag_ == "--globals-output") {
+      options_.globals_output = only_value();
+    } else if (flag_ == "--trace") {
+      options_.trace_file = only_value();
+    } else if (flag_ == "--lib") {
+      options_.libraries.push_back(value());
+    } else if (flag_ == "--classpath") {
+      options_.class_path.push_back(value());
+    } else if (flag_ == "--globals") {
+      options_.globals.push_back(value());
+    } else if (flag_ == "--main-dex-list") {
+      options_.main_dex_lists.push_back(value());
+    } else if (flag_ == "--startup-profile") {
+      options_.startup_profiles.push_back(value());
+    } else if (flag_ == "--min-api") {
+      options_.min_api = api_level(only_value());
+    } else if (flag_ == "--thread-count") {
+      options_.threads = number<unsigned>(value(), 1, kMaxThreads);
+    } else if (flag_ == "--min-ms") {
+      result_.thresholds.min_ms = number<double>(only_value(), 0, 1e9);
+    } else if (flag_ == "--min-percent") {
+      result_.thresholds.min_percent = number<double>(only_value(), 0, 100);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool parse_flag_with_suffix() {
+    const auto [name, suffix] = split_at_colon(flag_);
+    if (name == "--map-diagnostics") {
+      options_.diagnostic_mappings.push_back({std::string(suffix), level(value()), level(value())});
+      return true;
+    }
+    for (const AssertionFlag& candidate : kAssertionFlags) {
+      if (name != candidate.name && name != candidate.short_name) continue;
+      const auto [handler, scope] = candidate.action == Action::kHandler
+                                        ? split_at_colon(suffix)
+                                        : std::pair(std::string_view(), suffix);
+      if (candidate.action == Action::kHandler && handler.find('.') == std::string_view::npos) {
+        fail("{} needs a method, as in {}:a.b.C.handle", name, name);
+      }
+      if (flag_.ends_with(':') || scope.find_first_of("/;[") != std::string_view::npos) {
+        fail("{}: a scope is a class, a.b.C, or a package, a.b...", flag_);
+      }
+      options_.assertions.push_back({candidate.action, std::string(scope), std::string(handler)});
+      return true;
+    }
+    return false;
+  }
+
+  [[noreturn]] void refuse_flag() const {
+    if (find_unsupported_flag(flag_) != nullptr) {
+      fail("{} is a flag of D8 that dexlab-d8 does not support", flag_);
+    }
+    if (flag_.find_first_of(" \t=") != std::string_view::npos) {
+      fail(
+          "unknown flag '{}': a value is an argument of its own, and has its own line in an "
+          "@argfile",
+          flag_);
+    }
+    fail("unknown flag {}; see --help", flag_);
+  }
+
+  /// For flags that exclude each other.
+  void choose(std::string_view& chosen) const {
+    if (!chosen.empty() && chosen != flag_)
+      fail("{} and {} cannot be used together", chosen, flag_);
+    chosen = flag_;
+  }
+
+  const std::string& value() {
+    // An unset shell variable must not turn the next argument, an input perhaps, into the output.
+    if (next_ == arguments_.size() || arguments_[next_].empty() ||
+        arguments_[next_].starts_with("--")) {
+      fail("{} needs a value", flag_);
+    }
+    return arguments_[next_++];
+  }
+
+  const std::string& only_value() {
+    if (std::ranges::find(seen_, flag_) != seen_.end()) fail("{} is given twice", flag_);
+    seen_.push_back(flag_);
+    return value();
+  }
+
+  template <typename Number>
+  Number number(std::string_view text, Number least, Number most) const {
+    Number parsed{};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), parsed);
+    if (error != std::errc() || end != text.end() || !(parsed >= least && parsed <= most)) {
+      fail("{} takes a number from {} to {}, not '{}'", flag_, least, most, text);
+    }
+    return parsed;
+  }
+
+  /// A minor level, as in "36.1", changes nothing that a compiler does.
+  int api_level(std::string_view text) const {
+    const size_t dot = text.find('.');
+    if (dot != std::string_view::npos) number<int>(text.substr(dot + 1), 0, 10000);
+    return number<int>(text.substr(0, dot), 1, 10000);
+  }
+
+  Level level(std::string_view text) const {
+    constexpr std::array<std::string_view, 4> kNames = {"none", "info", "warning", "error"};
+    const auto* found = std::ranges::find(kNames, text);
+    if (found == kNames.end()) fail("{} takes none, info, warning or error, not '{}'", flag_, text);
+    return static_cast<Level>(found - kNames.begin());
+  }
+
+  void check() const {
+    if (options_.inputs.empty() && options_.globals.empty()) fail("there is no input; see --help");
+    if (!options_.globals_output.empty() && !options_.intermediate) {
+      fail("--globals-output needs --intermediate, --file-per-class or --file-per-class-file");
+    }
+    if (options_.intermediate && !options_.main_dex_lists.empty()) {
+      fail("--main-dex-list applies to final output, not to an intermediate build");
+    }
+    if (options_.intermediate && !options_.startup_profiles.empty()) {
+      fail("--startup-profile applies to final output, not to an intermediate build");
+    }
+    if (!options_.main_dex_lists.empty() && !options_.startup_profiles.empty()) {
+      fail("--main-dex-list and --startup-profile cannot be used together");
+    }
+  }
+
+  std::vector<std::string> arguments_;
+  size_t next_ = 0;
+  std::string_view flag_;
+  std::string_view mode_flag_;
+  std::string_view layout_flag_;
+  std::vector<std::string_view> seen_;
+  CommandLine result_;
+  Options& options_ = result_.options;
+};
+
+}  // namespace
+
+CommandLine parse_command_line(std::span<const std::string> arguments) {
+  CommandLine command = Parser(expand_argument_files(arguments)).parse();
+  for (const std::string& argument : arguments) {
+    if (argument.starts_with('@')) command.options.argument_files.push_back(argument.substr(1));
+  }
+  return command;
+}
+
+}  // namespace dexlab::compiler

@@ -1,0 +1,55 @@
+#include "tools/d8/command_line.h"
+
+namespace dexlab::compiler {
+
+std::string_view usage() {
+  return R"(Usage: dexlab-d8 [options] [@argfile] INPUT...
+
+Compiles class files to DEX and merges DEX files, with the flags of D8. An INPUT is a class or DEX
+file, a directory, or a jar, zip, APK, AAB or AAR. An @argfile has one argument a line.
+
+  --debug                   Keep local variables and every line (default).
+  --release                 Optimise; keep only the lines that stack traces need.
+  --output PATH             A directory (default: the current one), or a .zip or .jar file.
+  --lib PATH                The library: android.jar or a JDK home. May be repeated.
+  --classpath PATH          Classes that the inputs use but that are compiled elsewhere.
+  --min-api N               The oldest Android API level to run on (default: 1).
+  --no-desugaring           Leave Java language features as they are.
+  --thread-count N          Default: one for each processor. The output is the same for any N.
+
+Incremental builds:
+  --intermediate            Write DEX that is to be merged later.
+  --file-per-class          Write a/b/C.dex for each class; implies --intermediate.
+  --file-per-class-file     The same, with helper classes beside the class that they serve.
+  --globals-output PATH     Where an intermediate build puts classes that a program needs once.
+  --globals PATH            Such output, to be merged. May be repeated.
+
+Layout:
+  --main-dex-list FILE      Classes for classes.dex, as a/b/C.class; below API 22 only.
+  --startup-profile FILE    An ART profile of the classes that go first, in classes.dex.
+  --container               Write one DEX 041 container in place of several files.
+
+Assertions (default: removed). SCOPE is a class, "a.b..." for a package, or "..." for the unnamed one:
+  --force-enable-assertions[:SCOPE]            or --force-ea
+  --force-disable-assertions[:SCOPE]           or --force-da
+  --force-passthrough-assertions[:SCOPE]       or --force-pa
+  --force-assertions-handler:METHOD[:SCOPE]    or --force-ah; METHOD is as in a.b.C.handle
+
+Reports:
+  --map-diagnostics[:TYPE] FROM TO   Change the level of warnings: none, info, warning or error.
+  --print-times             Print the time of each phase.
+  --min-ms N                Leave out phases under N milliseconds (default: 10).
+                            With a fraction, such as 0.1, times have decimals.
+  --min-percent N           Leave out phases under N percent (default: 0).
+  --print-memory            Print memory with the times.
+  --trace FILE              Write a trace for Perfetto.
+  --version, --help
+
+Examples:
+  dexlab-d8 --release --min-api 21 --lib android.jar --output out app.jar
+  dexlab-d8 --file-per-class --min-api 21 --classpath app.jar --output dex/ Changed.class
+  dexlab-d8 --min-api 21 --output merged.zip dex/
+)";
+}
+
+}  // namespace dexlab::compiler
