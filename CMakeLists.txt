@@ -11,9 +11,12 @@ include(cmake/Toolchain.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Embed.cmake)
 
-# Each layer uses only those before it.
-foreach(layer timing support dex classfile ir codegen desugar compiler size history analysis bench
-    workflows server cli)
+# A layer can use only those before it, and only one of the two wings.
+foreach(layer timing support
+    formats/archive formats/dex formats/classfile formats/mapping formats/flags
+    compiler/program compiler/desugar compiler/ir compiler/codegen compiler/driver
+    lab/common lab/size lab/history lab/analysis lab/bench lab/workflows lab/server
+    tools/d8 tools/dexlab)
   add_subdirectory(src/${layer})
 endforeach()
 include(cmake/Package.cmake)

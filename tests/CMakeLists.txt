@@ -5,7 +5,8 @@ include(GoogleTest)
 add_compile_options(-O0)
 
 add_subdirectory(testing)
-file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt
+  formats/*/CMakeLists.txt compiler/*/CMakeLists.txt lab/*/CMakeLists.txt tools/*/CMakeLists.txt)
 list(TRANSFORM suites REPLACE "/CMakeLists.txt$" "")
 list(REMOVE_ITEM suites testing)
 foreach(suite ${suites})

@@ -18,7 +18,7 @@ add_custom_target(fuzz_seeds ALL DEPENDS ${seeds}.stamp)
 add_dependencies(fuzz_seeds dexlab-d8)
 
 add_library(fuzz_compile STATIC compile.cc)
-target_link_libraries(fuzz_compile PUBLIC dexlab::compiler)
+target_link_libraries(fuzz_compile PUBLIC dexlab::driver)
 add_library(fuzz_replay OBJECT replay.cc)
 target_link_libraries(fuzz_replay PUBLIC dexlab::support)
 
@@ -39,13 +39,12 @@ function(dexlab_fuzzer name)
   endif()
 endfunction()
 
-dexlab_fuzzer(zip dexlab::support)
+dexlab_fuzzer(zip dexlab::archive)
 dexlab_fuzzer(dex fuzz_compile)
 dexlab_fuzzer(class_file fuzz_compile)
 dexlab_fuzzer(size dexlab::size)
-dexlab_fuzzer(csv dexlab::support)
-# These two parsers stand alone, and their layers would take minutes to instrument.
-dexlab_fuzzer(mapping dexlab::support)
-target_sources(fuzz_mapping PRIVATE ${PROJECT_SOURCE_DIR}/src/size/mapping.cc)
+dexlab_fuzzer(csv dexlab::common)
+dexlab_fuzzer(mapping dexlab::mapping)
+# This parser stands alone, and its layer would take minutes to instrument.
 dexlab_fuzzer(timing_report dexlab::support)
-target_sources(fuzz_timing_report PRIVATE ${PROJECT_SOURCE_DIR}/src/bench/timing_report.cc)
+target_sources(fuzz_timing_report PRIVATE ${PROJECT_SOURCE_DIR}/src/lab/bench/workloads/timing_report.cc)

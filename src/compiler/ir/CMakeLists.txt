@@ -1,1 +1,1 @@
-dexlab_layer(ir PUBLIC dexlab::classfile)
+dexlab_layer(ir PUBLIC dexlab::program)

@@ -1,3 +1,3 @@
 find_library(LIBCRYPTO libcrypto.a REQUIRED)
 
-dexlab_layer(dex PUBLIC dexlab::support dexlab::timing PRIVATE ${LIBCRYPTO})
+dexlab_layer(dex PUBLIC dexlab::support dexlab::timing PRIVATE ${LIBCRYPTO} ${LIBDEFLATE})

@@ -157,7 +157,7 @@ class Parser {
   }
 
   [[noreturn]] void refuse_flag() const {
-    if (find_unsupported_flag(flag_) != nullptr) {
+    if (flags::find_unsupported_flag(flag_) != nullptr) {
       fail("{} is a flag of D8 that dexlab-d8 does not support", flag_);
     }
     if (flag_.find_first_of(" \t=") != std::string_view::npos) {

@@ -1,4 +1,4 @@
-"""The backported methods, as declared in src/desugar/backports."""
+"""The backported methods, as declared in src/compiler/desugar/java/backports."""
 
 import functools
 import re

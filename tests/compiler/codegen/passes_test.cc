@@ -23,7 +23,7 @@ PassRunner emits(const std::vector<void (*)(Function&, MachineCode&)>& passes) {
 }
 
 void check(const std::string& name) {
-  check_cases("tests/codegen/cases/" + name + ".ir",
+  check_cases("tests/compiler/codegen/cases/" + name + ".ir",
               {{"small-switches", edits(expand_small_switches)},
                {"literal-forms", edits(choose_literal_forms)},
                {"filled-arrays", edits(fill_new_arrays)},

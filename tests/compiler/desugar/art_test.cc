@@ -52,7 +52,7 @@ TEST_F(OnArt, CallSitesAndConstantsOfOtherCompilers) {
   copy_package("odd");
   const fs::path main = classes / "odd/Main.class";
   output_of({java, "-XX:TieredStopAtLevel=1", "-cp", kAsm,
-             testing::source_path("tests/desugar/Patch.java"), main, main});
+             testing::source_path("tests/compiler/desugar/Patch.java"), main, main});
   expect_same_as_jvm("odd.Main", {"21", "26"});
 }
 

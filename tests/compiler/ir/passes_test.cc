@@ -7,7 +7,7 @@ namespace dexlab::ir {
 namespace {
 
 void check(const std::string& name) {
-  check_cases("tests/ir/cases/" + name + ".ir",
+  check_cases("tests/compiler/ir/cases/" + name + ".ir",
               {{"boolean-arrays", edits(find_boolean_arrays)},
                {"narrowing", edits(narrow_returns_and_stores)},
                {"tidy", edits(tidy_control_flow)},

@@ -1,1 +1,1 @@
-dexlab_tests(classfile dexlab::classfile)
+dexlab_tests(classfile dexlab::program)

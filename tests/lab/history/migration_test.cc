@@ -50,7 +50,7 @@ class Version1 : public ::testing::Test {
  protected:
   Version1() {
     SQLite::Database database(path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
-    database.exec(read_file(testing::source_path("tests/history/version-1.sql")));
+    database.exec(read_file(testing::source_path("tests/lab/history/version-1.sql")));
     original_rows = public_rows(database);
   }
 

@@ -123,7 +123,7 @@ std::string Toolchain::version() const {
 
 bool Toolchain::supports(std::string_view flag) const {
   const bool is_lacking =
-      spec_.kind == Kind::kBuiltIn && compiler::find_unsupported_flag(flag) != nullptr;
+      spec_.kind == Kind::kBuiltIn && flags::find_unsupported_flag(flag) != nullptr;
   return !is_lacking && std::ranges::count(spec_.unsupported_flags, flag) == 0;
 }
 
@@ -137,7 +137,7 @@ void Toolchain::require(Tool tool, const Words& flags) const {
   }
   for (const std::string& flag : flags) {
     if (supports(flag)) continue;
-    const auto* known = compiler::find_unsupported_flag(flag);
+    const auto* known = dexlab::flags::find_unsupported_flag(flag);
     refuse(known == nullptr ? fmt::format("lacks {}", flag)
                             : fmt::format("lacks {} ({})", known->feature, flag));
   }

@@ -1,0 +1,18 @@
+# cmake -DSOURCES=src -DFOLDER=lab/bench -DALLOWED=support,lab/bench,... -P CheckIncludes.cmake
+# Fails if a file below FOLDER includes a project header from outside the ALLOWED folders.
+string(REPLACE "," "|" allowed "${ALLOWED}")
+file(GLOB_RECURSE files RELATIVE ${SOURCES} ${SOURCES}/${FOLDER}/*.cc ${SOURCES}/${FOLDER}/*.h)
+foreach(file ${files})
+  file(STRINGS ${SOURCES}/${file} lines REGEX "^[ \t]*#[ \t]*include")
+  foreach(line ${lines})
+    string(REGEX MATCH "([\"<])([^\">]*)" matched "${line}")
+    set(header "${CMAKE_MATCH_2}")
+    if(CMAKE_MATCH_1 STREQUAL "<" AND NOT EXISTS "${SOURCES}/${header}")
+      continue()
+    endif()
+    cmake_path(NORMAL_PATH header)
+    if(NOT header MATCHES "^(${allowed})/")
+      message(SEND_ERROR "src/${file} includes ${header}, which is in no layer that ${FOLDER} uses")
+    endif()
+  endforeach()
+endforeach()

@@ -1,0 +1,1 @@
+dexlab_layer(program PUBLIC dexlab::classfile dexlab::archive)

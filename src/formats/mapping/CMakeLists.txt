@@ -1,0 +1,1 @@
+dexlab_layer(mapping PUBLIC dexlab::support)

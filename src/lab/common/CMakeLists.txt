@@ -1,0 +1,1 @@
+dexlab_layer(common PUBLIC dexlab::support)

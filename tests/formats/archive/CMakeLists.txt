@@ -1,0 +1,1 @@
+dexlab_tests(archive dexlab::archive)
