@@ -25,6 +25,8 @@ class ReturnCaster {
 
   void run() {
     if (class_in(declared_) == symbols_.common().object) return;
+    // Executors and others are passed as this on devices where they do not implement it yet.
+    if (symbols_[declared_] == "Ljava/lang/AutoCloseable;") return;
     SourceSearch doubtful(function_, [&](ValueId id) { return examine(id); });
     ArenaVector<BlockId> returns;
     for (const BlockId block : function_.order) {
