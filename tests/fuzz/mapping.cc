@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace dexlab;
   const std::string_view text = as_text({data, size});
   try {
-    const size::Mapping mapping(std::string(text), "mapping.txt");
+    const Mapping mapping(std::string(text), "mapping.txt");
     const size::ClassMapping* found = mapping.find("a.a");
     if (found == nullptr) return 0;
     const auto is_from_text = [&](std::string_view part) { return text.find(part) != text.npos; };

@@ -1,1 +1,3 @@
-dexlab_layer(mapping PUBLIC dexlab::support)
+find_library(LIBCRYPTO libcrypto.a REQUIRED)
+
+dexlab_layer(mapping PUBLIC dexlab::support PRIVATE ${LIBCRYPTO})

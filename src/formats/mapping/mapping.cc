@@ -4,11 +4,11 @@
 #include <charconv>
 #include <optional>
 
-#include "lab/size/mapping_hash.h"
+#include "formats/mapping/mapping_hash.h"
 #include "support/error.h"
 #include "support/text.h"
 
-namespace dexlab::size {
+namespace dexlab {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
@@ -172,4 +172,4 @@ const ClassMapping* Mapping::find(std::string_view new_name) const {
   return found == classes_.end() ? nullptr : &found->second;
 }
 
-}  // namespace dexlab::size
+}  // namespace dexlab

@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace dexlab::size {
+namespace dexlab {
 
 /// A method of the output, in its original terms. Types are written as in Java.
 struct MethodMapping {
@@ -57,4 +57,4 @@ class Mapping {
   std::unordered_map<std::string_view, ClassMapping> classes_;
 };
 
-}  // namespace dexlab::size
+}  // namespace dexlab

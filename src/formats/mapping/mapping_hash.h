@@ -4,10 +4,10 @@
 #include <optional>
 #include <string_view>
 
-namespace dexlab::size {
+namespace dexlab {
 
 /// Whether the text matches its pg_map_hash; nothing if it has none. Line ends may have been
 /// changed, and other mappings appended, as builds do with that of the desugared library.
 std::optional<bool> matches_own_hash(std::string_view mapping);
 
-}  // namespace dexlab::size
+}  // namespace dexlab

@@ -1,4 +1,4 @@
-#include "lab/size/mapping_hash.h"
+#include "formats/mapping/mapping_hash.h"
 
 // EVP would initialise all of OpenSSL.
 #define OPENSSL_SUPPRESS_DEPRECATED
@@ -11,7 +11,7 @@
 
 #include "support/text.h"
 
-namespace dexlab::size {
+namespace dexlab {
 namespace {
 
 using Digest = std::array<unsigned char, SHA256_DIGEST_LENGTH>;
@@ -57,4 +57,4 @@ std::optional<bool> matches_own_hash(std::string_view mapping) {
   return has_hash(body, "\n", hash) || has_hash(body, "\r\n", hash);
 }
 
-}  // namespace dexlab::size
+}  // namespace dexlab
