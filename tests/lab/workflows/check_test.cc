@@ -132,6 +132,16 @@ TEST_F(Check, FailsABrokenBuild) {
   EXPECT_EQ(json({"check"}, 1)["failures"][0]["status"], "build failed");
 }
 
+TEST_F(Check, MarkdownGivesOnlyTheStatusOfAFailure) {
+  commit("Leak", "dexlab.toml",
+         "[benchmark.Leak]\ncommand = ['sh', '-c', 'echo token-$((6*7)) >&2; false']\n");
+  dexlab({"run"});
+  EXPECT_THAT(dexlab({"check"}).out, HasSubstr("token-42"));
+  const std::string text = dexlab({"check", "--markdown"}).out;
+  EXPECT_THAT(text, HasSubstr("**failed**"));
+  EXPECT_THAT(text, Not(HasSubstr("token-")));
+}
+
 TEST_F(Check, KeepsUsersTextAsTextInMarkdown) {
   commit("<b>@all</b> `x`", "out/more", std::string(100, 'y'));
   must({"run"});

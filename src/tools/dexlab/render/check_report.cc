@@ -272,9 +272,9 @@ std::string check_markdown(const CheckReport& report) {
   }
   const BenchmarkNames names = names_in(report);
   for (const analysis::Failure& failure : report.gate.failures) {
-    text +=
-        fmt::format("\n{}: **{}**\n\n", markdown_code(names.of(failure)), name_of(failure.status));
-    text += indented(failure.message, "    ");
+    // The report is meant to be posted, and a command's output may hold secrets.
+    text += fmt::format("\n{}: **{}**. `dexlab history list failures` shows its output.\n",
+                        markdown_code(names.of(failure)), name_of(failure.status));
   }
   for (const std::string& remark : remarks_on(report, markdown_code, markdown_plain)) {
     text += "\n" + remark + "\n";
