@@ -11,25 +11,29 @@
 #include <list>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 namespace dexlab {
 namespace {
 
 /// What an outermost loop shares with the loops inside it.
 struct Team {
+  ThreadPool::Threads& pool;
   const unsigned size;
   /// Threads at work, besides the outermost caller. Guarded by the pool's mutex.
   unsigned helpers = 0;
 };
 
 thread_local Team* current_team = nullptr;
+/// Set during ThreadPool::run().
+thread_local ThreadPool::Threads* current_pool = nullptr;
 
 class Loop {
  public:
   Loop(size_t count, unsigned threads, FunctionRef<void(size_t, unsigned)> work, Team& team)
       : team(team), seats(std::min<size_t>(threads, count)), count_(count), work_(work) {}
 
-  /// The first item is kept for the caller.
+  /// The caller takes the first item, so a loop of one item needs no other thread.
   void lead() { work_from(0, 0); }
   void help(unsigned worker) { work_from(next_++, worker); }
   bool has_room() const { return seats_taken < seats && next_ < count_; }
@@ -69,22 +73,33 @@ class Loop {
   size_t failed_index_ = 0;
 };
 
-/// Threads start when a loop first needs them, and then stay. So the process never has more than
-/// its largest team, not even while one thread ends and the next begins.
-class Pool {
+}  // namespace
+
+class ThreadPool::Threads {
  public:
-  /// Never destroyed, since its threads outlive main().
-  static Pool& instance() {
-    static Pool& pool = *new Pool;
+  Threads() = default;
+  Threads(const Threads&) = delete;
+  Threads& operator=(const Threads&) = delete;
+  ~Threads() {
+    std::unique_lock<std::mutex> lock(mutex_);
+    is_closing_ = true;
+    lock.unlock();
+    changed_.notify_all();
+    for (const pthread_t thread : threads_) pthread_join(thread, nullptr);
+  }
+
+  /// It is never destroyed, because a thread may call exit() while another is in a loop.
+  static Threads& of_process() {
+    static Threads& pool = *new Threads;
     return pool;
   }
 
   void run(Loop& loop, bool is_outermost) {
     std::unique_lock<std::mutex> lock(mutex_);
-    const auto place = open_.insert(open_.end(), &loop);
-    while (threads_ + 1 < loop.team.size && threads_ - busy_ + 1 < loop.seats && start_thread()) {
-      ++threads_;
+    while (threads_.size() + 1 < loop.team.size && threads_.size() - busy_ + 1 < loop.seats) {
+      if (!start_thread()) break;
     }
+    const auto place = open_.insert(open_.end(), &loop);
     lock.unlock();
     changed_.notify_all();
     loop.lead();
@@ -102,25 +117,29 @@ class Pool {
   }
 
  private:
-  /// Where the system allows no more threads, those that exist do the work.
+  /// Returns false if the system allows no more threads.
   bool start_thread() {
-    // Signals that stop the program must reach the thread that may be waiting for a pipe.
+    pthread_t& thread = threads_.emplace_back();
+    // The new thread inherits this mask. Signals that stop the program then go to the caller's
+    // thread, where they can interrupt a wait for a pipe.
     sigset_t blocked;
     sigset_t earlier;
     sigemptyset(&blocked);
     for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGALRM}) sigaddset(&blocked, number);
     pthread_sigmask(SIG_BLOCK, &blocked, &earlier);
-    pthread_t thread{};
-    const auto body = [](void* pool) -> void* { static_cast<Pool*>(pool)->serve(); };
+    const auto body = [](void* pool) -> void* {
+      static_cast<Threads*>(pool)->serve();
+      return nullptr;
+    };
     const bool started = pthread_create(&thread, nullptr, body, this) == 0;
     pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
-    if (started) pthread_detach(thread);
+    if (!started) threads_.pop_back();
     return started;
   }
 
-  [[noreturn]] void serve() {
+  void serve() {
     std::unique_lock<std::mutex> lock(mutex_);
-    while (true) {
+    while (!is_closing_) {
       Loop* loop = find([](Loop& it) { return it.team.helpers + 1 < it.team.size; });
       if (loop == nullptr) {
         changed_.wait(lock);
@@ -153,11 +172,29 @@ class Pool {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::list<Loop*> open_;
-  unsigned threads_ = 0;
+  std::vector<pthread_t> threads_;
   unsigned busy_ = 0;
+  bool is_closing_ = false;
 };
 
-}  // namespace
+ThreadPool::ThreadPool() : threads_(std::make_unique<Threads>()) {}
+
+ThreadPool::~ThreadPool() = default;
+
+void ThreadPool::run(FunctionRef<void()> job) {
+  // The job does not join a loop that its caller may be in, since that could be another pool's.
+  struct Restore {
+    Threads* pool;
+    Team* team;
+    ~Restore() {
+      current_pool = pool;
+      current_team = team;
+    }
+  };
+  const Restore restore{std::exchange(current_pool, threads_.get()),
+                        std::exchange(current_team, nullptr)};
+  job();
+}
 
 unsigned default_thread_count() {
   cpu_set_t allowed;
@@ -165,10 +202,11 @@ unsigned default_thread_count() {
 }
 
 void parallel_for(size_t count, unsigned threads, FunctionRef<void(size_t, unsigned)> work) {
-  Team own_team{threads};
+  Team own_team{current_pool != nullptr ? *current_pool : ThreadPool::Threads::of_process(),
+                threads};
   Loop loop(count, threads, work, current_team != nullptr ? *current_team : own_team);
   if (loop.seats > 1 && loop.team.size > 1) {
-    Pool::instance().run(loop, current_team == nullptr);
+    loop.team.pool.run(loop, current_team == nullptr);
   } else {
     loop.lead();
   }

@@ -1,6 +1,7 @@
 // What parallel passes are made of: the loop, each worker's arena and the shared intern table.
 #include <gtest/gtest.h>
 
+#include <set>
 #include <thread>
 
 #include "support/intern_table.h"
@@ -59,6 +60,28 @@ TEST(ParallelFor, InnerLoopGetsTheThreadsThatTheOuterOneLeaves) {
     });
   });
   EXPECT_EQ(arrived, 3);
+}
+
+TEST(ThreadPool, LoopsAtAnyDepthUseItsThreadsAndNoOthers) {
+  // Each item waits for the others, so each of the three is on a thread of its own.
+  const auto threads_of_nested_loop = [] {
+    std::vector<std::thread::id> ids(3);
+    std::atomic<int> arrived = 0;
+    parallel_for(1, 3, [&](size_t, unsigned) {
+      parallel_for(3, 8, [&](size_t i, unsigned) {
+        ids[i] = std::this_thread::get_id();
+        for (++arrived; arrived < 3;) std::this_thread::yield();
+      });
+    });
+    return std::set(ids.begin(), ids.end());
+  };
+  ThreadPool pool;
+  std::set<std::thread::id> used;
+  pool.run([&] { used = threads_of_nested_loop(); });
+  EXPECT_EQ(testing::error_of([&] { pool.run([] { fail("no good"); }); }), "no good");
+  pool.run([&] { EXPECT_EQ(threads_of_nested_loop(), used); });
+  used.merge(threads_of_nested_loop());
+  EXPECT_EQ(used.size(), 5) << "a loop outside the pool shares only the caller's thread";
 }
 
 TEST(Arena, ObjectsAreAlignedAndNeverOverlap) {
