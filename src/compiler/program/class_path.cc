@@ -7,9 +7,9 @@
 
 #include "compiler/program/inputs.h"
 #include "compiler/program/jdk_image.h"
-#include "formats/dex/read/class_reader.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
+#include "formats/dex/read/class_reader.h"
 #include "support/hash.h"
 
 namespace dexlab::classfile {
@@ -143,8 +143,14 @@ struct ClassPath::State {
     };
   }
 
-  /// An archive's class files are found by name. DEX and loose files must be read to be known.
   Finder file_finder(const std::string& path) {
+    std::vector<Resource> resources;
+    inputs.scan(path, resources);
+    return resource_finder(std::move(resources));
+  }
+
+  /// An archive's class files are found by name. DEX and loose files must be read to be known.
+  Finder resource_finder(std::vector<Resource> resources) {
     struct Contents {
       std::vector<Resource> resources;
       std::once_flag indexed;
@@ -153,7 +159,7 @@ struct ClassPath::State {
       Arena arena;
     };
     auto contents = std::make_shared<Contents>();
-    inputs.scan(path, contents->resources);
+    contents->resources = std::move(resources);
     const auto index = [this](Contents& c) {
       c.by_name.reserve(c.resources.size());
       for (const Resource& resource : c.resources) {
@@ -235,6 +241,12 @@ void ClassPath::add(const std::string& path, Source source) {
     return state_->directory_finder(path);
   };
   state_->finders.emplace_back(source, finder());
+}
+
+void ClassPath::add(const std::string& name, Bytes bytes, Source source) {
+  std::vector<Resource> resources;
+  state_->inputs.scan(name, bytes, resources);
+  state_->finders.emplace_back(source, state_->resource_finder(std::move(resources)));
 }
 
 const InputFiles& ClassPath::files() const { return state_->inputs.files(); }

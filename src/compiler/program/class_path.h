@@ -36,6 +36,8 @@ class ClassPath {
   void add_program_class(const dex::Class& cls);
   /// A class or DEX file, a directory, an archive, an AAR or a JDK home.
   void add(const std::string& path, Source source);
+  /// A class or DEX file or an archive in memory, which is borrowed. Messages call it `name`.
+  void add(const std::string& name, Bytes bytes, Source source);
 
   /// Empty if the class is missing, or `type` is an array or primitive.
   Definition find(dex::TypeId type, Detail detail) const;

@@ -146,17 +146,19 @@ void Inputs::scan(const std::string& path, std::vector<Resource>& into) {
     scan_directory(path, into);
     return;
   }
+  scan(path, files_.open(path), into);
+}
 
-  const Bytes bytes = files_.open(path);
-  if (bytes.empty()) fail("{}: the file is empty", path);
+void Inputs::scan(const std::string& name, Bytes bytes, std::vector<Resource>& into) {
+  if (bytes.empty()) fail("{}: the file is empty", name);
   if (has_class_magic(bytes) || dex::has_dex_magic(bytes)) {
-    if (path == "module-info.class" || path.ends_with("/module-info.class")) return;
+    if (name == "module-info.class" || name.ends_with("/module-info.class")) return;
     into.push_back({has_class_magic(bytes) ? Resource::Kind::kClass : Resource::Kind::kDex, nullptr,
-                    nullptr, arena_.copy_text(path), bytes.size(), bytes});
+                    nullptr, arena_.copy_text(name), bytes.size(), bytes});
     return;
   }
-  if (!ZipReader::is_zip(bytes)) fail("{}: not a DEX file, a class file or a zip archive", path);
-  scan_archive(begin_archive(bytes, path), into);
+  if (!ZipReader::is_zip(bytes)) fail("{}: not a DEX file, a class file or a zip archive", name);
+  scan_archive(begin_archive(bytes, name), into);
 }
 
 const ZipReader& Inputs::begin_archive(Bytes bytes, const std::string& path) {
@@ -217,6 +219,10 @@ void Inputs::scan_globals(const std::string& path, std::vector<Resource>& into) 
   for (const LooseFile& file : list_files(path)) {
     if (file.path.ends_with(".globals")) scan_globals(open_archive(file.path), false, into);
   }
+}
+
+void Inputs::scan_globals(const std::string& name, Bytes bytes, std::vector<Resource>& into) {
+  scan_globals(begin_archive(bytes, name), true, into);
 }
 
 void Inputs::scan_globals(const ZipReader& archive, bool may_nest, std::vector<Resource>& into) {

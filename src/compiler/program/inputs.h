@@ -5,8 +5,8 @@
 #include <deque>
 #include <string>
 
-#include "support/files/input_files.h"
 #include "formats/archive/zip_reader.h"
+#include "support/files/input_files.h"
 
 namespace dexlab::classfile {
 
@@ -21,7 +21,7 @@ struct Resource {
   std::string_view name;
   /// Of the content; a guide for scheduling.
   uint64_t size;
-  /// Of a loose file that is open already.
+  /// Of a loose file that is open already, or was given in memory.
   Bytes content;
 
   std::string origin() const;
@@ -36,6 +36,10 @@ class Inputs {
   void scan(const std::string& path, std::vector<Resource>& into);
   /// Appends the classes in a `.globals` file, or in an archive or directory of those.
   void scan_globals(const std::string& path, std::vector<Resource>& into);
+
+  /// The same two for a file in memory, which is borrowed. Messages call it `name`.
+  void scan(const std::string& name, Bytes bytes, std::vector<Resource>& into);
+  void scan_globals(const std::string& name, Bytes bytes, std::vector<Resource>& into);
 
   InputFiles& files() { return files_; }
   const InputFiles& files() const { return files_; }
