@@ -1,50 +1,37 @@
 #include "fuzz/compile.h"
 
-#include <sys/mman.h>
-
-#include "compiler/driver/compilation.h"
+#include "compiler/driver/engine.h"
 #include "fuzz/target.h"
-#include "support/files/file_descriptor.h"
-#include "support/files/files.h"
+#include "support/error.h"
 
 namespace dexlab::fuzz {
 namespace {
 
-using compiler::Options;
+constexpr const char* kName = "the input";
 
-/// The compiler's output, removed when the program ends.
-struct OutputArchive {
-  OutputArchive() = default;
-  OutputArchive(const OutputArchive&) = delete;
-  OutputArchive& operator=(const OutputArchive&) = delete;
-  ~OutputArchive() { unlink(path.c_str()); }
-
-  const std::string path = fmt::format("/dev/shm/dexlab-fuzz-{}.zip", getpid());
-};
-
-void run_passes(const Options& options, void (*passes)(compiler::Compilation&)) {
+compiler::Result compile(Bytes input, compiler::Options options) {
+  // One engine serves every input, so that whatever a failure left behind in it would show.
+  static compiler::Engine engine;
+  options.inputs = {{kName, input}};
+  options.output = compiler::Destination::memory();
+  options.threads = 1;
   timing::Timing timing;
-  compiler::Diagnostics diagnostics({}, [](compiler::Level, std::string_view) {});
-  compiler::Compilation compilation(options, diagnostics, timing);
-  passes(compilation);
+  return engine.compile(std::move(options), {}, timing);
 }
 
 }  // namespace
 
-void compile_or_refuse(Bytes input, Options options) {
-  static const OutputArchive output;
-  const FileDescriptor file(memfd_create("input", 0));
-  require(write(file.number(), input.data(), input.size()) == std::ssize(input), "input is saved");
-  options.inputs = {fmt::format("/proc/self/fd/{}", file.number())};
-  options.output = output.path;
-  options.threads = 1;
+void compile_or_refuse(Bytes input, compiler::Options options) {
+  compiler::Result result;
   try {
-    run_passes(options, compiler::run);
+    result = compile(input, std::move(options));
   } catch (const Error& error) {
-    require(std::string_view(error.what()).starts_with(options.inputs[0]), error.what());
+    require(std::string_view(error.what()).starts_with(kName), error.what());
     return;
   }
-  run_passes({.inputs = {output.path}, .threads = 1}, compiler::read_inputs);
+  for (const compiler::MemoryFile& file : result.dex_files) {
+    compile(file.content.bytes(), {.intermediate = true});
+  }
 }
 
 }  // namespace dexlab::fuzz

@@ -5,9 +5,9 @@
 
 #include <memory>
 
+#include "compiler/driver/engine.h"
 #include "compiler/program/class_path.h"
 #include "compiler/program/inputs.h"
-#include "compiler/driver/options.h"
 #include "formats/dex/model/references.h"
 #include "support/function_ref.h"
 
@@ -18,7 +18,7 @@ struct ClassFile {
   dex::TypeId type;
   Bytes bytes;
   std::string_view origin;
-  /// Among the inputs.
+  /// Its place in the order of the inputs.
   uint32_t position;
 };
 
@@ -35,7 +35,8 @@ struct ProgramClass {
   /// The input class that it was made for; otherwise its own type.
   dex::TypeId owner{};
   Role role = Role::kOrdinary;
-  /// From a class file, so that its names are not yet known to be valid in DEX.
+  /// True if it comes from a class file, whose names must still be checked against the rules of
+  /// DEX.
   bool compiled = false;
 };
 
@@ -54,8 +55,8 @@ struct GlobalsFile {
 
 class Compilation {
  public:
-  /// Borrows its arguments.
-  Compilation(const Options& options, Diagnostics& diagnostics, timing::Timing& timing);
+  /// Borrows `listener` and `timing` while the passes run.
+  Compilation(Options validated, const Listener& listener, timing::Timing& timing);
 
   /// What a task of a parallel pass has to itself.
   struct Worker {
@@ -74,18 +75,21 @@ class Compilation {
   /// Throws an Error if a file that was read is no longer the same.
   void check_inputs_unchanged() const;
 
-  const Options& options;
-  Diagnostics& diagnostics;
+  const Options options;
+  const Listener& listener;
+  Diagnostics diagnostics;
   timing::Timing& timing;
   const unsigned threads;
   int min_api = 1;
   /// Set if a DEX input is of version 040, whose names older versions cannot hold.
   bool needs_version_40 = false;
+  /// Whether any method matched Options::dump_ir.
+  bool has_dumped_ir = false;
 
   dex::Symbols symbols;
   classfile::Inputs inputs;
   classfile::ClassPath class_path{symbols};
-  /// The files that flags name, apart from --globals.
+  /// Files that are read but not compiled, such as profiles. No output may replace one.
   InputFiles side_inputs;
   std::vector<dex::StringId> markers;
   std::vector<ClassFile> class_files;
@@ -97,6 +101,9 @@ class Compilation {
   std::vector<dex::CollectedClass> collected;
   std::vector<OutputFile> files;
   std::vector<GlobalsFile> globals_files;
+  /// The finished files, for a destination that is memory.
+  std::vector<MemoryFile> dex_in_memory;
+  std::vector<MemoryFile> globals_in_memory;
 
   /// By TypeId: one more than the position in `classes`, or 0. Set by unite_classes().
   std::vector<uint32_t> class_numbers;
@@ -125,8 +132,7 @@ class PerWorker {
   std::vector<std::unique_ptr<T>> items_;
 };
 
-/// All the passes below, in order. Throws an Error, having written nothing, if it cannot finish.
-void run(Compilation& compilation);
+// The passes, in the order in which the engine runs them.
 
 /// Fills `class_files`, `classes` for DEX inputs, `markers` and `min_api`.
 void read_inputs(Compilation& compilation);
@@ -138,6 +144,7 @@ void unite_classes(Compilation& compilation);
 void collect(Compilation& compilation);
 /// Fills `files` and `globals_files`.
 void distribute(Compilation& compilation);
+/// Writes those to their destinations. Files on disk appear only when all are complete.
 void write_output(Compilation& compilation);
 
 }  // namespace dexlab::compiler

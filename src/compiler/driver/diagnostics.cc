@@ -21,7 +21,7 @@ void Diagnostics::warn(std::string_view type, std::string_view message) {
     if (mapping.from == level && matches(mapping.type, type)) level = mapping.to;
   }
   if (level == Level::kError) ++errors_;
-  if (level != Level::kNone) sink_(level, message);
+  if (level != Level::kNone && sink_) sink_(level, message);
 }
 
 void Diagnostics::stop_if_failed() const {

@@ -185,7 +185,8 @@ bool has_dex_input(const Compilation& compilation) {
 
 bool extends(const ProgramClass& item, dex::TypeId type) { return item.cls->superclass == type; }
 
-/// As the record of an input would have it, had it not been desugared before.
+/// Makes `base` a global class of each compiled class that extends it. Such a class was desugared
+/// by an earlier tool, so our own desugaring did not ask for its superclass.
 void add_as_global(Compilation& compilation, const dex::Class& base) {
   const size_t count = compilation.classes.size();
   for (size_t i = 0; i < count; ++i) {
@@ -247,7 +248,7 @@ void supply_missing_classes(Compilation& compilation) {
     if (!compilation.options.intermediate) {
       warn_of_missing_globals(compilation, type);
       compilation.classes.push_back({make_class(compilation, supplied), type, Role::kShared});
-    } else if (!compilation.options.globals_output.empty()) {
+    } else if (compilation.options.globals_output) {
       add_as_global(compilation, *make_class(compilation, supplied));
     }
   }

@@ -5,10 +5,31 @@
 #include <string>
 #include <vector>
 
-#include "compiler/driver/diagnostics.h"
 #include "compiler/desugar/options.h"
+#include "compiler/driver/diagnostics.h"
+#include "support/bytes.h"
 
 namespace dexlab::compiler {
+
+constexpr unsigned kMaxThreads = 1024;
+constexpr int kMaxApiLevel = 10000;
+
+/// A file or a directory, or a file's content in memory.
+struct Input {
+  /// The path or, with `content`, what messages call the input.
+  std::string name;
+  /// Borrowed until the compilation ends.
+  std::optional<Bytes> content;
+};
+
+struct Destination {
+  /// The files that a directory would get are returned to the caller.
+  static Destination memory() { return {.is_memory = true}; }
+
+  /// A directory, or a .zip or .jar file.
+  std::string path;
+  bool is_memory = false;
+};
 
 enum class OutputMode : uint8_t {
   /// classes.dex, classes2.dex and so on.
@@ -21,33 +42,43 @@ enum class OutputMode : uint8_t {
 };
 
 struct Options {
-  std::vector<std::string> inputs;
-  std::vector<std::string> libraries;
-  std::vector<std::string> class_path;
-  std::vector<std::string> globals;
+  std::vector<Input> inputs;
+  std::vector<Input> libraries;
+  std::vector<Input> class_path;
+  std::vector<Input> globals;
   std::vector<std::string> main_dex_lists;
   std::vector<std::string> startup_profiles;
-  /// Read already; named here so that no output replaces one.
+  /// The caller has read these. They are listed so that no output can replace one.
   std::vector<std::string> argument_files;
 
-  /// A directory, or a .zip or .jar file.
-  std::string output = ".";
-  std::string globals_output;
-  /// The caller writes it afterwards; the compilation fails if that could not be done.
+  Destination output{"."};
+  std::optional<Destination> globals_output;
+  /// The caller writes this file afterwards. It is named here so that the compilation can fail,
+  /// before it replaces any output, if the file cannot be written.
   std::string trace_file;
   OutputMode mode = OutputMode::kIndexed;
 
   /// If absent, the lowest level that can load the DEX inputs.
   std::optional<int> min_api;
   bool debug = true;
+  /// The modes with a file for each class imply this.
   bool intermediate = false;
   bool desugar = true;
   std::vector<desugar::AssertionRule> assertions;
   std::vector<DiagnosticMapping> diagnostic_mappings;
   /// 0 for one thread a processor.
   unsigned threads = 0;
+  /// If not empty, the code of each method whose name contains this is dumped after each pass.
+  std::string dump_ir;
 
   bool is_per_class() const { return mode >= OutputMode::kFilePerClass; }
 };
+
+/// Throws an Error for options that are out of range or contradict each other. Its message names
+/// the flags of the command line, since those are what the manual describes.
+void validate(const Options& options);
+
+/// The part of that for one rule. Its messages quote `flag`, which has several spellings.
+void validate(const desugar::AssertionRule& rule, std::string_view flag);
 
 }  // namespace dexlab::compiler

@@ -1,11 +1,11 @@
 #include <numeric>
 
-#include "formats/classfile/read/reader.h"
-#include "compiler/program/api_levels.h"
+#include "compiler/desugar/desugarer.h"
 #include "compiler/driver/build_annotations.h"
 #include "compiler/driver/compilation.h"
 #include "compiler/driver/output/markers.h"
-#include "compiler/desugar/desugarer.h"
+#include "compiler/program/api_levels.h"
+#include "formats/classfile/read/reader.h"
 #include "formats/dex/read/class_reader.h"
 
 namespace dexlab::compiler {
@@ -15,7 +15,7 @@ using classfile::Resource;
 using Role = ProgramClass::Role;
 
 constexpr uint32_t kAccModule = 0x8000;
-/// Enough to spread one large file over the workers.
+/// A DEX file is read in runs of this many classes, so that all workers can share a large one.
 constexpr uint32_t kClassesPerTask = 512;
 /// Inputs from this size on are started first, so that no worker is left with one at the end.
 constexpr uint64_t kLargeInput = 256 << 10;
@@ -117,14 +117,22 @@ void choose_min_api(Compilation& compilation, const std::vector<ClassRun>& runs)
   }
 }
 
-/// These must not be overwritten even if the compilation has no need to open them.
+/// Notes the files that are not compiled, so that no output replaces one even if it is never
+/// opened.
 void watch_side_inputs(const Options& options, InputFiles& files) {
-  for (const auto* paths : {&options.libraries, &options.class_path, &options.main_dex_lists,
-                            &options.startup_profiles, &options.argument_files}) {
-    for (const std::string& path : *paths) {
-      if (files.watch(path)) continue;
-      for (unsigned number = 1; files.watch(path + "/" + dex::multidex_name(number));) ++number;
+  const auto watch = [&](const std::string& path) {
+    if (files.watch(path)) return;
+    // The path may be a directory of DEX files, which is what an output directory holds too.
+    for (unsigned number = 1; files.watch(path + "/" + dex::multidex_name(number));) ++number;
+  };
+  for (const auto* inputs : {&options.libraries, &options.class_path}) {
+    for (const Input& input : *inputs) {
+      if (!input.content) watch(input.name);
     }
+  }
+  for (const auto* paths :
+       {&options.main_dex_lists, &options.startup_profiles, &options.argument_files}) {
+    std::ranges::for_each(*paths, watch);
   }
 }
 
@@ -136,10 +144,21 @@ void read_inputs(Compilation& compilation) {
   size_t first_global = 0;
   compilation.timing.time("List inputs", [&] {
     watch_side_inputs(options, compilation.side_inputs);
-    for (const std::string& path : options.inputs) compilation.inputs.scan(path, resources);
+    for (const Input& input : options.inputs) {
+      if (input.content) {
+        compilation.inputs.scan(input.name, *input.content, resources);
+      } else {
+        compilation.inputs.scan(input.name, resources);
+      }
+    }
     first_global = resources.size();
-    for (const std::string& path : options.globals)
-      compilation.inputs.scan_globals(path, resources);
+    for (const Input& input : options.globals) {
+      if (input.content) {
+        compilation.inputs.scan_globals(input.name, *input.content, resources);
+      } else {
+        compilation.inputs.scan_globals(input.name, resources);
+      }
+    }
   });
   for (const std::string& warning : compilation.inputs.warnings()) {
     compilation.diagnostics.warn(Diagnostics::kOther, warning);

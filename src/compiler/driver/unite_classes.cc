@@ -14,8 +14,7 @@ std::vector<uint32_t> distinct_types(Compilation& compilation) {
   std::vector<uint32_t> types;
   for (size_t i = 0; i < compilation.classes.size(); ++i) {
     const ProgramClass& item = compilation.classes[i];
-    if (item.role == Role::kGlobal && compilation.options.intermediate &&
-        !compilation.options.globals_output.empty()) {
+    if (item.role == Role::kGlobal && compilation.options.globals_output) {
       compilation.global_uses.push_back(item);
     }
     uint32_t& number = compilation.class_numbers[raw(item.cls->type)];

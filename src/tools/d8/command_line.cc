@@ -26,8 +26,6 @@ constexpr std::array<AssertionFlag, 4> kAssertionFlags = {{
     {"--force-assertions-handler", "--force-ah", Action::kHandler},
 }};
 
-constexpr unsigned kMaxThreads = 1024;
-
 std::vector<std::string> expand_argument_files(std::span<const std::string> arguments) {
   std::vector<std::string> expanded;
   for (const std::string& argument : arguments) {
@@ -61,12 +59,11 @@ class Parser {
       flag_ = arguments_[next_++];
       if (flag_.empty()) continue;
       if (!flag_.starts_with('-')) {
-        options_.inputs.emplace_back(flag_);
+        options_.inputs.push_back({std::string(flag_)});
       } else if (!parse_switch() && !parse_flag_with_value() && !parse_flag_with_suffix()) {
         refuse_flag();
       }
     }
-    if (!result_.help && !result_.version) check();
     return std::move(result_);
   }
 
@@ -81,7 +78,6 @@ class Parser {
       choose(layout_flag_);
       options_.mode =
           flag_ == "--file-per-class" ? OutputMode::kFilePerClass : OutputMode::kFilePerClassFile;
-      options_.intermediate = true;
     } else if (flag_ == "--container") {
       choose(layout_flag_);
       options_.mode = OutputMode::kContainer;
@@ -104,17 +100,19 @@ class Parser {
 
   bool parse_flag_with_value() {
     if (flag_ == "--output") {
-      options_.output = only_value();
+      options_.output = {only_value()};
     } else if (flag_ == "--globals-output") {
-      options_.globals_output = only_value();
+      options_.globals_output = Destination{only_value()};
     } else if (flag_ == "--trace") {
       options_.trace_file = only_value();
+    } else if (flag_ == "--dump-ir") {
+      options_.dump_ir = only_value();
     } else if (flag_ == "--lib") {
-      options_.libraries.push_back(value());
+      options_.libraries.push_back({value()});
     } else if (flag_ == "--classpath") {
-      options_.class_path.push_back(value());
+      options_.class_path.push_back({value()});
     } else if (flag_ == "--globals") {
-      options_.globals.push_back(value());
+      options_.globals.push_back({value()});
     } else if (flag_ == "--main-dex-list") {
       options_.main_dex_lists.push_back(value());
     } else if (flag_ == "--startup-profile") {
@@ -144,13 +142,9 @@ class Parser {
       const auto [handler, scope] = candidate.action == Action::kHandler
                                         ? split_at_colon(suffix)
                                         : std::pair(std::string_view(), suffix);
-      if (candidate.action == Action::kHandler && handler.find('.') == std::string_view::npos) {
-        fail("{} needs a method, as in {}:a.b.C.handle", name, name);
-      }
-      if (flag_.ends_with(':') || scope.find_first_of("/;[") != std::string_view::npos) {
-        fail("{}: a scope is a class, a.b.C, or a package, a.b...", flag_);
-      }
       options_.assertions.push_back({candidate.action, std::string(scope), std::string(handler)});
+      // The engine would refuse a bad rule too, but could not quote the flag as it was typed.
+      validate(options_.assertions.back(), flag_);
       return true;
     }
     return false;
@@ -169,7 +163,7 @@ class Parser {
     fail("unknown flag {}; see --help", flag_);
   }
 
-  /// For flags that exclude each other.
+  /// Records the current flag in `chosen`, and refuses it if a rival is there already.
   void choose(std::string_view& chosen) const {
     if (!chosen.empty() && chosen != flag_)
       fail("{} and {} cannot be used together", chosen, flag_);
@@ -205,7 +199,7 @@ class Parser {
   int api_level(std::string_view text) const {
     const size_t dot = text.find('.');
     if (dot != std::string_view::npos) number<int>(text.substr(dot + 1), 0, 10000);
-    return number<int>(text.substr(0, dot), 1, 10000);
+    return number<int>(text.substr(0, dot), 1, kMaxApiLevel);
   }
 
   Level level(std::string_view text) const {
@@ -213,22 +207,6 @@ class Parser {
     const auto* found = std::ranges::find(kNames, text);
     if (found == kNames.end()) fail("{} takes none, info, warning or error, not '{}'", flag_, text);
     return static_cast<Level>(found - kNames.begin());
-  }
-
-  void check() const {
-    if (options_.inputs.empty() && options_.globals.empty()) fail("there is no input; see --help");
-    if (!options_.globals_output.empty() && !options_.intermediate) {
-      fail("--globals-output needs --intermediate, --file-per-class or --file-per-class-file");
-    }
-    if (options_.intermediate && !options_.main_dex_lists.empty()) {
-      fail("--main-dex-list applies to final output, not to an intermediate build");
-    }
-    if (options_.intermediate && !options_.startup_profiles.empty()) {
-      fail("--startup-profile applies to final output, not to an intermediate build");
-    }
-    if (!options_.main_dex_lists.empty() && !options_.startup_profiles.empty()) {
-      fail("--main-dex-list and --startup-profile cannot be used together");
-    }
   }
 
   std::vector<std::string> arguments_;

@@ -17,7 +17,8 @@ struct CommandLine {
   timing::Thresholds thresholds;
 };
 
-/// Throws an Error that names an unknown or unsupported flag, or flags that contradict each other.
+/// Throws an Error that names an unknown or unsupported flag, a malformed value, or two flags that
+/// set one option differently. Whether the options make sense together is the engine's to check.
 CommandLine parse_command_line(std::span<const std::string> arguments);
 
 std::string_view usage();

@@ -1,14 +1,15 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 
-#include "tools/d8/command_line.h"
-#include "compiler/driver/compilation.h"
+#include "compiler/driver/engine.h"
 #include "support/error.h"
 #include "support/failure.h"
 #include "support/files/files.h"
 #include "support/version.h"
+#include "tools/d8/command_line.h"
 
 namespace dexlab::compiler {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 std::atomic<bool> cancelled = false;
 std::atomic<int> cancelling_signal = 0;
 
-/// Without SA_RESTART, so that the signal ends a wait for a pipe.
+/// SA_RESTART is left out, so that the signal interrupts a wait for a pipe.
 void handle_signal(int number, void (*handler)(int)) {
   struct sigaction action {};
   action.sa_handler = handler;
@@ -26,7 +27,8 @@ void handle_signal(int number, void (*handler)(int)) {
 void cancel(int number) {
   cancelling_signal = number;
   cancelled = true;
-  // A wait may begin just after the signal, so alarms go on interrupting.
+  // A wait for a pipe that begins just after this signal would miss it, so an alarm follows every
+  // second.
   handle_signal(SIGALRM, [](int) { alarm(1); });
   alarm(1);
 }
@@ -43,7 +45,7 @@ void cancel_on_signals() {
   for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
     struct sigaction earlier {};
     sigaction(number, nullptr, &earlier);
-    // As under nohup.
+    // A signal that the parent ignores, as nohup does, stays ignored.
     if (earlier.sa_handler != SIG_IGN) handle_signal(number, cancel);
   }
   // Past a file size limit, writing then fails with an error that can be reported.
@@ -77,13 +79,13 @@ void compile(const CommandLine& command) {
   timing.cancel_on(cancelled);
   cancel_on_signals();
 
-  Diagnostics diagnostics(command.options.diagnostic_mappings, print_diagnostic);
-  Compilation compilation(command.options, diagnostics, timing);
-  run(compilation);
+  Engine engine;
+  const Result result =
+      engine.compile(command.options, {.diagnostic = print_diagnostic, .ir_dump = print}, timing);
   if (!trace_file.empty()) write_file(trace_file, timing.trace_json());
   if (command.print_times) print(timing.report(command.thresholds));
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-  // The kernel frees the compilation's memory faster than its destructors do.
+  // The kernel frees the result's memory and ends the threads faster than destructors do.
   _exit(0);
 #endif
 }

@@ -43,6 +43,8 @@ Reports:
   --min-percent N           Leave out phases under N percent (default: 0).
   --print-memory            Print memory with the times.
   --trace FILE              Write a trace for Perfetto.
+  --dump-ir TEXT            Print the code after each pass, for each method whose name, as in
+                            a.b.C.f(int), contains TEXT.
   --version, --help
 
 Examples:

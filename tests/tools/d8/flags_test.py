@@ -287,6 +287,38 @@ class JavaFeatures(CompilerCase):
         self.refuse(["--globals", self.jar(A), "pair.zip"], "app.jar: not a file of global synthetics")
 
 
+class DumpIr(CompilerCase):
+    def dumped(self, output: str) -> list[str]:
+        return re.findall(r"(?m)^# method (.*)", output)
+
+    def test_prints_each_pass_of_matching_methods_and_keeps_the_output(self):
+        jar = self.jar(ClassFile("a/B").method("f", "(I)V").method("f").method("g", "(I)V"), C)
+        expected = self.compile(jar)
+        result = self.succeed("--dump-ir", "a.B.f(int)", "--output", "dumped", jar)
+        self.assertEqual((self.dumped(result.stdout), result.stderr), (["a.B.f(int)"], ""))
+        self.assertRegex(result.stdout, "(?s)# after build.*return.*# after select-instructions")
+        self.assertEqual(files_in("dumped"), expected)
+
+    def test_order_is_that_of_the_inputs(self):
+        names = [f"C{i}" for i in range(300, 0, -1)]
+        jar = self.jar(*(ClassFile(name).method("f") for name in names))
+        for threads in (1, 8):
+            output = self.succeed("--dump-ir", ".f(", "--thread-count", threads, jar).stdout
+            self.assertEqual(self.dumped(output), [f"{name}.f()" for name in names])
+
+    def test_dump_ends_with_a_method_that_is_refused(self):
+        pops_nothing = ClassFile("Bad").method("f", code=b"\x57\xb1")
+        result = self.run_compiler("--dump-ir", ".f(", self.jar(A, pops_nothing, C))
+        self.assertEqual(result.returncode, 1)
+        self.assertEqual(self.dumped(result.stdout), ["p.A.f()", "Bad.f()"])
+
+    def test_text_that_matches_nothing_gets_a_warning(self):
+        for text, path in [("p/A", self.save(A)), ("p.A", self.write("a.dex", self.dex_of(A)))]:
+            result = self.succeed("--dump-ir", text, path)
+            self.assertEqual(result.stdout, "")
+            self.assertIn(f"warning: --dump-ir: no compiled method has '{text}'", result.stderr)
+
+
 class Reports(CompilerCase):
     def phases(self, *arguments):
         """Each phase of the report, as the titles that lead to it."""

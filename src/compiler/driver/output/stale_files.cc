@@ -6,8 +6,8 @@
 #include <set>
 
 #include "formats/dex/model/descriptors.h"
-#include "formats/dex/read/file.h"
 #include "formats/dex/model/mutf8.h"
+#include "formats/dex/read/file.h"
 #include "support/error.h"
 
 namespace dexlab::compiler {
@@ -63,7 +63,7 @@ std::vector<std::string> stale_helpers(const Compilation& compilation) {
 
   std::vector<std::string> stale;
   for (const auto& group : compiled_by_package) {
-    const std::string folder = compilation.options.output + "/" + group.first;
+    const std::string folder = compilation.options.output.path + "/" + group.first;
     const auto is_stale = [&](const std::string& name) {
       return group.second.contains(owner_of_helper(name)) &&
              !written.contains(group.first + name) && holds_synthetic_class(folder + name);
@@ -86,8 +86,8 @@ std::vector<std::string> stale_dex_files(const Compilation& compilation) {
     return dex::multidex_number(name) > written;
   };
   std::vector<std::string> stale;
-  for (const std::string& name : names_in(options.output, is_stale)) {
-    stale.push_back(options.output + "/" + name);
+  for (const std::string& name : names_in(options.output.path, is_stale)) {
+    stale.push_back(options.output.path + "/" + name);
   }
   return stale;
 }
@@ -106,7 +106,7 @@ std::vector<std::string> stale_globals_files(const Compilation& compilation) {
 
   std::vector<std::string> stale;
   for (const std::string& name : names) {
-    const std::string path = options.globals_output + "/" + name;
+    const std::string path = options.globals_output->path + "/" + name;
     if (std::error_code absent; fs::is_regular_file(path, absent)) stale.push_back(path);
   }
   return stale;

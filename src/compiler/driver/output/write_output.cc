@@ -1,17 +1,17 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "compiler/program/api_levels.h"
 #include "compiler/driver/compilation.h"
 #include "compiler/driver/output/output_guard.h"
 #include "compiler/driver/output/stale_files.h"
+#include "compiler/program/api_levels.h"
+#include "formats/archive/zip_writer.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
 #include "formats/dex/write/writer.h"
 #include "support/error.h"
 #include "support/files/files.h"
 #include "support/version.h"
-#include "formats/archive/zip_writer.h"
 
 namespace dexlab::compiler {
 namespace {
@@ -26,32 +26,32 @@ bool is_archive(const std::string& path) {
          !classfile::is_directory(path);
 }
 
-/// A directory or an archive that a known number of files go into, from several threads.
-class Destination {
+/// Takes a known number of files, from several threads, to a directory, an archive or memory.
+class FileSink {
  public:
   /// `kind` is that of the files.
-  Destination(const Compilation& compilation, const std::string& path, OutputKind kind,
-              size_t count, StagedFiles& staged)
+  FileSink(const Compilation& compilation, const Destination& destination, OutputKind kind,
+           size_t count, StagedFiles& staged)
       : compilation_(compilation),
-        path_(path),
+        path_(destination.path),
         kind_(kind),
-        is_archive_(!classfile::is_directory(path) && (is_archive(path) || is_stream(path))),
+        form_(form_of(destination)),
         staged_(staged),
-        entries_(is_archive_ ? count : 0) {
-    if (is_archive_) {
-      check_replaceable(compilation, path,
+        held_(form_ == Form::kDirectory ? 0 : count) {
+    if (form_ == Form::kArchive) {
+      check_replaceable(compilation, path_,
                         kind == OutputKind::kDex ? OutputKind::kDexArchive : kind);
-    } else if (!classfile::is_directory(path)) {
-      if (access(path.c_str(), F_OK) == 0 || has_extension(path, ".dex")) {
-        fail("{}: the output must be a directory, or a .zip or .jar file", path);
+    } else if (form_ == Form::kDirectory && !classfile::is_directory(path_)) {
+      if (access(path_.c_str(), F_OK) == 0 || has_extension(path_, ".dex")) {
+        fail("{}: the output must be a directory, or a .zip or .jar file", path_);
       }
-      staged.add_folder(path);
+      staged.add_folder(path_);
     }
   }
 
   void add(size_t position, const std::string& name, ByteBuffer content) {
-    if (is_archive_) {
-      entries_[position] = {name, std::move(content)};
+    if (form_ != Form::kDirectory) {
+      held_[position] = {name, std::move(content)};
       return;
     }
     const std::string path = path_ + "/" + name;
@@ -59,26 +59,39 @@ class Destination {
     staged_.add(path, content.bytes());
   }
 
-  void finish(std::vector<std::string> (*find_stale)(const Compilation&)) {
-    if (is_archive_) {
+  /// Returns the files if the destination is memory, and otherwise none.
+  std::vector<MemoryFile> finish(std::vector<std::string> (*find_stale)(const Compilation&)) {
+    if (form_ == Form::kMemory) return std::move(held_);
+    if (form_ == Form::kArchive) {
       ZipWriter zip;
-      for (auto& [name, content] : entries_) zip.add(name, ByteBuffer(std::move(content)).bytes());
+      // Each file is freed as soon as the archive has it, so the output is not held twice.
+      for (auto& [name, content] : held_) zip.add(name, ByteBuffer(std::move(content)).bytes());
       staged_.add(path_, zip.finish().bytes());
-      return;
+      return {};
     }
     for (const std::string& path : find_stale(compilation_)) {
       check_replaceable(compilation_, path, kind_);
       staged_.remove(path);
     }
+    return {};
   }
 
  private:
+  enum class Form : uint8_t { kDirectory, kArchive, kMemory };
+
+  static Form form_of(const Destination& destination) {
+    if (destination.is_memory) return Form::kMemory;
+    const std::string& path = destination.path;
+    if (classfile::is_directory(path)) return Form::kDirectory;
+    return is_archive(path) || is_stream(path) ? Form::kArchive : Form::kDirectory;
+  }
+
   const Compilation& compilation_;
   const std::string& path_;
   const OutputKind kind_;
-  const bool is_archive_;
+  const Form form_;
   StagedFiles& staged_;
-  std::vector<std::pair<std::string, ByteBuffer>> entries_;
+  std::vector<MemoryFile> held_;
 };
 
 dex::WriterOptions writer_options(const Compilation& compilation) {
@@ -97,18 +110,18 @@ void write_program(Compilation& compilation, StagedFiles& staged) {
   contents.reserve(files.size());
   for (const OutputFile& file : files) contents.push_back({file.classes, file.startup_classes});
 
-  Destination destination(compilation, options.output, OutputKind::kDex, count, staged);
+  FileSink sink(compilation, options.output, OutputKind::kDex, count, staged);
   PerWorker<dex::Writer> writers(compilation);
   compilation.for_each("Write files", count, [&](size_t i, const auto& worker) {
     dex::Writer& writer = writers.get(worker, compilation.symbols, writer_options(compilation));
-    // Thousands of files with a class each are reported as one.
+    // Per-class files share one title, or the timing tree would get thousands of phases.
     const timing::Scope scope =
         worker.timing.scope(options.is_per_class() ? "Per-class file" : files[i].name);
     ByteBuffer bytes = as_container ? writer.write_container(contents, worker.timing)
                                     : writer.write(contents[i], worker.timing);
-    worker.timing.time("Save", [&] { destination.add(i, files[i].name, std::move(bytes)); });
+    worker.timing.time("Save", [&] { sink.add(i, files[i].name, std::move(bytes)); });
   });
-  destination.finish(stale_dex_files);
+  compilation.dex_in_memory = sink.finish(stale_dex_files);
 }
 
 /// D8's layout: a DEX file for each class, and two entries that describe them.
@@ -124,11 +137,12 @@ ByteBuffer globals_archive(const GlobalsFile& file, dex::Writer& writer, Compila
   return zip.finish();
 }
 
-void write_globals(Compilation& compilation, StagedFiles& staged) {
-  const std::string& path = compilation.options.globals_output;
+void write_globals(Compilation& compilation, const Destination& destination, StagedFiles& staged) {
+  const std::string& path = destination.path;
   const std::vector<GlobalsFile>& files = compilation.globals_files;
   dex::Writer writer(compilation.symbols, writer_options(compilation));
-  if (!compilation.options.is_per_class() && !classfile::is_directory(path) && !is_archive(path)) {
+  if (!destination.is_memory && !compilation.options.is_per_class() &&
+      !classfile::is_directory(path) && !is_archive(path)) {
     check_replaceable(compilation, path, OutputKind::kGlobals);
     // Written even if empty, since a build system will look for it.
     staged.add(
@@ -136,11 +150,11 @@ void write_globals(Compilation& compilation, StagedFiles& staged) {
         globals_archive(files.empty() ? GlobalsFile() : files[0], writer, compilation).bytes());
     return;
   }
-  Destination destination(compilation, path, OutputKind::kGlobals, files.size(), staged);
+  FileSink sink(compilation, destination, OutputKind::kGlobals, files.size(), staged);
   for (size_t i = 0; i < files.size(); ++i) {
-    destination.add(i, files[i].name, globals_archive(files[i], writer, compilation));
+    sink.add(i, files[i].name, globals_archive(files[i], writer, compilation));
   }
-  destination.finish(stale_globals_files);
+  compilation.globals_in_memory = sink.finish(stale_globals_files);
 }
 
 }  // namespace
@@ -149,7 +163,7 @@ void write_output(Compilation& compilation) {
   const Options& options = compilation.options;
   StagedFiles staged;
   write_program(compilation, staged);
-  if (!options.globals_output.empty()) write_globals(compilation, staged);
+  if (options.globals_output) write_globals(compilation, *options.globals_output, staged);
   if (!options.trace_file.empty()) {
     check_trace_file(compilation);
     staged.reserve(options.trace_file);

@@ -1,0 +1,47 @@
+#include "compiler/driver/engine.h"
+
+#include "compiler/driver/compilation.h"
+#include "support/error.h"
+
+namespace dexlab::compiler {
+namespace {
+
+void run_passes(Compilation& compilation) {
+  const auto pass = [&](std::string_view title, void (*function)(Compilation&)) {
+    const timing::Scope scope = compilation.timing.scope(title);
+    try {
+      function(compilation);
+    } catch (const Error&) {
+      // A file that is being rewritten looks damaged, and then the change is the cause to report.
+      compilation.check_inputs_unchanged();
+      throw;
+    }
+  };
+  pass("Read", read_inputs);
+  if (!compilation.class_files.empty()) pass("Compile", compile_classes);
+  if (!compilation.options.dump_ir.empty() && !compilation.has_dumped_ir) {
+    compilation.diagnostics.warn(
+        Diagnostics::kOther,
+        fmt::format(
+            "--dump-ir: no compiled method has '{}' in its name; a name is as in a.b.C.f(int)",
+            compilation.options.dump_ir));
+  }
+  pass("Unite", unite_classes);
+  pass("Collect", collect);
+  pass("Distribute", distribute);
+  compilation.diagnostics.stop_if_failed();
+  pass("Write", write_output);
+}
+
+}  // namespace
+
+Result Engine::compile(Options options, const Listener& listener, timing::Timing& timing) {
+  options.intermediate |= options.is_per_class();
+  validate(options);
+  const auto compilation = std::make_shared<Compilation>(std::move(options), listener, timing);
+  threads_.run([&] { run_passes(*compilation); });
+  return {std::move(compilation->dex_in_memory), std::move(compilation->globals_in_memory),
+          compilation};
+}
+
+}  // namespace dexlab::compiler

@@ -1,0 +1,52 @@
+// The compiler as a library: what the command line, a build tool's worker and the fuzzers call.
+#pragma once
+
+#include <dexlab/timing.h>
+
+#include <memory>
+
+#include "compiler/driver/options.h"
+#include "support/byte_buffer.h"
+#include "support/parallel.h"
+
+namespace dexlab::compiler {
+
+class Compilation;
+
+/// Gets what a compilation has to say, even one that fails later. Calls come on the caller's
+/// thread, in an order that does not depend on other threads. A function may be left empty.
+struct Listener {
+  /// Each warning, at the level that Options::diagnostic_mappings gives it.
+  Diagnostics::Sink diagnostic;
+  /// The text that Options::dump_ir asks for, in pieces.
+  std::function<void(std::string_view)> ir_dump;
+};
+
+struct MemoryFile {
+  /// Its path in an output directory, such as "classes2.dex" or "a/b/C.globals".
+  std::string name;
+  ByteBuffer content;
+};
+
+struct Result {
+  /// Each of these is filled if its destination is memory.
+  std::vector<MemoryFile> dex_files;
+  std::vector<MemoryFile> globals_files;
+  /// Freeing the working memory takes time, so it is left to the caller, who may want to answer or
+  /// exit first. The files above do not depend on it.
+  std::shared_ptr<const Compilation> working_memory;
+};
+
+/// Runs any number of compilations, one after another or from several threads at once. They share
+/// nothing but the engine's threads, so none can affect the result of another.
+class Engine {
+ public:
+  /// Throws an Error for invalid options or input, having written nothing. Give `timing` a flag
+  /// with cancel_on() to be able to stop the compilation; the engine does not watch for signals.
+  Result compile(Options options, const Listener& listener, timing::Timing& timing);
+
+ private:
+  ThreadPool threads_;
+};
+
+}  // namespace dexlab::compiler

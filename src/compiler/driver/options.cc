@@ -1,0 +1,74 @@
+#include "compiler/driver/options.h"
+
+#include "support/error.h"
+
+namespace dexlab::compiler {
+namespace {
+
+using Action = desugar::AssertionRule::Action;
+
+std::string flag_for(const desugar::AssertionRule& rule) {
+  const std::string scope = rule.scope.empty() ? "" : ":" + rule.scope;
+  switch (rule.action) {
+    case Action::kDisable: return "--force-disable-assertions" + scope;
+    case Action::kEnable: return "--force-enable-assertions" + scope;
+    case Action::kPassThrough: return "--force-passthrough-assertions" + scope;
+    case Action::kHandler: break;
+  }
+  return "--force-assertions-handler:" + rule.handler + scope;
+}
+
+void validate(const Destination& destination, std::string_view flag) {
+  if (!destination.is_memory && destination.path.empty()) fail("{} needs a value", flag);
+}
+
+void validate_values(const Options& options) {
+  for (const auto* inputs :
+       {&options.inputs, &options.libraries, &options.class_path, &options.globals}) {
+    for (const Input& input : *inputs) {
+      if (input.name.empty()) fail("an input has no name");
+    }
+  }
+  validate(options.output, "--output");
+  if (options.globals_output) validate(*options.globals_output, "--globals-output");
+  if (options.min_api && (*options.min_api < 1 || *options.min_api > kMaxApiLevel)) {
+    fail("--min-api takes a number from 1 to {}, not '{}'", kMaxApiLevel, *options.min_api);
+  }
+  if (options.threads > kMaxThreads) {
+    fail("--thread-count takes a number from 1 to {}, not '{}'", kMaxThreads, options.threads);
+  }
+  for (const desugar::AssertionRule& rule : options.assertions) {
+    compiler::validate(rule, flag_for(rule));
+  }
+}
+
+}  // namespace
+
+void validate(const desugar::AssertionRule& rule, std::string_view flag) {
+  if (rule.action == Action::kHandler && rule.handler.find('.') == std::string::npos) {
+    const std::string_view name = flag.substr(0, flag.find(':'));
+    fail("{} needs a method, as in {}:a.b.C.handle", name, name);
+  }
+  if (flag.ends_with(':') || rule.scope.find_first_of("/;[") != std::string::npos) {
+    fail("{}: a scope is a class, a.b.C, or a package, a.b...", flag);
+  }
+}
+
+void validate(const Options& options) {
+  validate_values(options);
+  if (options.inputs.empty() && options.globals.empty()) fail("there is no input; see --help");
+  if (options.globals_output && !options.intermediate) {
+    fail("--globals-output needs --intermediate, --file-per-class or --file-per-class-file");
+  }
+  if (options.intermediate && !options.main_dex_lists.empty()) {
+    fail("--main-dex-list applies to final output, not to an intermediate build");
+  }
+  if (options.intermediate && !options.startup_profiles.empty()) {
+    fail("--startup-profile applies to final output, not to an intermediate build");
+  }
+  if (!options.main_dex_lists.empty() && !options.startup_profiles.empty()) {
+    fail("--main-dex-list and --startup-profile cannot be used together");
+  }
+}
+
+}  // namespace dexlab::compiler
