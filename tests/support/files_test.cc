@@ -6,6 +6,7 @@
 #include <climits>
 #include <random>
 
+#include "support/byte_buffer.h"
 #include "support/byte_reader.h"
 #include "support/files/input_files.h"
 #include "support/files/overwriting.h"
@@ -69,22 +70,6 @@ TEST(ByteReader, HugeSizesDoNotWrap) {
   EXPECT_THROW(reader.at(5), Error);
   EXPECT_THROW(reader.checked_count(0x80000000, 2), Error);
   EXPECT_EQ(reader.checked_count(1, 2), 1);
-}
-
-/// What reading an archive's one entry says, after `damage` to its row in the directory.
-std::string error_after(ZipWriter::Method method, void (*damage)(zip::CentralHeader&)) {
-  ZipWriter writer;
-  writer.add("e", as_bytes("some text"), method);
-  ByteBuffer archive = writer.finish();
-  const size_t row = as_text(archive.bytes()).find("PK\1\2");
-  auto header = load<zip::CentralHeader>(archive.data() + row);
-  damage(header);
-  archive.patch(row, header);
-  return error_of([&] {
-    const ZipReader zip(archive.bytes(), "a.zip");
-    Arena arena;
-    zip.read(zip.entries().at(0), arena);
-  });
 }
 
 TEST(Text, LinesEndInAnyWay) {

@@ -54,6 +54,22 @@ TEST(Zip, ManyEntriesAreWrittenAsZip64) {
   EXPECT_TRUE(testing::output_of({"unzip", "-Zt", path}).starts_with("65536 files"));
 }
 
+/// What reading an archive's one entry says, after `damage` to its row in the directory.
+std::string error_after(ZipWriter::Method method, void (*damage)(zip::CentralHeader&)) {
+  ZipWriter writer;
+  writer.add("e", as_bytes("some text"), method);
+  ByteBuffer archive = writer.finish();
+  const size_t row = as_text(archive.bytes()).find("PK\1\2");
+  auto header = load<zip::CentralHeader>(archive.data() + row);
+  damage(header);
+  archive.patch(row, header);
+  return error_of([&] {
+    const ZipReader zip(archive.bytes(), "a.zip");
+    Arena arena;
+    zip.read(zip.entries().at(0), arena);
+  });
+}
+
 TEST(Zip, DamageIsNamed) {
   using enum ZipWriter::Method;
   EXPECT_EQ(error_after(kStored, [](auto& row) { row.entry.flags = 1; }),
