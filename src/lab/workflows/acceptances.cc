@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lab/analysis/comparison.h"
 #include "support/files/files.h"
 #include "support/split.h"
 #include "support/text.h"
@@ -38,6 +39,39 @@ std::string change_between(const Repository& repository, const std::string& from
       .value_or("");
 }
 
+/// Whether the main line has edited the change's files since it was made. If they are as they were
+/// all the same, the change has landed and was undone, and making it again is a new decision.
+bool is_spent(const Repository& repository, const std::string& change, const std::string& fork,
+              const std::string& baseline) {
+  Words command = {"--literal-pathspecs",  "rev-list", "-1", "--end-of-options",
+                   fork + ".." + baseline, "--"};
+  const std::vector<std::string> fields = split(change, '\0');
+  for (size_t path = 1; path < fields.size(); path += 2) command.push_back(fields[path]);
+  return !repository.try_git(command).value_or("unknown").empty();
+}
+
+std::vector<analysis::Comparison> comparisons_of(const history::Store& store,
+                                                 const std::string& hash) {
+  const std::optional<history::Commit> commit = store.find_commit(hash);
+  if (!commit) return {};
+  return analysis::compare_with_baselines(store, {*commit}, {});
+}
+
+/// The same edit can cost more on another base, and only what was seen has been accepted.
+bool costs_more(const Allowance& scope, std::span<const analysis::Comparison> now,
+                std::span<const analysis::Comparison> accepted) {
+  std::vector<Allowance> amounts;
+  for (const analysis::Comparison& comparison : accepted) {
+    if (!comparison.before || !scope.fits(comparison.series)) continue;
+    if (const auto amount = analysis::allowance_for(comparison, {})) amounts.push_back(*amount);
+  }
+  return std::ranges::any_of(now, [&](const analysis::Comparison& comparison) {
+    return comparison.before && scope.fits(comparison.series) &&
+           analysis::allowance_for(comparison, {}) &&
+           !analysis::covering_note(comparison, amounts, {});
+  });
+}
+
 }  // namespace
 
 Acceptances::Acceptances(const Repository& repository, const history::Store& store,
@@ -66,13 +100,16 @@ std::vector<Allowance> Acceptances::of_same_change(const std::string& baseline) 
     if (!is_same.contains(other)) {
       if (is_same.size() == kLatestCommits) break;
       const auto fork = repository_.try_git({"merge-base", "--end-of-options", other, hash_});
-      is_same[other] = fork && change_between(repository_, *fork, other) == own;
+      is_same[other] = fork && change_between(repository_, *fork, other) == own &&
+                       !is_spent(repository_, own, *fork, baseline);
     }
     if (!is_same[other]) continue;
-    allowances.push_back({.benchmark = acceptance.benchmark,
-                          .metric = acceptance.metric,
-                          .kind = Allowance::Kind::kAnything,
-                          .note = acceptance.note});
+    const Allowance allowance = {.benchmark = acceptance.benchmark,
+                                 .metric = acceptance.metric,
+                                 .kind = Allowance::Kind::kAnything,
+                                 .note = acceptance.note};
+    if (!costs_more(allowance, comparisons_of(store_, hash_), comparisons_of(store_, other)))
+      allowances.push_back(allowance);
   }
   return allowances;
 }

@@ -15,7 +15,8 @@ class Acceptances {
   Acceptances(const bench::Repository& repository, const history::Store& store, std::string hash);
 
   /// The allowances of the files that the commit has and `baseline` lacks, and the history's
-  /// acceptances of other commits that made the very same change to the same files.
+  /// acceptances of other commits that made the very same change to the same files, at no less
+  /// cost.
   const std::vector<analysis::Allowance>& since(const std::string& baseline);
 
  private:

@@ -18,11 +18,17 @@ using analysis::GateReport;
 using analysis::Revision;
 using history::short_hash;
 
+analysis::Selection selection_of(const CheckOptions& options,
+                                 const std::optional<bench::Suite>& suite) {
+  analysis::Selection selection = options.selection;
+  if (suite && selection.metrics.empty()) selection.sizes_only |= suite->gate.size_only;
+  return selection;
+}
+
 /// The suite's rules, and then the caller's. Where the caller selects some series, the suite's
 /// rules for the others do not apply.
-analysis::Policy policy_of(const CheckOptions& options, const bench::GateSpec& gate,
-                           const history::Store& store) {
-  const analysis::Selection& selection = options.selection;
+analysis::Policy policy_of(const CheckOptions& options, const analysis::Selection& selection,
+                           const bench::GateSpec& gate, const history::Store& store) {
   const bool is_narrowed = !selection.benchmarks.empty() || !selection.metrics.empty() ||
                            !selection.toolchains.empty() || selection.sizes_only;
   std::vector<history::Series> selected = store.series();
@@ -62,13 +68,12 @@ class Check {
       : options_(options),
         store_(std::move(store)),
         suite_(options.suite ? std::optional(bench::read_suite(*options.suite)) : std::nullopt),
-        selection_(options.selection),
-        policy_(policy_of(options, suite_ ? suite_->gate : bench::GateSpec(), store_)),
+        selection_(selection_of(options, suite_)),
+        policy_(policy_of(options, selection_, suite_ ? suite_->gate : bench::GateSpec(), store_)),
         revision_(options.commit.empty() ? current_revision(store_)
                                          : measured_revision_named(store_, options.commit)),
         staleness_(staleness_of(revision_, options.commit.empty())),
         repository_(repository_of(suite_, revision_.commit.hash)) {
-    if (suite_ && selection_.metrics.empty()) selection_.sizes_only |= suite_->gate.size_only;
     if (!repository_) return;
     acceptances_.emplace(*repository_, store_, revision_.commit.hash);
     if (suite_) suites_.emplace(*repository_, *suite_);
@@ -147,7 +152,12 @@ class Check {
     }
     try {
       // A main branch that is broken is no fault of the revision, so its failures do not count.
-      if (merge_base_) runs.complete_base(*merge_base_, true, stored, selection_);
+      if (merge_base_) {
+        for (const auto& failure : runs.complete_base(*merge_base_, true, stored, selection_)) {
+          warn(fmt::format("{} cannot be compared with the merge base, {}: {}", failure.benchmark,
+                           short_hash(merge_base_->hash), name_of(failure.status)));
+        }
+      }
       reload(revision_);
       runs.measure_like_baseline(*repository_, judge_stored());
     } catch (const Error& error) {

@@ -173,6 +173,17 @@ TEST_F(HarnessImportTest, GradleProfilersWideRowsAreLabelledForOneScenarioOnly) 
   EXPECT_THAT(series("b (tool=Gradle 9)").samples, ElementsAre(20e6, 21e6));
 }
 
+TEST_F(HarnessImportTest, NumericParametersAreNotPooled) {
+  import_text("commit,benchmark,threads,value,unit\na,S,4,3,ms\n");
+  import_text("commit,benchmark,threads,value,unit\na,S,1,10,ms\n");
+  import_text("commit,benchmark,min_api,value,unit\na,T,21,100,ms\na,T,26,80,ms\n");
+  import_text(
+      "commit,benchmark,depth,value,unit\na,U,3,1,ms\na,U,9,2,ms\nb,U,3,1,ms\nb,U,9,2,ms\n");
+  EXPECT_THAT(names(), UnorderedElementsAre("S (threads=4)/wall_time", "S (threads=1)/wall_time",
+                                            "T (min api=21)/wall_time", "T (min api=26)/wall_time",
+                                            "U (depth=3)/wall_time", "U (depth=9)/wall_time"));
+}
+
 TEST_F(HarnessImportTest, ATablesParametersJoinTheNames) {
   import_text(
       "commit,benchmark,threads,Mode,collector,value,unit,note\n"

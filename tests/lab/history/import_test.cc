@@ -227,9 +227,9 @@ TEST_F(ImportTest, NoColumnOfMeasurementsIsDropped) {
   EXPECT_THAT(series("Position", "value").samples, ElementsAre(90, 80));
   EXPECT_THAT(summary.notes, ElementsAre(HasSubstr("'iteration'")));
 
-  import_text("commit,benchmark,value,unit,threads\na,B,2,ms,8\n");
+  import_text("commit,benchmark,value,unit,retries\na,B,2,ms,8\n");
   EXPECT_THAT(series("B").samples, ElementsAre(2e6));
-  EXPECT_EQ(series("B", "threads"), (Measurement{"threads", "", Better::kLower, {8}}));
+  EXPECT_EQ(series("B", "retries"), (Measurement{"retries", "", Better::kLower, {8}}));
 }
 
 TEST_F(ImportTest, ARowOfUnitsGivesTheColumnsTheirs) {

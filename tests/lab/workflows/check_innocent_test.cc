@@ -185,6 +185,67 @@ TEST_F(Innocent, AnAcceptanceInTheHistoryAloneFollowsTheSameChange) {
   EXPECT_EQ(run_and_check(0)["findings"][0]["note"], "Worth it");
 }
 
+TEST_F(Innocent, AnAcceptanceInTheHistoryCoversNoHigherCost) {
+  commit("Copy", "compile.sh",
+         read_file(folder / "compile.sh") +
+             "\nfor i in $(cat copies); do cat data; done > \"$DEXLAB_OUTPUT/copied\"\n");
+  commit("Data", "data", "x");
+  commit("Once", "copies", "1");
+  must({"run"});
+  branch();
+  commit("More data", "data", std::string(500, 'y'));
+  must({"run"});
+  must({"check", "--accept", "Worth it"});
+  std::filesystem::remove_all(folder / "dexlab-accepted");
+  git({"switch", "--quiet", "main"});
+  commit("Four times", "copies", "1 2 3 4");
+  must({"run"});
+  git({"rebase", "--quiet", "main", "feature"});
+  run_and_check(1);
+}
+
+TEST_F(Innocent, AnAcceptanceIsSpentOnceItsChangeHasLanded) {
+  branch();
+  grow("more", 500);
+  must({"run"});
+  must({"check", "--accept", "Worth it"});
+  std::filesystem::remove_all(folder / "dexlab-accepted");
+  git({"switch", "--quiet", "main"});
+  git({"merge", "--quiet", "--squash", "feature"});
+  git({"commit", "--quiet", "--message", "Squashed"});
+  git({"revert", "--no-edit", "HEAD"});
+  must({"run"});
+  branch("again");
+  commit("Grow again", "out/more", std::string(500, 'y'));
+  run_and_check(1);
+}
+
+TEST_F(Innocent, RemovingACommitsResultsWithdrawsItsAcceptance) {
+  branch();
+  const std::string grown = grow("more", 500);
+  must({"run"});
+  must({"check", "--accept", "A mistake"});
+  std::filesystem::remove_all(folder / "dexlab-accepted");
+  must({"history", "remove", "--commit", grown, "--yes"});
+  run_and_check(1);
+}
+
+TEST_F(Innocent, ATimeBudgetRestsWhileTheSuiteJudgesSizesOnly) {
+  branch();
+  add_to_suite("[check]\nsize_only = true\nbudgets = ['wall_time=5%']\n");
+  run_and_check(0);
+}
+
+TEST_F(Innocent, AMergeBaseThatDoesNotBuildIsNamed) {
+  commit("Break", "broken");
+  lose_history();
+  branch();
+  std::filesystem::remove(folder / "broken");
+  commit("Mend");
+  must({"run"});
+  EXPECT_THAT(dexlab({"check"}).err, HasSubstr("App cannot be compared with the merge base"));
+}
+
 TEST_F(Innocent, AnAcceptanceMayBeWrittenByHand) {
   branch();
   grow("more", 500);

@@ -59,7 +59,7 @@ std::vector<size_t> group_rows(const CsvTable& table,
 }
 
 std::optional<std::string> parameter_in(const CsvTable& table, size_t column,
-                                        const RowGroups& groups) {
+                                        const RowGroups& groups, bool has_value_column) {
   const std::string& header = table.header()[column];
   for (const std::string_view prefix : {"param:", "param_", "parameter:", "parameter_"}) {
     if (strncasecmp(header.c_str(), prefix.data(), prefix.size()) == 0) {
@@ -78,10 +78,11 @@ std::optional<std::string> parameter_in(const CsvTable& table, size_t column,
                               "pkg", "variant", "config", "configuration"})) {
     return name;
   }
-  if (auto name = known_name({"threads", "thread count", "num threads", "procs", "cores", "cpus",
-                              "jobs", "workers"})) {
+  if (auto name =
+          known_name({"threads", "thread count", "num threads", "procs", "cores", "cpus", "jobs",
+                      "workers", "api", "api level", "min api", "sdk", "min sdk"})) {
     const bool varies = varies_within(values_by_group(table, column, groups.benchmark));
-    return varies || !is_numeric ? name : std::nullopt;
+    return varies || has_value_column || !is_numeric ? name : std::nullopt;
   }
   if (!table.unit(column).empty() || holds_dates(table, column) ||
       known_name({"note", "notes", "remark", "remarks", "comment", "comments", "id", "time", "url",
@@ -89,7 +90,10 @@ std::optional<std::string> parameter_in(const CsvTable& table, size_t column,
     return std::nullopt;
   }
   if (is_numeric && !known_name({"n", "size", "input size", "batch size", "length"})) {
-    return std::nullopt;
+    // Within one commit, the samples of any measurement would look like a scan.
+    const bool has_several_commits = values_by_group(table, column, groups.result).size() >=
+                                     2 * values_by_group(table, column, groups.benchmark).size();
+    if (!has_value_column || !has_several_commits) return std::nullopt;
   }
   return is_scanned(table, column, groups) ? std::optional(header) : std::nullopt;
 }

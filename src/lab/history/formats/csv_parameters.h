@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "lab/history/formats/variants.h"
 #include "lab/common/csv.h"
+#include "lab/history/formats/variants.h"
 
 namespace dexlab::history {
 
@@ -18,8 +18,9 @@ struct RowGroups {
 std::vector<size_t> group_rows(const CsvTable& table,
                                std::span<const std::optional<size_t>> columns);
 
-/// If the column holds a parameter, what that is called.
+/// If the column holds a parameter, what that is called. `has_value_column` says that the
+/// measurement has a column of its own, so that other numbers are likelier to be parameters.
 std::optional<std::string> parameter_in(const CsvTable& table, size_t column,
-                                        const RowGroups& groups);
+                                        const RowGroups& groups, bool has_value_column);
 
 }  // namespace dexlab::history

@@ -4,13 +4,13 @@
 #include <numeric>
 #include <set>
 
+#include "lab/common/csv.h"
+#include "lab/common/written_number.h"
 #include "lab/history/formats/csv_parameters.h"
 #include "lab/history/formats/readers.h"
 #include "lab/history/table_dates.h"
-#include "lab/common/csv.h"
 #include "support/error.h"
 #include "support/text.h"
-#include "lab/common/written_number.h"
 
 namespace dexlab::history {
 
@@ -171,7 +171,8 @@ class CsvReader {
     }
     auto measurements = std::ranges::count_if(open, [&](size_t c) { return table_.is_numeric(c); });
     for (const size_t column : open) {
-      const std::optional<std::string> name = parameter_in(table_, column, groups);
+      const std::optional<std::string> name =
+          parameter_in(table_, column, groups, value_.has_value());
       if (!name || (table_.is_numeric(column) && !value_ && --measurements == 0)) continue;
       described_.insert(column);
       parameters_.emplace(*name, column);

@@ -72,10 +72,10 @@ void read_jmh_table(const CsvTable& table, Imported& into) {
 }
 
 void read_google_table(const CsvTable& table, Imported& into) {
-  Json rows = objects_of(table,
-                         {"name", "iterations", "real_time", "cpu_time", "time_unit", "label",
-                          "error_occurred", "error_message"},
-                         {"name", "label"});
+  std::vector<Json> rows = objects_of(table,
+                                      {"name", "iterations", "real_time", "cpu_time", "time_unit",
+                                       "label", "error_occurred", "error_message"},
+                                      {"name", "label"});
   for (Json& row : rows) {
     const std::string flag = text_at(row, "error_occurred");
     row["error_occurred"] = flag == "true" || flag == "TRUE";
@@ -94,7 +94,8 @@ void read_google_table(const CsvTable& table, Imported& into) {
 
 void read_hyperfine_table(const CsvTable& table, Imported& into) {
   constexpr std::string_view kParameter = "parameter_";
-  Json rows = objects_of(table, {"command", "mean", "user", "system"}, {"command", kParameter});
+  std::vector<Json> rows =
+      objects_of(table, {"command", "mean", "user", "system"}, {"command", kParameter});
   for (Json& row : rows) row["parameters"] = with_prefix(row, kParameter);
   read_hyperfine({{"results", rows}}, into);
 }

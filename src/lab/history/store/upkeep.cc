@@ -69,6 +69,15 @@ void execute_for_each(const Store& store, const std::string& sql, std::span<cons
   for (const Entry& entry : entries) query.with(entry.result.id).execute();
 }
 
+/// An acceptance goes with the last result of its commit, so that measuring again judges afresh.
+void withdraw_acceptances(const Store& store, const Inventory& inventory,
+                          std::span<const Entry> removed) {
+  Query query(store.database(),
+              "DELETE FROM acceptances WHERE commit_hash = ?1 AND NOT EXISTS ("
+              "SELECT 1 FROM results JOIN runs ON runs.id = run_id WHERE runs.commit_hash = ?1)");
+  for (const Entry& entry : removed) query.with(inventory.run_of(entry).commit).execute();
+}
+
 std::set<std::string> landmarks(const Store& store) {
   std::set<std::string> hashes;
   for (Query query(store.database(),
@@ -138,6 +147,7 @@ void remove(Store& store, const Inventory& inventory, const Removal& removal) {
                        removal.whole);
     }
     execute_for_each(store, "DELETE FROM results WHERE id = ?", removal.whole);
+    withdraw_acceptances(store, inventory, removal.whole);
     store.database().exec(kRemoveUnused);
   });
   const LocalFolder local(store.path());
