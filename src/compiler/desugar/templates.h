@@ -6,7 +6,7 @@
 
 #include "formats/classfile/class.h"
 #include "compiler/desugar/arena_map.h"
-#include "compiler/desugar/memo.h"
+#include "compiler/program/memo.h"
 #include "support/function_ref.h"
 
 namespace dexlab::desugar {
