@@ -8,6 +8,7 @@ namespace dexlab::desugar {
 Context::Context(Environment& environment, Class& cls, Arena& arena)
     : environment(environment),
       symbols(environment.symbols),
+      hierarchy(environment.hierarchy),
       options(environment.options),
       arena(arena),
       cls(cls) {}
@@ -33,7 +34,7 @@ void Context::forget_method_positions() {
 }
 
 Definition Context::require(TypeId type, Detail detail, std::string_view purpose) {
-  const Definition definition = environment.class_path.find(type, detail);
+  const Definition definition = hierarchy.find(type, detail);
   if (!definition) report_missing(type, purpose);
   return definition;
 }

@@ -3,9 +3,10 @@
 
 #include <optional>
 
-#include "formats/classfile/method_handles.h"
 #include "compiler/desugar/desugarer.h"
 #include "compiler/desugar/templates.h"
+#include "compiler/program/resolver.h"
+#include "formats/classfile/method_handles.h"
 #include "formats/dex/model/descriptors.h"
 
 namespace dexlab::desugar {
@@ -27,6 +28,8 @@ using dex::MethodRef;
 using dex::ProtoId;
 using dex::StringId;
 using dex::TypeId;
+using program::is_virtual;
+using program::signature_of;
 
 /// The first API level with each feature. Backports carry their own.
 constexpr int kSuppressedExceptionsApi = 19;
@@ -43,17 +46,12 @@ struct InheritedMethods;
 
 struct Environment {
   dex::Symbols& symbols;
-  const classfile::ClassPath& class_path;
+  const program::Hierarchy hierarchy;
   const Options options;
   Templates templates{symbols, options.min_api};
-  Memo<Nest> nests;
-  Memo<InheritedMethods> inherited_methods;
+  program::Memo<Nest> nests;
+  program::Memo<InheritedMethods> inherited_methods;
 };
-
-/// Equal for methods that can override each other.
-inline uint64_t signature_of(const MethodRef& method) {
-  return uint64_t{raw(method.name)} << 32 | raw(method.proto);
-}
 
 class Context {
  public:
@@ -61,6 +59,8 @@ class Context {
 
   Environment& environment;
   dex::Symbols& symbols;
+  const program::Hierarchy& hierarchy;
+  const program::Resolver resolver{hierarchy};
   const Options& options;
   Arena& arena;
   /// The input class.
@@ -79,7 +79,7 @@ class Context {
   /// Set when desugaring brings java.lang.Record into a class that did not mention it.
   bool gained_record_type = false;
 
-  /// What has been made already, by what it was made for.
+  /// The helpers and accessors made so far, keyed by their purpose, so that each is made once.
   struct Made {
     ArenaMap<TypeId> classes;
     ArenaMap<MethodId> static_helpers;
@@ -96,7 +96,8 @@ class Context {
   /// Whether `cls` is an interface whose code moves to its companion class.
   bool has_companion() const { return cls.is_interface() && lacks(kInterfaceMethodsApi); }
 
-  /// Whether what stands in for the use of an object of `cls` must not be a static method of it.
+  /// Whether accessors for the instance members of `cls` must be instance methods. A static one
+  /// would wait for the class's initialisation, which the use of an object does not.
   bool needs_instance_accessors();
 
   /// A method of `cls`, also under the id that it had when first found; or null. Adding a method

@@ -112,7 +112,7 @@ void drop_unknown_attributes(Context& context) {
 struct Desugarer::State : Environment {};
 
 Desugarer::Desugarer(dex::Symbols& symbols, const classfile::ClassPath& class_path, Options options)
-    : state_(new State{{symbols, class_path, std::move(options)}}) {}
+    : state_(new State{{symbols, {symbols, class_path}, std::move(options)}}) {}
 
 Desugarer::~Desugarer() = default;
 

@@ -4,9 +4,9 @@
 
 #include <vector>
 
-#include "formats/classfile/class.h"
 #include "compiler/desugar/arena_map.h"
 #include "compiler/program/memo.h"
+#include "formats/classfile/class.h"
 #include "support/function_ref.h"
 
 namespace dexlab::desugar {
@@ -57,7 +57,7 @@ class Templates {
   std::vector<Backport> backports_;
   Arena arena_;
   ArenaMap<uint32_t> first_of_name_;
-  Memo<Parsed> parsed_;
+  program::Memo<Parsed> parsed_;
 };
 
 /// The prototype of a static method that takes `receiver` before the parameters of `proto`.

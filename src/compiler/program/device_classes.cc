@@ -1,7 +1,6 @@
 #include "compiler/program/device_classes.h"
 
 #include <limits>
-#include <unordered_set>
 
 #include "formats/dex/model/descriptors.h"
 
@@ -58,35 +57,30 @@ bool DeviceClasses::may_be_absent(dex::TypeId type, int api) {
 
 int DeviceClasses::find_level(dex::TypeId type) const {
   int level = 1;
-  std::vector<dex::TypeId> work = {type};
-  std::unordered_set<dex::TypeId> seen;
-  while (!work.empty()) {
-    const dex::TypeId next = work.back();
-    work.pop_back();
-    if (next == dex::TypeId::kNone || !seen.insert(next).second) continue;
-    if (const int listed = listed_level(symbols_[next]); listed != kUnknownLevel) {
-      level = std::max(level, listed);
-      continue;
-    }
-    const classfile::Definition found = class_path_.find(next, classfile::Detail::kHeader);
-    if (!found || found.source == classfile::Source::kLibrary) return kUnknownLevel;
-    work.push_back(found->superclass);
-    work.insert(work.end(), found->interfaces.begin(), found->interfaces.end());
-  }
-  return level;
+  // A listed class has its level whatever supertypes a newer library gives it.
+  const auto take_listed_level = [&](dex::TypeId each) {
+    const int listed = listed_level(symbols_[each]);
+    if (listed != kUnknownLevel) level = std::max(level, listed);
+    return listed != kUnknownLevel;
+  };
+  const auto is_unknown = [](dex::TypeId, classfile::Definition found) {
+    return !found || found.source == classfile::Source::kLibrary;
+  };
+  return hierarchy_.any_supertype(type, classfile::Detail::kHeader, is_unknown, take_listed_level)
+             ? kUnknownLevel
+             : level;
 }
 
 bool DeviceClasses::is_interface(dex::TypeId type) const {
-  const classfile::Definition found = class_path_.find(type, classfile::Detail::kHeader);
+  const classfile::Definition found = hierarchy_.find(type, classfile::Detail::kHeader);
   return found && found->is_interface();
 }
 
 bool DeviceClasses::is_accessible(dex::TypeId type, dex::TypeId user) const {
+  if (program::Resolver(hierarchy_).can_access(user, type)) return true;
+  if (hierarchy_.find(type, classfile::Detail::kHeader)) return false;
+  // Without --lib, a class of the platform is taken to be public, as all in its API are.
   const std::string_view name = symbols_[type];
-  if (dex::package_of(name) == dex::package_of(symbols_[user])) return true;
-  if (const classfile::Definition found = class_path_.find(type, classfile::Detail::kHeader))
-    return found->is(dex::kAccPublic);
-  // Without --lib: the platform's API shows only public classes.
   return name.starts_with("Ljava/") || name.starts_with("Ljavax/") || name.starts_with("Landroid/");
 }
 

@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include "compiler/program/class_path.h"
+#include "compiler/program/resolver.h"
 
 namespace dexlab::ir {
 
@@ -12,7 +12,7 @@ namespace dexlab::ir {
 class DeviceClasses {
  public:
   DeviceClasses(const dex::Symbols& symbols, const classfile::ClassPath& class_path)
-      : symbols_(symbols), class_path_(class_path) {}
+      : symbols_(symbols), hierarchy_(symbols, class_path) {}
 
   /// Whether a device of this API level may lack the class or one of its supertypes.
   bool may_be_absent(dex::TypeId type, int api);
@@ -27,7 +27,7 @@ class DeviceClasses {
   int find_level(dex::TypeId type) const;
 
   const dex::Symbols& symbols_;
-  const classfile::ClassPath& class_path_;
+  program::Hierarchy hierarchy_;
   std::unordered_map<dex::TypeId, int> levels_;
 };
 

@@ -7,7 +7,7 @@
 
 #include "formats/dex/model/symbols.h"
 
-namespace dexlab::desugar {
+namespace dexlab::program {
 
 template <typename Value>
 class Memo {
@@ -38,4 +38,4 @@ class Memo {
   std::array<Shard, 16> shards_;
 };
 
-}  // namespace dexlab::desugar
+}  // namespace dexlab::program

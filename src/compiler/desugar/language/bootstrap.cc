@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "compiler/desugar/helpers.h"
-#include "compiler/desugar/hierarchy.h"
 #include "compiler/desugar/site.h"
 
 namespace dexlab::desugar {
@@ -31,8 +30,8 @@ bool has_own_receiver(Context& context, const Handle& handle) {
       op == Op::kPutstatic) {
     return false;
   }
-  return any_superclass(context, context.symbols.parameters(handle.type)[0], Detail::kHeader,
-                        [&](TypeId type, Definition) { return type == context.cls.type; });
+  return context.hierarchy.is_subclass(context.symbols.parameters(handle.type)[0],
+                                       context.cls.type);
 }
 
 }  // namespace

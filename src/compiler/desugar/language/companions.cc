@@ -2,7 +2,6 @@
 // of a companion class, under D8's names. The library's interfaces are the device's own, and calls
 // to them stay as they are.
 #include "compiler/desugar/helpers.h"
-#include "compiler/desugar/hierarchy.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -63,15 +62,16 @@ void initialise_from_static_methods(Context& context) {
 /// The signatures of the virtual methods of all interfaces above the input class.
 ArenaSet inherited_signatures(Context& context) {
   ArenaSet signatures;
-  any_supertype(context, context.cls.type, Detail::kMembers, [&](TypeId type, Definition found) {
-    if (!found || type == context.cls.type) return false;
-    for (const Method& method : found->methods) {
-      if (is_virtual(method)) {
-        signatures.insert(context.arena, signature_of(context.symbols[method.id]));
-      }
-    }
-    return false;
-  });
+  context.hierarchy.any_supertype(
+      context.cls.type, Detail::kMembers, [&](TypeId type, Definition found) {
+        if (!found || type == context.cls.type) return false;
+        for (const Method& method : found->methods) {
+          if (is_virtual(method)) {
+            signatures.insert(context.arena, signature_of(context.symbols[method.id]));
+          }
+        }
+        return false;
+      });
   return signatures;
 }
 
@@ -107,14 +107,14 @@ void redirect_enclosing_method(Context& context) {
   if (cls.enclosing_method == MethodId::kNone || cls.version < kFirstVersionWithInterfaceCode) {
     return;
   }
-  const classfile::ClassPath& class_path = context.environment.class_path;
+  const program::Hierarchy& hierarchy = context.hierarchy;
   const MethodRef& enclosing = context.symbols[cls.enclosing_method];
-  const Definition header = class_path.find(enclosing.holder, Detail::kHeader);
+  const Definition header = hierarchy.find(enclosing.holder, Detail::kHeader);
   if (!header || !header->is_interface() || header.source == Source::kLibrary) return;
-  const Method* method =
-      declared_method(context.symbols, *class_path.find(enclosing.holder, Detail::kMembers).cls,
-                      signature_of(enclosing));
-  // A default method leaves its declaration behind, which is the answer that the JVM gives.
+  const Method* method = hierarchy.declared_method(
+      *hierarchy.find(enclosing.holder, Detail::kMembers).cls, signature_of(enclosing));
+  // A default method stays declared in the interface, so reflection can still name it there, as it
+  // does on the JVM.
   if (method == nullptr || is_virtual(*method) ||
       enclosing.name == context.symbols.common().clinit) {
     return;

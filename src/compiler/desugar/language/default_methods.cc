@@ -1,10 +1,13 @@
 // Below API 24 the device does not select default methods (JVMS 5.4.6), so we do. A class gets a
 // forwarding method wherever the selection differs from its superclass's. D8 puts them in the same
-// classes, and its subclasses count on that.
+// classes, which matters because subclasses that D8 compiles count on inheriting them.
+//
+// The resolver selects one method from the inputs as they are. This pass needs every signature at
+// once, without the library's methods and with those that an earlier compilation moved to
+// companions, so it keeps tables of its own.
 #include <fmt/core.h>
 
 #include "compiler/desugar/helpers.h"
-#include "compiler/desugar/hierarchy.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -27,8 +30,8 @@ struct InheritedMethods {
   /// The most specific default methods, or the abstract ones that hide them, sorted by signature.
   std::vector<Entry> entries;
   std::vector<TypeId> missing;
-  /// For an interface: itself and those above it, as far as the JVM initialises them along with a
-  /// class and that runs code. They are in the JVM's order.
+  /// For an interface: those among itself and its superinterfaces that have both an initialiser and
+  /// default methods. The JVM initialises them, in this order, with a class that implements it.
   std::vector<TypeId> initialised;
   /// The library's methods that its default methods reach by super calls.
   std::vector<MethodId> relayed;
@@ -100,7 +103,7 @@ const InheritedMethods& methods_of(Context& context, TypeId type, int depth = 0)
 /// methods.
 void find_moved_defaults(Context& context, InheritedMethods& methods, std::vector<Entry>& own) {
   dex::Symbols& symbols = context.symbols;
-  const Definition companion = context.environment.class_path.find(
+  const Definition companion = context.hierarchy.find(
       with_suffix(symbols, methods.type, kCompanionSuffix), Detail::kMembers);
   if (!companion) return;
   for (const Method& method : companion->methods) {
@@ -118,7 +121,7 @@ void find_moved_defaults(Context& context, InheritedMethods& methods, std::vecto
 /// Sets `passes_to` in the interface's own entries, and notes which other calls need a relay.
 void find_library_super_calls(Context& context, InheritedMethods& methods, std::span<Entry> own) {
   dex::Symbols& symbols = context.symbols;
-  const Definition cls = context.environment.class_path.find(methods.type, Detail::kCode);
+  const Definition cls = context.hierarchy.find(methods.type, Detail::kCode);
   const auto relay = [&](MethodId target) {
     if (target != MethodId::kNone) add_new<MethodId>(methods.relayed, {&target, 1});
   };
@@ -145,7 +148,7 @@ void find_library_super_calls(Context& context, InheritedMethods& methods, std::
 
 /// Out of line, so that the frames of the search, up to kMaxDepth of them, stay small.
 [[gnu::noinline]] void add_own_methods(Context& context, InheritedMethods& methods) {
-  const Definition cls = context.environment.class_path.find(methods.type, Detail::kMembers);
+  const Definition cls = context.hierarchy.find(methods.type, Detail::kMembers);
   const bool is_from_dex = cls->version == 0;
   const bool has_instance_code = std::ranges::any_of(cls->methods, [](const Method& method) {
     return !method.is(dex::kAccAbstract | dex::kAccStatic);
@@ -177,7 +180,7 @@ const InheritedMethods& methods_of(Context& context, TypeId type, int depth) {
     if (type == TypeId::kNone || type == context.symbols.common().object) return;
     // A record that was desugared before may come without it. It has no default methods.
     if (context.symbols[type] == kRecordTag) return;
-    const Definition cls = context.environment.class_path.find(type, Detail::kHeader);
+    const Definition cls = context.hierarchy.find(type, Detail::kHeader);
     if (!cls) return methods.missing.push_back(type);
     if (cls.source == Source::kLibrary) {
       methods.extends_library = true;
@@ -190,7 +193,7 @@ const InheritedMethods& methods_of(Context& context, TypeId type, int depth) {
     check_depth(depth);
     const auto inherit_from = [&](TypeId supertype) -> const InheritedMethods& {
       const InheritedMethods& parent = methods_of(context, supertype, depth + 1);
-      // The depth alone would miss what has been searched already.
+      // A remembered parent ends the recursion early, so its height must be checked too.
       check_depth(parent.height);
       methods.height = std::max(methods.height, parent.height + 1);
       inherit(methods, parent);
@@ -325,9 +328,10 @@ void add_forwarding_methods(Context& context, Class& cls) {
   // No default method can have the signature of a public method of Object.
   const TypeId object = symbols.common().object;
   if (cls.superclass != object) {
-    any_superclass(context, cls.superclass, Detail::kMembers, [&](TypeId type, Definition found) {
-      return !found || type == object || drop_declared(*found.cls);
-    });
+    context.hierarchy.any_superclass(cls.superclass, Detail::kMembers,
+                                     [&](TypeId type, Definition found) {
+                                       return !found || type == object || drop_declared(*found.cls);
+                                     });
   }
   for (const Entries candidates : changed) add_forwarding_method(context, cls, candidates);
 }

@@ -1,11 +1,10 @@
 // DEX has no dynamic constants. Each becomes a class beside its user, which calls the bootstrap
-// method and keeps the first outcome. That call is made from the user's own class only if it needs
-// the rights of that, because it then waits for its initialisation.
+// method and keeps the first outcome. That call goes through the user's own class only if it needs
+// that class's access rights, because it must then wait until the class is initialised.
 #include <fmt/core.h>
 
-#include "compiler/desugar/language/bootstrap.h"
 #include "compiler/desugar/helpers.h"
-#include "compiler/desugar/hierarchy.h"
+#include "compiler/desugar/language/bootstrap.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -83,9 +82,9 @@ void load_arguments(Context& context, Emitter& code, BootstrapArguments& argumen
 bool ignores_lookup(Context& context, const Handle& bootstrap) {
   if (bootstrap.use.op != Op::kInvokestatic) return false;
   const MethodRef& ref = context.symbols[bootstrap.use.method];
-  const Definition holder = context.environment.class_path.find(ref.holder, Detail::kCode);
+  const Definition holder = context.hierarchy.find(ref.holder, Detail::kCode);
   const Method* method =
-      holder ? declared_method(context.symbols, *holder.cls, signature_of(ref)) : nullptr;
+      holder ? context.hierarchy.declared_method(*holder.cls, signature_of(ref)) : nullptr;
   if (method == nullptr || method->body == nullptr) return false;
   // JaCoCo stores its result in the lookup's slot before anything else reads that.
   bool has_branched = !method->body->exception_ranges.empty();
@@ -166,8 +165,7 @@ TypeId call_bootstrap(Context& context, Emitter& code, const Dynamic& constant,
 bool needs_own_rights(Context& context, const Constant& constant) {
   const dex::Symbols& symbols = context.symbols;
   const auto is_own = [&](TypeId holder) {
-    return any_superclass(context, context.cls.type, Detail::kHeader,
-                          [&](TypeId type, Definition) { return type == holder; });
+    return context.hierarchy.is_subclass(context.cls.type, holder);
   };
   if (const Dynamic* field = constant.dynamic) {
     return is_bootstrapped_by(symbols, *field, kConstantBootstraps, "getStaticFinal") &&

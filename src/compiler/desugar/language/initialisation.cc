@@ -2,7 +2,6 @@
 // does (JVMS 5.5). A static call does both, and the use of an object does neither.
 #include <fmt/core.h>
 
-#include "compiler/desugar/hierarchy.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -12,26 +11,20 @@ bool is_platform_type(const dex::Symbols& symbols, TypeId type) {
   return type == TypeId::kNone || symbols[type].starts_with("Ljava/");
 }
 
-bool is_accessible(Context& context, const Class& user, TypeId type) {
-  return context.environment.class_path.find(type, Detail::kHeader)->is(dex::kAccPublic) ||
-         dex::package_of(context.symbols[type]) == dex::package_of(context.symbols[user.type]);
-}
-
-/// Whether a reference to `field` through `start` can resolve to no other field.
+/// Whether a reference to `field` through `start` can resolve to no other field, in whatever
+/// order a runtime searches the supertypes.
 bool is_unambiguous(Context& context, TypeId start, const dex::FieldRef& field) {
-  return !any_supertype(context, start, Detail::kMembers, [&](TypeId type, Definition found) {
-    return found && type != field.holder &&
-           std::ranges::any_of(found->fields, [&](const classfile::Field& other) {
-             const dex::FieldRef& ref = context.symbols[other.id];
-             return ref.name == field.name && ref.type == field.type;
-           });
-  });
+  return !context.hierarchy.any_supertype(
+      start, Detail::kMembers, [&](TypeId type, Definition found) {
+        return found && type != field.holder &&
+               context.hierarchy.declared_field(*found.cls, signature_of(field)) != nullptr;
+      });
 }
 
 /// A field whose reading initialises `target`, which `cls` implements through `direct`.
 FieldId trigger_field(Context& context, const Class& cls, TypeId direct, TypeId target) {
-  const Definition definition = context.environment.class_path.find(target, Detail::kMembers);
-  if (is_accessible(context, cls, target)) return definition->fields.front().id;
+  const Definition definition = context.hierarchy.find(target, Detail::kMembers);
+  if (context.resolver.can_access(cls.type, target)) return definition->fields.front().id;
   for (const classfile::Field& field : definition->fields) {
     const dex::FieldRef& ref = context.symbols[field.id];
     if (is_unambiguous(context, direct, ref)) {
@@ -61,12 +54,13 @@ bool may_have_early_instances(Context& context, const Class& cls) {
     if (is_platform_type(symbols, supertype)) return false;
     // An incremental build need not recompile a class when a supertype gains an initialiser.
     if (context.options.intermediate) return true;
-    return any_supertype(context, supertype, Detail::kHeader, [&](TypeId type, Definition found) {
-      if (!found) return !is_platform_type(symbols, type);
-      if (found.source == Source::kLibrary) return false;
-      const Definition members = context.environment.class_path.find(type, Detail::kMembers);
-      return initialiser_of(symbols, *members.cls) != nullptr;
-    });
+    return context.hierarchy.any_supertype(
+        supertype, Detail::kHeader, [&](TypeId type, Definition found) {
+          if (!found) return !is_platform_type(symbols, type);
+          if (found.source == Source::kLibrary) return false;
+          const Definition members = context.hierarchy.find(type, Detail::kMembers);
+          return initialiser_of(symbols, *members.cls) != nullptr;
+        });
   };
   return may_run_code(cls.superclass) || std::ranges::any_of(cls.interfaces, may_run_code);
 }

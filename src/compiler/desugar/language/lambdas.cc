@@ -1,9 +1,8 @@
 // Lambdas and method references become classes, as LambdaMetafactory would make at run time.
 #include <fmt/core.h>
 
-#include "compiler/desugar/language/bootstrap.h"
 #include "compiler/desugar/helpers.h"
-#include "compiler/desugar/hierarchy.h"
+#include "compiler/desugar/language/bootstrap.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -117,22 +116,19 @@ bool is_protected_elsewhere(Context& context, const Instruction& call) {
   const Class& cls = context.cls;
   const MethodRef& method = symbols[call.method];
   if (call.is_interface) return false;
-  return any_superclass(
-      context, cls.superclass, Detail::kMembers, [&](TypeId type, Definition found) {
+  const program::Hierarchy& hierarchy = context.hierarchy;
+  const uint64_t signature = signature_of(method);
+  // Searching above the input class first spares most lambdas the reading of their target's class.
+  return hierarchy.any_superclass(
+      cls.superclass, Detail::kMembers, [&](TypeId type, Definition found) {
         if (!found) return method.holder == cls.type || method.holder == cls.superclass;
-        const Method* declared = declared_method(symbols, *found.cls, signature_of(method));
+        const Method* declared = hierarchy.declared_method(*found.cls, signature);
         if (declared == nullptr || !declared->is(dex::kAccProtected) ||
-            dex::package_of(symbols[type]) == dex::package_of(symbols[cls.type])) {
+            hierarchy.in_same_package(type, cls.type)) {
           return false;
         }
         // The call may still resolve to another method, such as a public override of clone().
-        TypeId resolved{};
-        any_superclass(
-            context, method.holder, Detail::kMembers, [&](TypeId owner, Definition each) {
-              resolved = owner;
-              return each && declared_method(symbols, *each.cls, signature_of(method)) != nullptr;
-            });
-        return resolved == type;
+        return context.resolver.find_in_superclasses(method.holder, signature).member == declared;
       });
 }
 

@@ -6,8 +6,8 @@
 // knows that they exist; otherwise the merge redirects it.
 #include <fmt/core.h>
 
-#include "compiler/desugar/language/bootstrap.h"
 #include "compiler/desugar/helpers.h"
+#include "compiler/desugar/language/bootstrap.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -95,7 +95,7 @@ class Survey {
 
  private:
   const Class* add_class(TypeId type) {
-    const Definition found = context_.environment.class_path.find(type, Detail::kCode);
+    const Definition found = context_.hierarchy.find(type, Detail::kCode);
     // A class from DEX no longer shows what it uses.
     if (!found || found->version == 0) nest_.missing.push_back(type);
     if (found && found.source == Source::kProgram && found->version != 0 &&

@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "compiler/desugar/helpers.h"
-#include "compiler/desugar/hierarchy.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -15,10 +14,11 @@ namespace {
 constexpr std::string_view kVersionField = "serialVersionUID";
 
 bool is_serializable(Context& context) {
-  return any_supertype(context, context.cls.type, Detail::kHeader, [&](TypeId type, Definition) {
-    const std::string_view name = context.symbols[type];
-    return name == "Ljava/io/Serializable;" || name == "Ljava/io/Externalizable;";
-  });
+  return context.hierarchy.any_supertype(
+      context.cls.type, Detail::kHeader, [&](TypeId type, Definition) {
+        const std::string_view name = context.symbols[type];
+        return name == "Ljava/io/Serializable;" || name == "Ljava/io/Externalizable;";
+      });
 }
 
 bool has_version_field(const dex::Symbols& symbols, const Class& cls) {
@@ -175,7 +175,7 @@ void keep_serial_version(Context& context, uint64_t original_shape) {
       !is_serializable(context)) {
     return;
   }
-  const Definition original = context.environment.class_path.find(cls.type, Detail::kMembers);
+  const Definition original = context.hierarchy.find(cls.type, Detail::kMembers);
   add_serial_version(context, cls, default_serial_version(context.symbols, *original.cls));
 }
 

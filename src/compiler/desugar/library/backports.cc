@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "compiler/desugar/helpers.h"
-#include "compiler/desugar/hierarchy.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -108,15 +107,12 @@ MethodId copy_of(Context& context, const Method& original) {
 
 /// Whether the method is that of the library's class `owner`, maybe named through a subclass.
 bool resolves_to(Context& context, const MethodRef& method, TypeId owner) {
-  const auto is_owner = [&](TypeId type, Definition) { return type == owner; };
-  if (!any_superclass(context, method.holder, Detail::kHeader, is_owner)) return false;
-  bool is_overridden = false;
-  any_superclass(context, method.holder, Detail::kMembers, [&](TypeId type, Definition found) {
-    if (type == owner) return true;
-    is_overridden = declared_method(context.symbols, *found.cls, signature_of(method)) != nullptr;
-    return is_overridden;
-  });
-  return !is_overridden;
+  if (!context.hierarchy.is_subclass(method.holder, owner)) return false;
+  // The library may be absent, or too old to have the method, so only an override counts against
+  // it.
+  const program::FoundMethod found =
+      context.resolver.find_in_superclasses(method.holder, signature_of(method));
+  return !found || context.hierarchy.is_subclass(owner, found.holder->type);
 }
 
 /// Redirects a subclass's super call, or a call that names the subclass as the method's holder.

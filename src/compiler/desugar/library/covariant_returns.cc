@@ -2,7 +2,6 @@
 // its return type, which Java source cannot declare. It calls the first, and casts the result.
 #include <fmt/core.h>
 
-#include "compiler/desugar/hierarchy.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {

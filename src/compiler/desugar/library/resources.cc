@@ -2,7 +2,6 @@
 // goes through a method that knows what each had before. Throwable's suppressed exceptions are
 // backports.
 #include "compiler/desugar/helpers.h"
-#include "compiler/desugar/hierarchy.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -52,7 +51,7 @@ bool declares_close(const dex::Symbols& symbols, const Class& cls) {
 /// The supertype of `type` that is not AutoCloseable on the oldest device, or null.
 const LateCloseable* late_supertype(Context& context, TypeId type) {
   const LateCloseable* found = nullptr;
-  any_supertype(context, type, Detail::kHeader, [&](TypeId supertype, Definition) {
+  context.hierarchy.any_supertype(type, Detail::kHeader, [&](TypeId supertype, Definition) {
     std::string_view name = context.symbols[supertype];
     if (is_library_executor(name)) name = kExecutor.type;
     for (const LateCloseable& late : kLateCloseables) {
@@ -65,7 +64,7 @@ const LateCloseable* late_supertype(Context& context, TypeId type) {
 
 /// Whether close() is declared outside the library, in or above `type`.
 bool has_own_close(Context& context, TypeId type) {
-  return any_supertype(context, type, Detail::kMembers, [&](TypeId, Definition found) {
+  return context.hierarchy.any_supertype(type, Detail::kMembers, [&](TypeId, Definition found) {
     return found && found.source != Source::kLibrary && declares_close(context.symbols, *found.cls);
   });
 }
@@ -193,7 +192,7 @@ void name_throwable_as_holder(Context& context, Site& site) {
   const TypeId throwable = symbols.common().throwable;
   const MethodRef general{throwable, name, proto};
   if (context.environment.templates.backport(general, true) == nullptr) return;
-  any_superclass(context, holder, Detail::kHeader, [&](TypeId type, Definition found) {
+  context.hierarchy.any_superclass(holder, Detail::kHeader, [&](TypeId type, Definition found) {
     if (type == throwable) {
       site.instruction().op = Op::kInvokevirtual;
       site.instruction().method = symbols.method(general);
@@ -236,7 +235,7 @@ void complete_auto_closeable(Context& context) {
   if (!context.lacks(kExecutor.api)) return;
   const bool is_listed = std::ranges::any_of(
       cls.interfaces, [&](TypeId type) { return symbols[type] == kAutoCloseable; });
-  // With one direct supertype, that has been completed in its turn.
+  // A class with one direct supertype inherits all that this pass gave to that supertype.
   const bool joins_types =
       cls.interfaces.size() > (cls.superclass == symbols.common().object ? 1U : 0U);
   if (!is_listed && !joins_types && !declares_close(symbols, cls)) return;

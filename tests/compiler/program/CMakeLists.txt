@@ -1,0 +1,1 @@
+dexlab_tests(program dexlab::program)
