@@ -4,13 +4,13 @@
 
 #include "compiler/desugar/helpers.h"
 #include "compiler/desugar/passes.h"
-#include "compiler/desugar/type_renamer.h"
+#include "compiler/program/symbol_rewriter.h"
 #include "support/version.h"
 
 namespace dexlab::desugar {
 namespace {
 
-class SharedNames {
+class SharedNames : public program::SymbolMap {
  public:
   explicit SharedNames(Context& context) : context_(context), symbols_(context.symbols) {
     for (const Helper& helper : context.result().helpers) {
@@ -22,12 +22,16 @@ class SharedNames {
 
   bool empty() const { return is_empty_; }
 
+  TypeId type(TypeId type) override { return final_name(type); }
+  /// Generic signatures come from the input, which knows no helper.
+  bool affects_signatures() const override { return false; }
+
   /// Any type but a shared helper keeps its name.
   TypeId final_name(TypeId type) {
     Shared* helper = helpers_.find(raw(type));
     if (helper == nullptr) return type;
     if (helper->name == TypeId::kNone) {
-      // This is what its references to itself count as.
+      // A helper may refer to itself, so a fixed name stands in while it is being described.
       helper->name = symbols_.type("V");
       helper->name = shared_class_name(context_, dex::package_of(symbols_[type]),
                                        description_of(*helper->cls));
@@ -138,9 +142,7 @@ void name_shared_helpers(Context& context) {
   const std::span<const Helper> helpers = context.result().helpers;
   for (const Helper& helper : helpers) names.final_name(helper.cls->type);
   const auto rename = [&](Class& cls) {
-    rename_types(
-        context, cls, [&](TypeId type) { return names.final_name(type); },
-        [](StringId signature) { return signature; });
+    program::rewrite_symbols(cls, names, context.symbols, context.arena);
   };
   rename(context.cls);
   for (const Helper& helper : helpers) rename(*helper.cls);

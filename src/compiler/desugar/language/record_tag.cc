@@ -2,7 +2,7 @@
 // place, so that the output of both compilers links.
 #include "compiler/desugar/helpers.h"
 #include "compiler/desugar/passes.h"
-#include "compiler/desugar/type_renamer.h"
+#include "compiler/program/symbol_rewriter.h"
 
 namespace dexlab::desugar {
 namespace {
@@ -18,22 +18,17 @@ bool may_mention_record(const Class& cls) {
   return false;
 }
 
-TypeId with_record_tag(dex::Symbols& symbols, TypeId type) {
-  const std::string_view descriptor = symbols[type];
-  if (!descriptor.ends_with(kRecord)) return type;
-  const size_t dimensions = descriptor.size() - kRecord.size();
-  if (descriptor.find_first_not_of('[') != dimensions) return type;
-  return symbols.type(std::string(dimensions, '[').append(kRecordTag));
-}
+class RecordToTag : public program::SymbolMap {
+ public:
+  explicit RecordToTag(dex::Symbols& symbols)
+      : record_(symbols.type(kRecord)), tag_(symbols.type(kRecordTag)) {}
 
-StringId with_record_tag(dex::Symbols& symbols, StringId signature) {
-  if (symbols[signature].find(kRecord) == std::string_view::npos) return signature;
-  std::string text(symbols[signature]);
-  for (size_t at = 0; (at = text.find(kRecord, at)) != std::string::npos;) {
-    text.replace(at, kRecord.size(), kRecordTag);
-  }
-  return symbols.string(text);
-}
+  TypeId type(TypeId type) override { return type == record_ ? tag_ : type; }
+
+ private:
+  TypeId record_;
+  TypeId tag_;
+};
 
 void add_record_tag(Context& context) {
   dex::Symbols& symbols = context.symbols;
@@ -57,15 +52,10 @@ bool mentions_record(const dex::Symbols& symbols, ProtoId proto) {
 void replace_record_type(Context& context) {
   if (!context.gained_record_type && !may_mention_record(context.cls)) return;
   if (context.symbols[context.cls.type] == kRecord) return;
-  bool found_any = false;
-  const auto replace = [&](auto id) {
-    const auto replaced = with_record_tag(context.symbols, id);
-    found_any |= replaced != id;
-    return replaced;
-  };
-  rename_types(context, context.cls, replace, replace);
+  RecordToTag map(context.symbols);
+  bool found_any = program::rewrite_symbols(context.cls, map, context.symbols, context.arena);
   for (const Helper& helper : context.result().helpers) {
-    rename_types(context, *helper.cls, replace, replace);
+    found_any |= program::rewrite_symbols(*helper.cls, map, context.symbols, context.arena);
   }
   if (found_any) add_record_tag(context);
 }

@@ -1,0 +1,37 @@
+// Replaces types, fields and methods in every place where a class holds one.
+#pragma once
+
+#include "formats/classfile/class.h"
+
+namespace dexlab::program {
+
+/// Says what each symbol becomes. Every function is asked with the old symbols, and returns its
+/// argument where nothing changes.
+class SymbolMap {
+ public:
+  virtual ~SymbolMap() = default;
+
+  /// Is asked only about classes. Arrays follow their elements.
+  virtual dex::TypeId type(dex::TypeId type) { return type; }
+
+  /// These are asked about declarations, and about references as they are written, which may name a
+  /// subclass of the member's holder. The types in the answer then go through type().
+  virtual dex::FieldId field(dex::FieldId field) { return field; }
+  virtual dex::MethodId method(dex::MethodId method) { return method; }
+
+  /// An annotation names the methods of its type without their descriptors, so method() cannot be
+  /// asked about them.
+  virtual dex::StringId element(dex::TypeId /*annotation*/, dex::StringId name) { return name; }
+
+  /// Parsing generic signatures is slow, so a map whose types are never in one may say so.
+  virtual bool affects_signatures() const { return true; }
+};
+
+/// Returns whether anything changed. The class's own lists of fields, methods and instructions are
+/// edited in place. Other lists may be shared, so those that change are copied into `arena`.
+///
+/// Only names change: strings, opcodes and flags stay, and so do any repeats that arise when two
+/// symbols become one. `Class::constant_pool` still shows the file.
+bool rewrite_symbols(classfile::Class& cls, SymbolMap& map, dex::Symbols& symbols, Arena& arena);
+
+}  // namespace dexlab::program
