@@ -144,6 +144,8 @@ Result Desugarer::desugar(Class& cls, Arena& arena) const {
     } else {
       complete_from_interfaces(context, cls);
     }
+  } else if (cls.is_interface() && context.options.enabled) {
+    initialise_with_implementers(context, cls);
   }
   if (context.lacks(kRecordsApi)) replace_record_type(context);
   keep_serial_version(context, original_shape);

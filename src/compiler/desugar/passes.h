@@ -78,6 +78,9 @@ bool may_have_early_instances(Context& context, const Class& cls);
 /// Makes the code begin by initialising the classes that declare these static fields.
 void read_fields_first(Context& context, Body& body, std::span<const FieldId> fields);
 void initialise_interfaces(Context& context, Class& cls);
+/// ART initialises an interface along with a class only if it has a default method, where for the
+/// JVM a private one is enough. This gives such an interface an empty default method.
+void initialise_with_implementers(Context& context, Class& interface);
 
 // serialization.cc
 void add_serial_version(Context& context, Class& cls, uint64_t version);

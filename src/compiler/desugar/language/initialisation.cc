@@ -93,4 +93,18 @@ void initialise_interfaces(Context& context, Class& cls) {
   read_fields_first(context, *initialiser_of(symbols, cls)->body, triggers.span());
 }
 
+void initialise_with_implementers(Context& context, Class& interface) {
+  dex::Symbols& symbols = context.symbols;
+  bool has_private_method = false;
+  for (const Method& method : interface.methods) {
+    if (method.is(dex::kAccStatic | dex::kAccAbstract)) continue;
+    if (!method.is(dex::kAccPrivate)) return;
+    has_private_method = true;
+  }
+  if (!has_private_method || initialiser_of(symbols, interface) == nullptr) return;
+  add_method(context, interface, symbols.method(symbols[interface.type], "-initialise", "()V"),
+             dex::kAccPublic | dex::kAccSynthetic)
+      .add(Op::kReturn);
+}
+
 }  // namespace dexlab::desugar

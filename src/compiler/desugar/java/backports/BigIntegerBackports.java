@@ -53,6 +53,6 @@ public final class BigIntegerBackports {
     if (value.bitLength() >= bits) {
       throw new ArithmeticException("BigInteger out of range");
     }
-    return value.longValue();
+    return bits <= Integer.SIZE ? value.intValue() : value.longValue();
   }
 }

@@ -1,6 +1,5 @@
 package dexlab.backports;
 
-import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
@@ -82,8 +81,7 @@ public final class MapBackports {
 
   @Backport(owner = Map.class, api = 30)
   public static <K, V> Map.Entry<K, V> entry(K key, V value) {
-    return new AbstractMap.SimpleImmutableEntry<>(
-        Objects.requireNonNull(key), Objects.requireNonNull(value));
+    return new FixedEntry<>(Objects.requireNonNull(key), Objects.requireNonNull(value));
   }
 
   @SuppressWarnings("unchecked")
@@ -91,7 +89,10 @@ public final class MapBackports {
   public static <K, V> Map<K, V> copyOf(Map<? extends K, ? extends V> source) {
     Map<Object, Object> map = new NonNullMap();
     for (Map.Entry<? extends K, ? extends V> entry : source.entrySet()) {
-      map.put(Objects.requireNonNull(entry.getKey()), Objects.requireNonNull(entry.getValue()));
+      Object key = Objects.requireNonNull(entry.getKey());
+      if (map.put(key, Objects.requireNonNull(entry.getValue())) != null) {
+        throw new IllegalArgumentException("duplicate key: " + key);
+      }
     }
     return (Map<K, V>) Collections.unmodifiableMap(map);
   }
