@@ -57,7 +57,14 @@ std::vector<LooseFile> list_files(const std::string& directory) {
 }
 
 /// Which entries of an archive are its code.
-enum class Packaging : uint8_t { kPlain, kApk, kBundle, kAar };
+enum class Packaging : uint8_t {
+  kPlain,
+  kApk,
+  kBundle,
+  kAar,
+  /// It has an AAR's jars and also code of its own. Either may be what was meant, so both are read.
+  kAarAndJar,
+};
 
 bool is_jar_of_aar(const ZipEntry& entry) {
   return entry.name == "classes.jar" ||
@@ -79,17 +86,31 @@ Packaging packaging_of(const ZipReader& archive) {
   if (!is_bundle && !has_manifest && archive.find("classes.jar") == nullptr) {
     return Packaging::kPlain;
   }
+  bool has_class = false;
+  bool has_class_among_data = false;
   bool has_dex = false;
   for (const ZipEntry& entry : archive.entries()) {
     const std::string_view name = is_bundle ? inside_module(entry.name) : entry.name;
     const auto kind = kind_by_name(entry.name);
-    if (!kind || is_data(name) || (is_bundle && name.starts_with("root/"))) continue;
-    if (kind == Resource::Kind::kClass) return Packaging::kPlain;
-    has_dex = true;
+    if (!kind) continue;
+    const bool is_class = kind == Resource::Kind::kClass;
+    if (is_data(name) || (is_bundle && name.starts_with("root/"))) {
+      has_class_among_data |= is_class;
+    } else {
+      (is_class ? has_class : has_dex) = true;
+    }
   }
-  if (is_bundle) return Packaging::kBundle;
-  if (has_manifest && archive.find("classes.dex") != nullptr) return Packaging::kApk;
-  return has_dex ? Packaging::kPlain : Packaging::kAar;
+  if (is_bundle) return has_class ? Packaging::kPlain : Packaging::kBundle;
+  // Only an app has compiled resources.
+  const bool is_apk =
+      has_manifest && archive.find("classes.dex") != nullptr &&
+      (archive.find("classes.jar") == nullptr || archive.find("resources.arsc") != nullptr);
+  if (is_apk) return has_class ? Packaging::kPlain : Packaging::kApk;
+  if (std::ranges::any_of(archive.entries(), is_jar_of_aar)) {
+    return has_class || has_dex ? Packaging::kAarAndJar : Packaging::kAar;
+  }
+  // With no other code, "res" and "assets" may well be the names of packages.
+  return has_class || has_dex || has_class_among_data ? Packaging::kPlain : Packaging::kAar;
 }
 
 bool is_code(Packaging packaging, std::string_view name, Resource::Kind kind) {
@@ -100,6 +121,7 @@ bool is_code(Packaging packaging, std::string_view name, Resource::Kind kind) {
       return in_module.starts_with("dex/") && dex::multidex_number(in_module.substr(4)) != 0;
     }
     case Packaging::kAar: return false;
+    case Packaging::kAarAndJar: return kind == Resource::Kind::kClass || !is_data(name);
     case Packaging::kPlain: break;
   }
   return kind == Resource::Kind::kClass || !name.starts_with("assets/");
@@ -202,7 +224,7 @@ void Inputs::scan_archive(const ZipReader& archive, std::vector<Resource>& into)
     return name == "classes.jar" || (!has_code && is_archive_name(name));
   };
   for (const ZipEntry& entry : archive.entries()) {
-    if (packaging == Packaging::kAar) {
+    if (packaging == Packaging::kAar || packaging == Packaging::kAarAndJar) {
       if (is_jar_of_aar(entry)) add_entries(open_nested(archive, entry), Packaging::kPlain);
     } else if (seems_to_be_code(entry.name)) {
       warn_of_unread(archive.origin(), entry.name);

@@ -31,7 +31,10 @@ void check_overwrite(const std::string& path, const TextOutput& output,
   constexpr size_t kTellingLength = 12;
   const std::string old = beginning_of_replaced(path);
   if (old.empty() || old.starts_with(output.beginning.substr(0, kTellingLength))) return;
-  if (is_binary(old) || !(output.extension.empty() || has_extension(path, output.extension))) {
+  // JSON is the syntax of many kinds of file, so there the extension proves nothing.
+  const bool has_fitting_name = output.extension.empty() || (output.extension != ".json" &&
+                                                             has_extension(path, output.extension));
+  if (is_binary(old) || !has_fitting_name) {
     refuse_to_replace_other(path, output.flag, output.kind);
   }
 }

@@ -32,6 +32,18 @@ class NothingIsDropped(CompilerCase):
                       "res/raw/plugin.dex": self.dex_of(B)})
         self.assertEqual(self.dex(self.write("a.aar", aar)).classes(), ["p/A"])
 
+    def test_aar_with_stray_code(self):
+        jars = {"classes.jar": zip_of({"p/A.class": A}), "libs/c.jar": zip_of({"q/C.class": C})}
+        for stray in ({"B.class": B}, {"b.dex": self.dex_of(B)}, {"classes.dex": self.dex_of(B)}):
+            for manifest in ({"AndroidManifest.xml": ""}, {}):
+                aar = self.write("a.aar", zip_of({**manifest, **jars, **stray}))
+                self.assertEqual(self.dex(aar).classes(), ["p/A", "p/B", "q/C"])
+
+    def test_packages_named_like_folders_of_data(self):
+        for name in ("res/B", "assets/B"):
+            jar = zip_of({"AndroidManifest.xml": "", f"{name}.class": ClassFile(name)})
+            self.assertEqual(self.dex(self.write("a.jar", jar)).classes(), [name])
+
     def test_extensions_in_upper_case(self):
         jar = zip_of({"p/A.CLASS": A, "B.DEX": self.dex_of(B)})
         self.assertEqual(self.dex(self.write("a.jar", jar)).classes(), ["p/A", "p/B"])
@@ -65,12 +77,42 @@ class NothingIsStale(CompilerCase):
             self.assertEqual(list(files_in("out")), ["classes.dex", "classes02.dex"])
 
     def test_helpers_that_a_class_no_longer_has(self):
-        synthetic = [ClassFile(f"p/{name}", access=0x1000)
-                     for name in ("A$-0", "A$-CC", "A$-x7Y", "A$1", "B$-0")]
-        self.succeed("--file-per-class", "--output", "out",
-                     self.jar(*synthetic, ClassFile("p/A$-mine")))
-        self.succeed("--file-per-class", "--output", "out", self.save(A))
-        self.assertEqual(list(files_in("out/p")), ["A$-mine.dex", "A$1.dex", "A.dex", "B$-0.dex"])
+        self.write("V.java", """
+            interface Other { default void f() {} }
+            class V {
+              interface I { default void f() {} }
+              static class N { private N() {} }
+              Object made = new N();
+              Runnable plain = () -> {};
+              Runnable stored = (Runnable & java.io.Serializable) () -> {};
+            }""")
+        subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-d", "in", "V.java"], check=True)
+
+        def build(mode, output, *inputs):
+            self.succeed(mode, "--lib", JAVA_HOME, "--output", output, *inputs)
+            return set(files_in(output))
+
+        old = build("--file-per-class", "out", "in")
+        self.assertLessEqual({"V-IA.dex", "V$I$-CC.dex", "Other$-CC.dex"}, old)
+        of_v = {name for name in old if name.startswith(("V$-", "V-"))}
+        self.assertGreaterEqual(len(of_v), 3)
+        self.assertEqual(build("--file-per-class", "out", self.save(ClassFile("V"))), old - of_v)
+
+        self.assertEqual(build("--file-per-class", "out", "in"), old)
+        self.assertEqual(build("--file-per-class-file", "out", "in"),
+                         {"Other.dex", "V.dex", "V$I.dex", "V$N.dex"})
+        self.succeed("--output", "merged.zip", "out")
+
+    def test_classes_that_only_look_like_helpers_stay(self):
+        names = ("A$-0", "A$-CC", "A$-x7Y", "A-IA")
+        jar = self.jar(A, *(ClassFile(f"p/{name}", access=0x1000) for name in names))
+        self.succeed("--file-per-class", "--output", "out", jar)
+        before = set(files_in("out"))
+        self.assertEqual(len(before), 5)
+        for mode in ("--file-per-class", "--file-per-class-file"):
+            for class_path in (["--classpath", jar], []):
+                self.succeed(mode, *class_path, "--output", "out", self.save(A))
+                self.assertEqual(set(files_in("out")), before)
 
     def test_globals_that_are_no_longer_needed(self):
         for name in ("p/A.globals", "p/B.globals", "classes.globals"):
@@ -129,6 +171,20 @@ class NothingIsOverwritten(CompilerCase):
             self.keeps(["--intermediate", flag, name, self.save(A)],
                        f"{name}: {flag} would overwrite a file that is not")
 
+    def test_archive_with_entries_that_no_compile_writes(self):
+        dex = self.dex_of(B)
+        for flag, entries in [("--output", {"notes.txt": "", "base.dex": dex}),
+                              ("--output", {"classes.dex": dex, "res/a.png": ""}),
+                              ("--output", {"base.dex": dex}),
+                              ("--globals-output", {"kind": "DEX", "notes.txt": ""})]:
+            self.keeps(["--intermediate", flag, self.write("a.zip", zip_of(entries)), self.save(A)],
+                       f"a.zip: {flag} would overwrite a file that is not")
+
+    def test_json_that_is_no_trace(self):
+        for text in ('{"name":"x"}', "[1]", "// Settings\n{}", "\ufeff{}"):
+            self.keeps(["--trace", self.write("a.json", text), self.save(A)],
+                       "a.json: --trace would overwrite a file that is not a trace")
+
     def test_two_outputs_in_one_file(self):
         os.symlink("a.zip", "link.zip")
         for flags in ("--output a.zip --globals-output link.zip", "--output a.zip --trace ./a.zip",
@@ -136,11 +192,14 @@ class NothingIsOverwritten(CompilerCase):
             self.keeps(["--intermediate", *flags.split(), self.save(A)], ".*two outputs would go")
 
     def test_earlier_output_is_replaced(self):
+        for mode in ("--intermediate", "--file-per-class", "--intermediate"):
+            for cls in (A, B):
+                self.succeed(mode, "--output", "a.jar", "--globals-output", "g.zip",
+                             "--trace", "t.json", self.save(cls))
         for _ in range(2):
-            self.succeed("--intermediate", "--output", "a.jar", "--globals-output", "g",
-                         "--trace", "t", self.save(A))
-            with zipfile.ZipFile("a.jar", "a") as archive:
-                archive.writestr("resource.txt", "")
+            self.succeed("--intermediate", "--globals-output", "g", "--trace", "t", self.save(A))
+        with zipfile.ZipFile("a.jar", "a") as archive:
+            archive.writestr("resource.txt", "")
         self.keeps(["--output", "a.jar", "a.jar"], "a.jar: --output would overwrite an input")
 
     def test_merging_in_place_loses_nothing(self):

@@ -87,11 +87,6 @@ class Archives(CompilerCase):
     def test_aar_without_a_manifest(self):
         self.assertEqual(self.classes_of(zip_of({"classes.jar": zip_of({"p/B.class": B})})), ["p/B"])
 
-    def test_jar_with_a_manifest_and_a_jar_among_its_resources_is_no_aar(self):
-        jar = zip_of({"AndroidManifest.xml": "", "classes.jar": zip_of({"p/B.class": B}), "p/A.class": A})
-        self.assertIn("warning: app.jar: classes.jar is not read", self.succeed(self.write("app.jar", jar)).stderr)
-        self.assertEqual(Dex(Path("classes.dex").read_bytes()).classes(), ["p/A"])
-
     def test_modules_release_versions_and_macos_files_are_skipped(self):
         jar = zip_of({"module-info.class": "x", "META-INF/versions/11/p/A.class": A,
                       "__MACOSX/p/._A.class": "x", "p/A.class": A})

@@ -7,6 +7,11 @@ namespace dexlab::compiler {
 
 std::string own_marker(const Compilation& compilation);
 
+/// For a file that holds only a helper that desugaring made. Neither its name nor its flags tell
+/// such a helper from one that an earlier tool made and that came here as a class file.
+std::string helper_marker(const Compilation& compilation);
+bool is_helper_marker(std::string_view marker);
+
 /// Whether a marker is that of one of our intermediate builds.
 bool is_intermediate_marker(std::string_view marker);
 

@@ -3,7 +3,9 @@
 #include <strings.h>
 
 #include <filesystem>
+#include <unordered_set>
 
+#include "formats/dex/model/mutf8.h"
 #include "formats/dex/read/file.h"
 #include "support/error.h"
 #include "support/files/overwriting.h"
@@ -11,37 +13,49 @@
 namespace dexlab::compiler {
 namespace {
 
-/// How much of an existing file is output of the kind that would replace it.
-enum class Share : uint8_t { kNone, kSome, kAll };
+/// What is in an output's place.
+enum class Content : uint8_t { kForeign, kPlaceholder, kOutput };
 
-bool is_output_entry(std::string_view name, OutputKind kind) {
-  if (kind == OutputKind::kGlobals) {
-    return name.ends_with(".global") || name.ends_with(".globals") || name == "kind" ||
-           name == "compilerinfo";
-  }
-  return name.ends_with(".dex") && !name.starts_with("assets/") && !name.starts_with("META-INF/");
+bool is_globals_entry(std::string_view name) {
+  return name.ends_with(".global") || name.ends_with(".globals") || name == "kind" ||
+         name == "compilerinfo";
 }
 
-/// Build scripts add resources to the archive that they got, so those do not make it another kind.
-Share share_of_archive(const std::string& path, OutputKind kind) {
+/// Whether the entry is "a/B.dex" and defines a.B, as in an archive with a file for each class.
+bool is_named_after_its_class(const ZipReader& archive, const ZipEntry& entry) {
+  if (!entry.name.ends_with(".dex")) return false;
+  Arena arena;
+  const Bytes bytes = archive.read(entry, arena);
+  if (!dex::has_dex_magic(bytes)) return false;
+  const std::string origin = archive.origin_of(entry);
+  const dex::DexFile file = dex::DexFile::open(bytes, origin, arena).at(0);
+  const std::string descriptor =
+      dex::utf8_to_mutf8(fmt::format("L{};", entry.name.substr(0, entry.name.rfind('.'))));
+  return std::ranges::any_of(file.class_defs(), [&](const dex::ClassDefItem& item) {
+    return file.descriptor(item.class_index) == descriptor;
+  });
+}
+
+/// An archive is replaced whole, so one entry that no compile would bring back makes it foreign.
+Content content_of_archive(const Compilation& compilation, const std::string& path,
+                           OutputKind kind) {
   const MappedFile file(path);
   // What a killed compiler left is of no use to anyone.
   std::optional<ZipReader> archive;
   try {
     archive.emplace(file.bytes(), path);
   } catch (const Error&) {
-    return Share::kSome;
+    return Content::kPlaceholder;
   }
-  size_t own = 0;
-  size_t others = 0;
-  for (const ZipEntry& entry : archive->entries()) {
-    if (entry.name.ends_with(".class") || entry.name == "AndroidManifest.xml" ||
-        entry.name == "BundleConfig.pb") {
-      return Share::kNone;
-    }
-    if (!entry.is_directory()) ++(is_output_entry(entry.name, kind) ? own : others);
-  }
-  return others == 0 ? Share::kAll : own != 0 ? Share::kSome : Share::kNone;
+  std::unordered_set<std::string_view> written;
+  for (const OutputFile& output : compilation.files) written.insert(output.name);
+  const auto is_output = [&](const ZipEntry& entry) {
+    if (entry.is_directory()) return true;
+    if (kind == OutputKind::kGlobals) return is_globals_entry(entry.name);
+    return dex::multidex_number(entry.name) != 0 || written.contains(entry.name) ||
+           is_named_after_its_class(*archive, entry);
+  };
+  return std::ranges::all_of(archive->entries(), is_output) ? Content::kOutput : Content::kForeign;
 }
 
 /// Text under one of the compiler's own names is taken for a placeholder.
@@ -52,15 +66,16 @@ bool has_own_extension(const std::string& path, OutputKind kind) {
   return is(".zip") || is(".jar") || (kind == OutputKind::kGlobals && is(".globals"));
 }
 
-Share share_of(const std::string& path, OutputKind kind) {
+Content content_of(const Compilation& compilation, const std::string& path, OutputKind kind) {
   const std::string beginning = beginning_of_replaced(path);
-  if (beginning.empty()) return Share::kSome;
+  if (beginning.empty()) return Content::kPlaceholder;
   if (kind == OutputKind::kDex) {
-    if (dex::has_dex_magic(as_bytes(beginning))) return Share::kAll;
+    if (dex::has_dex_magic(as_bytes(beginning))) return Content::kOutput;
   } else if (beginning.starts_with("PK") || ZipReader::is_zip(MappedFile(path).bytes())) {
-    return share_of_archive(path, kind);
+    return content_of_archive(compilation, path, kind);
   }
-  return !is_binary(beginning) && has_own_extension(path, kind) ? Share::kSome : Share::kNone;
+  return !is_binary(beginning) && has_own_extension(path, kind) ? Content::kPlaceholder
+                                                                : Content::kForeign;
 }
 
 /// What is read but does not reach the output.
@@ -78,16 +93,17 @@ void check_replaceable(const Compilation& compilation, const std::string& path, 
   if (const std::string* input = find_side_input(compilation, *file)) {
     refuse_to_replace_input(path, flag, *input);
   }
-  const Share share = share_of(path, kind);
-  if (share == Share::kAll) return;
+  const Content content = content_of(compilation, path, kind);
+  if (content == Content::kOutput) return;
   if (const std::string* input = compilation.inputs.files().find(*file)) {
     refuse_to_replace_input(path, flag, *input);
   }
-  if (share == Share::kNone) {
+  if (content == Content::kForeign) {
     refuse_to_replace_other(path, flag,
-                            kind == OutputKind::kDex          ? "DEX"
-                            : kind == OutputKind::kDexArchive ? "an archive of DEX files"
-                                                              : "one of global classes");
+                            kind == OutputKind::kDex ? "DEX"
+                            : kind == OutputKind::kDexArchive
+                                ? "an archive of only compiled DEX files"
+                                : "one of global classes");
   }
 }
 

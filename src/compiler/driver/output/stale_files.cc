@@ -1,10 +1,10 @@
 #include "compiler/driver/output/stale_files.h"
 
-#include <cctype>
 #include <filesystem>
 #include <map>
 #include <set>
 
+#include "compiler/driver/output/markers.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
 #include "formats/dex/read/file.h"
@@ -31,24 +31,27 @@ std::set<std::string> names_in(const std::string& folder,
   return names;
 }
 
-/// "B" for "B$-CC.dex" and "B$-0.dex", as desugaring names a class's helpers; else nothing.
+/// "B" for "B$-CC.dex", "B$-0.dex" and "B-IA.dex", as desugaring names a class's helpers; else
+/// nothing.
 std::string owner_of_helper(std::string_view name) {
+  constexpr std::string_view kNestSuffix = "-IA.dex";
+  if (name.ends_with(kNestSuffix)) {
+    return std::string(name.substr(0, name.size() - kNestSuffix.size()));
+  }
   const size_t mark = name.rfind("$-");
   if (mark == std::string_view::npos || !name.ends_with(".dex")) return {};
-  const std::string_view suffix = name.substr(mark + 2, name.rfind('.') - mark - 2);
-  const bool is_helper =
-      std::ranges::all_of(suffix, [](uint8_t c) { return std::isalnum(c) != 0; });
-  return std::string(is_helper ? name.substr(0, mark) : "");
+  return std::string(name.substr(0, mark));
 }
 
-/// Kotlin allows a class of the program to have a name like a helper's.
-bool holds_synthetic_class(const std::string& path) {
+bool is_marked_as_helper(const std::string& path) {
   Arena arena;
   const Bytes bytes = read_file(path, arena);
   if (!dex::has_dex_magic(bytes)) return false;
   const dex::DexFile file = dex::DexFile::open(bytes, path, arena).at(0);
-  return file.class_defs().size() == 1 &&
-         (file.class_defs()[0].access_flags & dex::kAccSynthetic) != 0;
+  for (uint32_t i = 0; i < file.string_ids().size(); ++i) {
+    if (is_helper_marker(file.string(i))) return true;
+  }
+  return false;
 }
 
 std::vector<std::string> stale_helpers(const Compilation& compilation) {
@@ -66,7 +69,7 @@ std::vector<std::string> stale_helpers(const Compilation& compilation) {
     const std::string folder = compilation.options.output.path + "/" + group.first;
     const auto is_stale = [&](const std::string& name) {
       return group.second.contains(owner_of_helper(name)) &&
-             !written.contains(group.first + name) && holds_synthetic_class(folder + name);
+             !written.contains(group.first + name) && is_marked_as_helper(folder + name);
     };
     for (const std::string& name : names_in(folder, is_stale)) stale.push_back(folder + name);
   }
@@ -77,8 +80,7 @@ std::vector<std::string> stale_helpers(const Compilation& compilation) {
 
 std::vector<std::string> stale_dex_files(const Compilation& compilation) {
   const Options& options = compilation.options;
-  if (options.mode == OutputMode::kFilePerClass) return stale_helpers(compilation);
-  if (options.is_per_class()) return {};
+  if (options.is_per_class()) return stale_helpers(compilation);
   const size_t written = options.mode == OutputMode::kContainer
                              ? std::min<size_t>(compilation.files.size(), 1)
                              : compilation.files.size();

@@ -6,7 +6,8 @@
 namespace dexlab::compiler {
 
 /// Paths in the --output folder: each classesN.dex that is not written again, or, with a file for
-/// each class, the helpers that a class compiled now no longer has.
+/// each class or class file, the helpers that were made for a class that is compiled now, and are
+/// not written again.
 std::vector<std::string> stale_dex_files(const Compilation& compilation);
 
 /// Paths in the --globals-output folder, for output files that need no global class any more.

@@ -1,7 +1,10 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include <unordered_set>
+
 #include "compiler/driver/compilation.h"
+#include "compiler/driver/output/markers.h"
 #include "compiler/driver/output/output_guard.h"
 #include "compiler/driver/output/stale_files.h"
 #include "compiler/program/api_levels.h"
@@ -101,6 +104,22 @@ dex::WriterOptions writer_options(const Compilation& compilation) {
           .threads = compilation.threads};
 }
 
+/// Parallel to `compilation.files`: whether the file holds only a helper that this compile made.
+std::vector<bool> find_helper_files(const Compilation& compilation) {
+  std::vector<bool> is_helper(compilation.files.size());
+  if (compilation.options.mode != OutputMode::kFilePerClass) return is_helper;
+  // A companion from a class file may have been joined with one that was made now.
+  std::unordered_set<dex::TypeId> given;
+  for (const ClassFile& file : compilation.class_files) given.insert(file.type);
+  for (size_t i = 0; i < is_helper.size(); ++i) {
+    const dex::TypeId type = compilation.files[i].classes[0].cls->type;
+    const ProgramClass& item = compilation.classes[compilation.class_numbers[raw(type)] - 1];
+    is_helper[i] =
+        item.role == ProgramClass::Role::kOrdinary && item.owner != type && !given.contains(type);
+  }
+  return is_helper;
+}
+
 void write_program(Compilation& compilation, StagedFiles& staged) {
   const Options& options = compilation.options;
   const std::vector<OutputFile>& files = compilation.files;
@@ -111,9 +130,17 @@ void write_program(Compilation& compilation, StagedFiles& staged) {
   for (const OutputFile& file : files) contents.push_back({file.classes, file.startup_classes});
 
   FileSink sink(compilation, options.output, OutputKind::kDex, count, staged);
-  PerWorker<dex::Writer> writers(compilation);
+  const std::vector<bool> is_helper = find_helper_files(compilation);
+  const dex::WriterOptions for_classes = writer_options(compilation);
+  const dex::StringId marker = compilation.symbols.string(helper_marker(compilation));
+  dex::WriterOptions for_helpers = for_classes;
+  for_helpers.markers = {&marker, 1};
+  PerWorker<dex::Writer> class_writers(compilation);
+  PerWorker<dex::Writer> helper_writers(compilation);
   compilation.for_each("Write files", count, [&](size_t i, const auto& worker) {
-    dex::Writer& writer = writers.get(worker, compilation.symbols, writer_options(compilation));
+    dex::Writer& writer = is_helper[i]
+                              ? helper_writers.get(worker, compilation.symbols, for_helpers)
+                              : class_writers.get(worker, compilation.symbols, for_classes);
     // Per-class files share one title, or the timing tree would get thousands of phases.
     const timing::Scope scope =
         worker.timing.scope(options.is_per_class() ? "Per-class file" : files[i].name);
