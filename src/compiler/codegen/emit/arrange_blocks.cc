@@ -37,7 +37,7 @@ class Arranger {
     return last;
   }
 
-  /// An empty block that jumps to itself stays.
+  /// An empty block that jumps to itself is an endless loop, and must stay.
   void replace(BlockId id, BlockId by) {
     if (final_block(by) != id) replacements_[id] = by;
   }
@@ -87,7 +87,7 @@ class Arranger {
           !std::ranges::equal(blocks_[a].code, blocks_[b].code, &MachineInstruction::does_same)) {
         continue;
       }
-      // The last copy stays: it is the likeliest to be fallen into.
+      // The last copy is kept, as it is the likeliest to be reached without a goto.
       replace(a, b);
       merged = true;
     }

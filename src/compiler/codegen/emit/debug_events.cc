@@ -133,7 +133,7 @@ dex::DebugInfo write_debug_info(Function& function, const MachineCode& code,
   locals.write_parameter_names();
   for (auto mark = marks.begin(); mark != marks.end(); ++mark) {
     const uint32_t address = buffers.assembler.address(mark->label);
-    // The position comes first, because it can move the address for free.
+    // The position is written first, because its opcode also advances the address.
     if (line_of(*mark) != kNone && (mark == first || line_of(*mark) != line)) {
       out.position(address, static_cast<int32_t>(line_of(*mark) - line));
       line = line_of(*mark);

@@ -75,7 +75,7 @@ class Encoder {
     if (next != kNone && next != following) write_jump(next, block.origin);
   }
 
-  /// A return is no longer than a jump to it.
+  /// A jump to a lone return is replaced by that return, which takes no more space.
   void write_jump(BlockId target, uint32_t origin) {
     note_origin(origin, false);
     const MachineBlock& block = code_.blocks[target];

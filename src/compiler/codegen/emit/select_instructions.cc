@@ -16,8 +16,8 @@ Opcode range_form(Opcode call) {
              : call + 1;
 }
 
-/// One attempt, with a given number of scratch registers. Machine blocks begin with the numbers of
-/// the SSA blocks.
+/// One attempt, with a given number of scratch registers. Each SSA block becomes the machine block
+/// of the same number, and added blocks are numbered after those.
 class Selector {
  public:
   Selector(Function& function, const Allocation& allocation, uint32_t scratch)

@@ -163,7 +163,7 @@ class Assignment {
       if (!is_contiguous(start, words)) continue;
       const uint32_t moves = moves_for(call, moment, start);
       if (moves == kNone) continue;
-      // Growing the frame is free until it passes the narrow registers.
+      // A larger frame costs nothing while four bits still reach all of its registers.
       const uint32_t growth =
           start + words > std::max(top, kNarrowRegisters) ? start + words - top : 0;
       const uint32_t cost = (4 * moves) + growth;

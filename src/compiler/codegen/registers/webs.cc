@@ -57,8 +57,8 @@ class Coalescer {
     if (a != b && !overlap(ranges_[a], ranges_[b])) unite(a, b);
   }
 
-  /// Whatever a cast makes of an Object is still one, so the two can share a register; two live
-  /// casts cannot. Old verifiers forget a lock when its register is cast.
+  /// A value of type Object can share a register with its cast, as the cast type is an Object too.
+  /// Two live casts cannot, nor may a lock: old verifiers forget it when its register is cast.
   void cast_objects_in_place() {
     std::span<LiveRange*> casts;
     function_.for_each_instruction([&](ValueId id) {

@@ -110,7 +110,7 @@ class SsaBuilder {
   std::span<const Catch> catches_;
   BlockId block_ = 0;
   uint32_t origin_ = 0;
-  /// The value that nothing has happened after, so that it can be computed into a variable.
+  /// The latest value, if no code follows it yet. It can be computed straight into a named local.
   ValueId last_value_ = kNone;
   std::span<ValueId> locals_;
   ArenaVector<ValueId> stack_;

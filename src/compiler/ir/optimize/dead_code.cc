@@ -43,7 +43,7 @@ void remove_trivial_phis(Function& function) {
         if (function[phi].op == Op::kAlias) return true;
         const ValueId only = only_operand(function, phi);
         if (only == kNone) return false;
-        // It then serves as a copy, which outlives the next assignment to the variable.
+        // Such a phi stays: as a copy, it keeps the old value when the named local is assigned.
         if (function.may_change(only) && function[only].variable != function[phi].variable)
           return false;
         function.replace(phi, only);
@@ -53,13 +53,13 @@ void remove_trivial_phis(Function& function) {
   }
 }
 
-/// Aliases, phis, constants, copies and caught exceptions have none. Nor has loading a string, but
-/// one in a try range is what leads to the handlers.
+/// Aliases, constants, copies and caught exceptions have no effect. Nor has loading a string, but
+/// in a try range it stays, because the block's exception edges leave from it.
 bool has_effect(const Instruction& instruction, bool in_try_range) {
   constexpr uint32_t kWithout = 1 << dex::raw(Op::kAlias) | 1 << dex::raw(Op::kConstant) |
                                 1 << dex::raw(Op::kMove) | 1 << dex::raw(Op::kCaught) |
                                 1 << dex::raw(Op::kPlain);
-  // Without branches, which could not be predicted.
+  // Bitwise operators are used because branches here would often be mispredicted.
   const bool by_op = (kWithout >> dex::raw(instruction.op) & 1) == 0;
   const bool is_string = instruction.is(dex::Opcode::kConstString);
   const bool throws = instruction.can_throw() & (in_try_range | !is_string);

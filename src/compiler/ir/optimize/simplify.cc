@@ -134,7 +134,7 @@ class Simplifier {
     function_.make_goto(dispatch.block, found == keys.end() ? 0 : 1 + (found - keys.begin()));
   }
 
-  /// Only casts that need no class hierarchy to be seen as needless.
+  /// Removes a cast of null, to Object or to the value's own type, which needs no class hierarchy.
   void simplify_cast(ValueId id) {
     const ValueId copy = function_[id].operands[0];
     if (function_.options.debug || function_[copy].op != Op::kMove) return;
