@@ -196,6 +196,20 @@ TEST_F(HarnessImportTest, ATablesParametersJoinTheNames) {
   EXPECT_THAT(complaint("commit,X,X\na,1,2\n"), HasSubstr("two columns are called 'X'"));
 }
 
+TEST_F(HarnessImportTest, AValueOfTheWrongKindIsAnError) {
+  const std::string name(40, 'n');
+  for (const std::string& text :
+       {R"([{"name": ")" + name + R"(", "value": "fast"}])",
+        R"([{"benchmark": ")" + name + R"(", "params": {"n": []}, "primaryMetric": {}}])",
+        R"([{"benchmark": ")" + name + R"(", "vmName": [], "primaryMetric": {}}])",
+        R"({"context": {}, "benchmarks": [{"name": ")" + name + R"(", "family_index": []}]})",
+        R"({"scenarios": [{"definition": {"title": ")" + name + R"(", "tasks": []}}]})",
+        "scenario,a\ntasks,t\nvalue," + name + "\nmeasured build #1,fast\n",
+        "Scenario,Phase,Sample,Duration\na,MEASURE," + name + ",fast\n"}) {
+    EXPECT_THAT(complaint(text), ::testing::ContainsRegex("not a number|must be text")) << text;
+  }
+}
+
 TEST_F(HarnessImportTest, ReportsInProseAreCalledUnknown) {
   for (const char* text :
        {"pkg: demo\nBenchmarkSum-8\t500\t21.5 ns/op\t8 B/op\nok\n",

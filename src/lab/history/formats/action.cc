@@ -51,9 +51,10 @@ std::vector<Figure> figures_of(const Json& rows, const std::string& tool) {
     // For Go the action leaves a line's other figures in the unit. Since version 1.18 it also
     // lists each of them as "NAME - UNIT".
     const std::string unit = text_at(row, "unit");
+    // Not inside the braces: if it threw there, GCC 12 would destroy the variant twice.
+    const double first_value = number_of(row.at("value"));
     const size_t end = std::min(unit.find_first_of(tool == "go" ? "\t " : "\t"), unit.size());
-    figures.push_back(
-        {{name, {}, threads}, parse_unit(unit.substr(0, end)), number_of(row.at("value"))});
+    figures.push_back({{name, {}, threads}, parse_unit(unit.substr(0, end)), first_value});
     for (const auto& [value, other_unit] : pairs_in(unit.substr(end))) {
       const std::string other_name = fmt::format("{} - {}", name, other_unit);
       if (names.contains(other_name)) continue;

@@ -36,9 +36,10 @@ bool adds_to_samples(const Json& row, int best_rank) {
 }
 
 Variant variant_of(const Json& row) {
-  return {text_at(row, row.contains("run_name") ? "run_name" : "name"),
-          {},
-          {{"threads", text_at(row, "threads")}, {"family", text_at(row, "family_index")}}};
+  const std::string name = text_at(row, row.contains("run_name") ? "run_name" : "name");
+  const std::string threads = text_at(row, "threads");
+  const std::string family = text_at(row, "family_index");
+  return {name, {}, {{"threads", threads}, {"family", family}}};
 }
 
 Unit counter_unit(const std::string& name) {

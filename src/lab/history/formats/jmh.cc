@@ -19,8 +19,9 @@ Variant variant_of(const Json& row) {
   for (const Json& word : part(row, "jvmArgs")) {
     arguments += (arguments.empty() ? "" : " ") + word.get<std::string>();
   }
-  variant.circumstances = {
-      {"jdk", text_at(row, "jdkVersion")}, {"vm", text_at(row, "vmName")}, {"jvmArgs", arguments}};
+  const std::string jdk = text_at(row, "jdkVersion");
+  const std::string vm = text_at(row, "vmName");
+  variant.circumstances = {{"jdk", jdk}, {"vm", vm}, {"jvmArgs", arguments}};
   return variant;
 }
 
