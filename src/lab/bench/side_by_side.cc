@@ -109,8 +109,8 @@ std::vector<Rounds> measure_in_turns(std::span<const Checkout* const> checkouts,
     for (size_t turn = 0; turn < checkouts.size(); ++turn) {
       const size_t next = (round + turn) % checkouts.size();
       const Checkout& checkout = *checkouts[next];
-      const Settings asked =
-          length == TurnLength::kShortest ? Settings() : checkout.lab().overrides();
+      static const Settings kUnset;
+      const Settings& asked = length == TurnLength::kShortest ? kUnset : checkout.lab().overrides();
       rounds[next].add(checkout.measure(turn_of(jobs[next], round, asked)));
     }
   }

@@ -12,6 +12,8 @@
 namespace dexlab {
 namespace {
 
+using testing::error_of;
+
 using testing::TempDir;
 
 TEST(Zip, RandomEntriesRoundTripAndUnzipAgrees) {
