@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from . import machine
 
-FOLDER = machine.ROOT / "src" / "desugar" / "backports"
+FOLDER = machine.ROOT / "src" / "compiler" / "desugar" / "java" / "backports"
 _DECLARATION = re.compile(
     r"@Backport\(owner = (\w+)\.class, api = (\d+)(, instance = true)?\)\s+"
     r"public static (?:<[\w, ]+> )?(.+?) (\w+)\(([^)]*)\)"
@@ -67,4 +67,5 @@ def declared() -> list[Backport]:
             qualified = imported[1] if imported else f"java.lang.{owner}"
             erased = _parameters(parameters)
             backports.append(Backport(qualified, int(api), bool(instance), result, name, erased))
+    assert backports, f"no backports in {FOLDER}"
     return backports
