@@ -1,6 +1,6 @@
 // An archive's directory, and the content of each entry.
-#include "fuzz/target.h"
 #include "formats/archive/zip_reader.h"
+#include "fuzz/target.h"
 
 namespace dexlab::fuzz {
 namespace {

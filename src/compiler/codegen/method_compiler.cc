@@ -3,8 +3,8 @@
 #include "compiler/codegen/emit/machine.h"
 #include "compiler/codegen/lower/lowering.h"
 #include "compiler/ir/build/build.h"
-#include "compiler/program/device_classes.h"
 #include "compiler/ir/optimize/passes.h"
+#include "compiler/program/device_classes.h"
 #include "support/error.h"
 
 namespace dexlab::codegen {

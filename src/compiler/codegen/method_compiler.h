@@ -5,8 +5,8 @@
 
 #include <memory>
 
-#include "compiler/program/class_path.h"
 #include "compiler/ir/options.h"
+#include "compiler/program/class_path.h"
 
 namespace dexlab::codegen {
 

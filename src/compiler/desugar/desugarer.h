@@ -6,8 +6,8 @@
 
 #include <memory>
 
-#include "compiler/program/class_path.h"
 #include "compiler/desugar/options.h"
+#include "compiler/program/class_path.h"
 
 namespace dexlab::desugar {
 

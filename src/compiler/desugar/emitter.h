@@ -1,8 +1,8 @@
 // Writes the JVM code of replacements and of made-up methods.
 #pragma once
 
-#include "formats/classfile/code_builder.h"
 #include "compiler/desugar/context.h"
+#include "formats/classfile/code_builder.h"
 #include "formats/dex/model/descriptors.h"
 #include "support/function_ref.h"
 

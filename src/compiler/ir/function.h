@@ -5,11 +5,11 @@
 #include <optional>
 #include <string>
 
-#include "formats/dex/model/descriptors.h"
 #include "compiler/ir/graph.h"
 #include "compiler/ir/library.h"
 #include "compiler/ir/options.h"
 #include "compiler/ir/own_members.h"
+#include "formats/dex/model/descriptors.h"
 
 namespace dexlab::ir {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "support/error.h"
 #include "formats/archive/zip_format.h"
+#include "support/error.h"
 
 namespace dexlab {
 namespace {

@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
-#include "lab/analysis/steps/cause.h"
 #include "lab/analysis/revision.h"
 #include "lab/analysis/run_noise.h"
+#include "lab/analysis/steps/cause.h"
 
 namespace dexlab::analysis {
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <mutex>
 
-#include "lab/analysis/steps/changes.h"
 #include "lab/analysis/comparison.h"
+#include "lab/analysis/steps/changes.h"
 
 namespace dexlab::analysis {
 

@@ -5,8 +5,8 @@
 #include <map>
 
 #include "lab/analysis/comparison_causes.h"
-#include "lab/history/metrics.h"
 #include "lab/common/package_name.h"
+#include "lab/history/metrics.h"
 
 namespace dexlab::analysis {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "lab/analysis/steps/changes.h"
 #include "lab/analysis/explanation.h"
 #include "lab/analysis/gate/gate.h"
+#include "lab/analysis/steps/changes.h"
 #include "lab/analysis/steps/toolchain_changes.h"
 
 namespace dexlab::analysis {

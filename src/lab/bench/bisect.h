@@ -1,8 +1,8 @@
 // Narrows a change in one series to the commit that made it.
 #pragma once
 
-#include "lab/analysis/steps/candidates.h"
 #include "lab/analysis/gate/gate.h"
+#include "lab/analysis/steps/candidates.h"
 #include "lab/bench/lab.h"
 
 namespace dexlab::bench {

@@ -6,8 +6,8 @@
 #include <ctime>
 
 #include "lab/bench/workloads/class_files.h"
-#include "support/hash.h"
 #include "support/files/mapped_file.h"
+#include "support/hash.h"
 #include "support/parallel.h"
 
 namespace dexlab::bench {

@@ -1,8 +1,8 @@
 // What is recorded beside a benchmark's numbers, so that a step can be told to be the machine's.
 #pragma once
 
-#include "lab/bench/workloads/app.h"
 #include "lab/bench/suite/plan.h"
+#include "lab/bench/workloads/app.h"
 
 namespace dexlab::bench {
 

@@ -5,10 +5,10 @@
 #include <random>
 #include <set>
 
-#include "lab/bench/workloads/compiler.h"
+#include "lab/bench/git/worktree.h"
 #include "lab/bench/suite/installed_tools.h"
 #include "lab/bench/trial.h"
-#include "lab/bench/git/worktree.h"
+#include "lab/bench/workloads/compiler.h"
 #include "lab/history/directions.h"
 #include "lab/history/unversioned.h"
 #include "support/version.h"

@@ -5,9 +5,9 @@
 #include "lab/bench/git/git.h"
 #include "lab/bench/process/interrupt.h"
 #include "lab/bench/process/machine.h"
-#include "lab/bench/suite/place.h"
-#include "lab/bench/progress.h"
 #include "lab/bench/process/scratch_folder.h"
+#include "lab/bench/progress.h"
+#include "lab/bench/suite/place.h"
 
 namespace dexlab::bench {
 

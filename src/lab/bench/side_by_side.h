@@ -7,8 +7,8 @@
 #include <span>
 
 #include "lab/analysis/revision.h"
-#include "lab/bench/lab.h"
 #include "lab/bench/git/worktree.h"
+#include "lab/bench/lab.h"
 #include "support/function_ref.h"
 
 namespace dexlab::bench {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "lab/bench/workloads/collector.h"
 #include "lab/bench/conditions.h"
 #include "lab/bench/process/interrupt.h"
 #include "lab/bench/process/scratch_folder.h"
+#include "lab/bench/workloads/collector.h"
 
 namespace dexlab::bench {
 

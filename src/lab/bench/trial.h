@@ -3,8 +3,8 @@
 #pragma once
 
 #include "lab/bench/git/checkout_watch.h"
-#include "lab/bench/suite/place.h"
 #include "lab/bench/progress.h"
+#include "lab/bench/suite/place.h"
 
 namespace dexlab::bench {
 

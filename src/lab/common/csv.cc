@@ -9,8 +9,8 @@
 #include <span>
 
 #include "lab/common/csv_records.h"
-#include "support/error.h"
 #include "lab/common/written_number.h"
+#include "support/error.h"
 
 namespace dexlab {
 namespace {

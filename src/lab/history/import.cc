@@ -7,13 +7,13 @@
 
 #include "lab/history/date_order.h"
 #include "lab/history/directions.h"
-#include "lab/history/store/encoding.h"
 #include "lab/history/formats/readers.h"
+#include "lab/history/store/encoding.h"
 #include "lab/history/store/sql.h"
 #include "lab/history/unversioned.h"
 #include "support/error.h"
-#include "support/hash.h"
 #include "support/files/mapped_file.h"
+#include "support/hash.h"
 
 namespace dexlab::history {
 

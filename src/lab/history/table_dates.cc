@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "support/error.h"
 #include "lab/common/written_number.h"
+#include "support/error.h"
 
 namespace dexlab::history {
 

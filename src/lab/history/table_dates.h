@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "lab/history/dates.h"
 #include "lab/common/csv.h"
+#include "lab/history/dates.h"
 
 namespace dexlab::history {
 

@@ -8,8 +8,8 @@
 
 #include "lab/analysis/comparison_causes.h"
 #include "lab/analysis/explanation.h"
-#include "lab/history/store/breakdowns.h"
 #include "lab/history/metrics.h"
+#include "lab/history/store/breakdowns.h"
 #include "lab/server/data.h"
 
 namespace dexlab::server {

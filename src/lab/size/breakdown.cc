@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
-#include "lab/size/top_rows.h"
 #include "lab/common/package_name.h"
+#include "lab/size/top_rows.h"
 
 namespace dexlab::size {
 namespace {

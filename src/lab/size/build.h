@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "formats/archive/zip_reader.h"
 #include "formats/dex/read/file.h"
 #include "support/files/input_files.h"
-#include "formats/archive/zip_reader.h"
 
 namespace dexlab::size {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "lab/size/build.h"
 #include "formats/mapping/mapping.h"
+#include "lab/size/build.h"
 
 namespace dexlab::size {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "lab/size/row.h"
 #include "lab/size/items/segments.h"
+#include "lab/size/row.h"
 
 namespace dexlab::size {
 

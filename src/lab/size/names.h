@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "lab/size/items/attribution.h"
 #include "formats/mapping/mapping.h"
+#include "lab/size/items/attribution.h"
 
 namespace dexlab::size {
 

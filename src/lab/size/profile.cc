@@ -4,8 +4,8 @@
 #include <memory>
 #include <unordered_set>
 
-#include "lab/size/items/attribution.h"
 #include "formats/mapping/mapping.h"
+#include "lab/size/items/attribution.h"
 #include "lab/size/mapping_check.h"
 #include "lab/size/names.h"
 #include "support/parallel.h"

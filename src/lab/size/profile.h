@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "lab/size/build.h"
+#include "lab/size/items/segments.h"
 #include "lab/size/markers.h"
 #include "lab/size/row.h"
-#include "lab/size/items/segments.h"
 
 namespace dexlab::size {
 

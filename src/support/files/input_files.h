@@ -8,8 +8,8 @@
 #include <string>
 
 #include "support/files/file_identity.h"
-#include "support/function_ref.h"
 #include "support/files/mapped_file.h"
+#include "support/function_ref.h"
 
 namespace dexlab {
 

@@ -6,8 +6,8 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
-#include "support/error.h"
 #include "lab/common/spelling.h"
+#include "support/error.h"
 
 namespace dexlab::cli {
 

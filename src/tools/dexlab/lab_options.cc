@@ -4,9 +4,9 @@
 #include <chrono>
 
 #include "lab/analysis/statistics.h"
+#include "lab/history/metrics.h"
 #include "tools/dexlab/terminal.h"
 #include "tools/dexlab/units.h"
-#include "lab/history/metrics.h"
 
 namespace dexlab::cli {
 

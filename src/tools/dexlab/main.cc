@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "lab/bench/process/interrupt.h"
+#include "lab/common/spelling.h"
+#include "support/error.h"
+#include "support/failure.h"
+#include "support/version.h"
 #include "tools/dexlab/command_line.h"
 #include "tools/dexlab/help.h"
 #include "tools/dexlab/terminal.h"
-#include "support/error.h"
-#include "support/failure.h"
-#include "lab/common/spelling.h"
-#include "support/version.h"
 
 namespace dexlab::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "support/error.h"
 #include "lab/common/written_number.h"
+#include "support/error.h"
 
 namespace dexlab::cli {
 namespace {

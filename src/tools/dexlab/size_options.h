@@ -1,8 +1,8 @@
 // What the command lines of `segments`, `size` and `diff` have in common.
 #pragma once
 
-#include "tools/dexlab/command.h"
 #include "lab/size/breakdown.h"
+#include "tools/dexlab/command.h"
 
 namespace dexlab::cli {
 

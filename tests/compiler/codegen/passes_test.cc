@@ -1,8 +1,8 @@
 #include "compiler/ir/optimize/passes.h"
 #include "compiler/codegen/emit/machine.h"
 #include "compiler/codegen/lower/lowering.h"
-#include "compiler/program/device_classes.h"
 #include "compiler/ir/pass_cases.h"
+#include "compiler/program/device_classes.h"
 
 namespace dexlab::codegen {
 namespace {

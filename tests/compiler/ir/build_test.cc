@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "formats/classfile/code_builder.h"
 #include "compiler/ir/text/print.h"
 #include "compiler/ir/verify.h"
+#include "formats/classfile/code_builder.h"
 
 namespace dexlab::ir {
 namespace {

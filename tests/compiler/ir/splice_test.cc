@@ -53,7 +53,9 @@ std::string splice_callees(Function& function) {
   return edits(remove_dead_code)(function);
 }
 
-TEST(Passes, Splice) { check_cases("tests/compiler/ir/cases/splice.ir", {{"splice", splice_callees}}); }
+TEST(Passes, Splice) {
+  check_cases("tests/compiler/ir/cases/splice.ir", {{"splice", splice_callees}});
+}
 
 }  // namespace
 }  // namespace dexlab::ir

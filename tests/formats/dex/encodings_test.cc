@@ -4,10 +4,10 @@
 #include <map>
 #include <random>
 
-#include "formats/dex/write/assembler.h"
-#include "formats/dex/read/class_reader.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
+#include "formats/dex/read/class_reader.h"
+#include "formats/dex/write/assembler.h"
 #include "formats/dex/write/string_sort.h"
 #include "formats/dex/write/writer.h"
 

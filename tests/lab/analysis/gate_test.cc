@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "lab/analysis/steps/changes.h"
-#include "lab/analysis/gate/missing.h"
 #include "history_builder.h"
+#include "lab/analysis/gate/missing.h"
+#include "lab/analysis/steps/changes.h"
 #include "support/error.h"
 
 namespace dexlab::analysis {

@@ -4,10 +4,10 @@
 #include <functional>
 #include <set>
 
-#include "lab/analysis/steps/changes.h"
+#include "history_builder.h"
 #include "lab/analysis/comparison_causes.h"
 #include "lab/analysis/gate/gate.h"
-#include "history_builder.h"
+#include "lab/analysis/steps/changes.h"
 
 namespace dexlab::analysis {
 namespace {

@@ -1,8 +1,8 @@
 // Benchmarks of kind "command", and through them the iterations and failures of every kind.
 #include <set>
 
-#include "lab/bench/workloads/compiler.h"
 #include "lab/bench/lab_fixture.h"
+#include "lab/bench/workloads/compiler.h"
 
 namespace dexlab::bench {
 namespace {

@@ -1,6 +1,6 @@
 // The calls that each kind of benchmark makes, seen by a script that stands in for the compiler.
-#include "lab/bench/workloads/class_files.h"
 #include "lab/bench/lab_fixture.h"
+#include "lab/bench/workloads/class_files.h"
 
 namespace dexlab::bench {
 namespace {

@@ -1,6 +1,6 @@
 // Google's D8 and R8. Tests of the real ones need R8_JAR; the others use a small jar of their own.
-#include "lab/bench/suite/installed_tools.h"
 #include "lab/bench/lab_fixture.h"
+#include "lab/bench/suite/installed_tools.h"
 #include "testing/process.h"
 
 namespace dexlab::bench {

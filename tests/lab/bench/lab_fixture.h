@@ -3,10 +3,10 @@
 
 #include <gmock/gmock.h>
 
+#include "formats/archive/zip_writer.h"
 #include "lab/bench/lab.h"
 #include "support/files/files.h"
 #include "support/text.h"
-#include "formats/archive/zip_writer.h"
 #include "testing/paths.h"
 
 namespace dexlab::bench {

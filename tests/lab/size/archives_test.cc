@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "lab/size/archive_layout.h"
-#include "lab/size/programs.h"
 #include "formats/archive/zip_format.h"
 #include "formats/archive/zip_writer.h"
+#include "lab/size/archive_layout.h"
+#include "lab/size/programs.h"
 #include "testing/paths.h"
 
 namespace dexlab::size {

@@ -2,10 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include "formats/dex/write/assembler.h"
-#include "formats/dex/model/debug_info.h"
-#include "formats/dex/write/writer.h"
 #include "formats/archive/zip_writer.h"
+#include "formats/dex/model/debug_info.h"
+#include "formats/dex/write/assembler.h"
+#include "formats/dex/write/writer.h"
 #include "testing/paths.h"
 
 namespace dexlab::size {

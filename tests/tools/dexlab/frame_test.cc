@@ -1,11 +1,11 @@
 #include <gmock/gmock.h>
 
+#include "support/error.h"
+#include "support/text.h"
 #include "tools/dexlab/command_line.h"
 #include "tools/dexlab/help.h"
 #include "tools/dexlab/render/table.h"
 #include "tools/dexlab/units.h"
-#include "support/error.h"
-#include "support/text.h"
 
 namespace dexlab::cli {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "compiler/codegen/registers/registers.h"
-#include "formats/dex/write/assembler.h"
 #include "formats/dex/model/debug_info.h"
+#include "formats/dex/write/assembler.h"
 
 namespace dexlab::codegen {
 

@@ -3,9 +3,9 @@
 // the same. Other uses of such a value only fail if they run. Tested by
 // programs/code/absent_classes.
 #include "compiler/codegen/lower/lowering.h"
-#include "compiler/program/device_classes.h"
 #include "compiler/ir/source_search.h"
 #include "compiler/ir/types.h"
+#include "compiler/program/device_classes.h"
 
 namespace dexlab::codegen {
 namespace {

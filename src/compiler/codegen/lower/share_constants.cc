@@ -1,6 +1,6 @@
 #include "compiler/codegen/lower/lowering.h"
-#include "formats/dex/model/code_size.h"
 #include "compiler/ir/dominators.h"
+#include "formats/dex/model/code_size.h"
 
 namespace dexlab::codegen {
 namespace {

@@ -3,8 +3,8 @@
 // labels for none. It stands in place, as a static method would wait for class initialisation.
 #include <fmt/core.h>
 
-#include "compiler/desugar/language/bootstrap.h"
 #include "compiler/desugar/helpers.h"
+#include "compiler/desugar/language/bootstrap.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {

@@ -1,6 +1,6 @@
 // Method handles that stay in the code follow their members wherever a call would be sent.
-#include "compiler/desugar/language/bootstrap.h"
 #include "compiler/desugar/helpers.h"
+#include "compiler/desugar/language/bootstrap.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {

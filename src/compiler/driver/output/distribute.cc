@@ -1,11 +1,11 @@
 #include <map>
 
-#include "compiler/program/api_levels.h"
-#include "compiler/driver/output/class_lists.h"
 #include "compiler/driver/compilation.h"
+#include "compiler/driver/output/class_lists.h"
+#include "compiler/program/api_levels.h"
 #include "formats/dex/model/descriptors.h"
-#include "formats/dex/read/file.h"
 #include "formats/dex/model/mutf8.h"
+#include "formats/dex/read/file.h"
 #include "support/error.h"
 
 namespace dexlab::compiler {

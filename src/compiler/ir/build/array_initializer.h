@@ -2,8 +2,8 @@
 // done on the JVM code, as a table of thousands would otherwise take three values for each element.
 #pragma once
 
-#include "formats/classfile/bytecode.h"
 #include "compiler/ir/instruction.h"
+#include "formats/classfile/bytecode.h"
 
 namespace dexlab::ir {
 

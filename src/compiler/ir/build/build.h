@@ -1,8 +1,8 @@
 // From JVM code to SSA that means exactly the same.
 #pragma once
 
-#include "formats/classfile/class.h"
 #include "compiler/ir/function.h"
+#include "formats/classfile/class.h"
 
 namespace dexlab::ir {
 

@@ -1,8 +1,8 @@
 // Translates each JVM instruction to the DEX instruction that does the same.
-#include "formats/classfile/control_flow.h"
-#include "formats/classfile/method_handles.h"
 #include "compiler/ir/build/array_initializer.h"
 #include "compiler/ir/build/call_translator.h"
+#include "formats/classfile/control_flow.h"
+#include "formats/classfile/method_handles.h"
 #include "support/error.h"
 
 namespace dexlab::ir {

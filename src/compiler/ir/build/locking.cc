@@ -1,5 +1,5 @@
-#include "formats/classfile/code_builder.h"
 #include "compiler/ir/build/build.h"
+#include "formats/classfile/code_builder.h"
 
 namespace dexlab::ir {
 

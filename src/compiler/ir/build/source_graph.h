@@ -2,9 +2,9 @@
 // only for live locals, so a slot that holds different types on different paths is never merged.
 #pragma once
 
-#include "formats/classfile/bytecode.h"
 #include "compiler/ir/bit_rows.h"
 #include "compiler/ir/function.h"
+#include "formats/classfile/bytecode.h"
 
 namespace dexlab::ir {
 

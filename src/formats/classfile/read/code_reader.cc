@@ -1,7 +1,7 @@
 #include "formats/classfile/read/code_reader.h"
 
-#include "formats/classfile/read/attributes.h"
 #include "formats/classfile/control_flow.h"
+#include "formats/classfile/read/attributes.h"
 #include "formats/classfile/read/leniency.h"
 #include "formats/classfile/read/subroutines.h"
 

@@ -3,8 +3,8 @@
 
 #include <atomic>
 
-#include "formats/dex/read/file.h"
 #include "formats/dex/model/program.h"
+#include "formats/dex/read/file.h"
 
 namespace dexlab::dex {
 

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "formats/dex/write/assembler.h"
 #include "formats/dex/model/debug_info.h"
+#include "formats/dex/write/assembler.h"
 #include "support/byte_reader.h"
 
 namespace dexlab::dex {

@@ -1,5 +1,5 @@
-#include "formats/dex/write/layout.h"
 #include "formats/dex/model/mutf8.h"
+#include "formats/dex/write/layout.h"
 #include "formats/dex/write/shared_items.h"
 
 namespace dexlab::dex {

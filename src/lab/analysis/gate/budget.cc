@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "lab/analysis/metrics.h"
-#include "lab/history/metrics.h"
 #include "lab/common/amount.h"
+#include "lab/history/metrics.h"
 #include "support/error.h"
 #include "support/text.h"
 

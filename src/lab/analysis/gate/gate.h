@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "lab/analysis/gate/allowance.h"
-#include "lab/analysis/sizes.h"
 #include "lab/analysis/gate/verdict.h"
+#include "lab/analysis/sizes.h"
 
 namespace dexlab::analysis {
 

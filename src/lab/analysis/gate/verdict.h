@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "lab/analysis/gate/budget.h"
 #include "lab/analysis/comparison.h"
+#include "lab/analysis/gate/budget.h"
 
 namespace dexlab::analysis {
 

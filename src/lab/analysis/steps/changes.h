@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "lab/analysis/gate/ancestry.h"
-#include "lab/analysis/steps/cause.h"
 #include "lab/analysis/metrics.h"
+#include "lab/analysis/steps/cause.h"
 #include "lab/history/store/store.h"
 
 namespace dexlab::analysis {

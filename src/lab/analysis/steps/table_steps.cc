@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "lab/common/written_number.h"
 #include "lab/history/table_dates.h"
 #include "support/error.h"
-#include "lab/common/written_number.h"
 
 namespace dexlab::analysis {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "support/hash.h"
 #include "lab/common/spelling.h"
+#include "support/hash.h"
 #include "support/split.h"
 #include "support/text.h"
 

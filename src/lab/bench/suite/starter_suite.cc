@@ -4,9 +4,9 @@
 #include <cctype>
 #include <set>
 
-#include "lab/bench/workloads/class_files.h"
 #include "lab/bench/suite/installed_tools.h"
 #include "lab/bench/suite/toml_table.h"
+#include "lab/bench/workloads/class_files.h"
 
 namespace dexlab::bench {
 

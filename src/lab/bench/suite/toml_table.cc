@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "support/error.h"
 #include "lab/common/spelling.h"
+#include "support/error.h"
 
 namespace dexlab::bench {
 

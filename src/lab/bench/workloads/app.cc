@@ -1,8 +1,8 @@
 #include "lab/bench/workloads/app.h"
 
+#include "lab/bench/suite/installed_tools.h"
 #include "lab/bench/workloads/class_files.h"
 #include "lab/bench/workloads/compiler_dump.h"
-#include "lab/bench/suite/installed_tools.h"
 
 namespace dexlab::bench {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "support/files/files.h"
-#include "support/files/mapped_file.h"
 #include "formats/archive/zip_reader.h"
 #include "formats/archive/zip_writer.h"
+#include "support/files/files.h"
+#include "support/files/mapped_file.h"
 
 namespace dexlab::bench {
 

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "lab/bench/workloads/timing_report.h"
-#include "lab/history/units.h"
 #include "lab/common/spelling.h"
+#include "lab/history/units.h"
 #include "support/text.h"
 
 namespace dexlab::bench {

@@ -1,5 +1,5 @@
-#include "lab/bench/workloads/command_report.h"
 #include "lab/bench/process/scratch_folder.h"
+#include "lab/bench/workloads/command_report.h"
 #include "lab/bench/workloads/timing_report.h"
 #include "lab/bench/workloads/workload.h"
 #include "support/text.h"

@@ -1,6 +1,6 @@
+#include "lab/bench/process/scratch_folder.h"
 #include "lab/bench/workloads/class_files.h"
 #include "lab/bench/workloads/outputs.h"
-#include "lab/bench/process/scratch_folder.h"
 #include "lab/bench/workloads/workload.h"
 #include "lab/history/metrics.h"
 #include "support/files/files.h"

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "formats/flags/unsupported_flags.h"
 #include "lab/bench/suite/installed_tools.h"
 #include "lab/bench/workloads/timing_report.h"
 #include "lab/bench/workloads/warm_jvm.h"
-#include "formats/flags/unsupported_flags.h"
 #include "support/text.h"
 
 namespace dexlab::bench {

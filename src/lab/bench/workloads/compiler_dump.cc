@@ -4,10 +4,10 @@
 #include <array>
 #include <charconv>
 
+#include "formats/archive/zip_reader.h"
 #include "support/files/files.h"
 #include "support/files/mapped_file.h"
 #include "support/text.h"
-#include "formats/archive/zip_reader.h"
 
 namespace dexlab::bench {
 

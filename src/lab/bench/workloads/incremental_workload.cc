@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "lab/analysis/statistics.h"
-#include "lab/bench/workloads/class_files.h"
 #include "lab/bench/process/scratch_folder.h"
+#include "lab/bench/workloads/class_files.h"
 #include "lab/bench/workloads/timing_report.h"
 #include "lab/bench/workloads/workload.h"
 #include "lab/history/metrics.h"

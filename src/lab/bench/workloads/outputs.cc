@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "lab/bench/workloads/class_files.h"
 #include "lab/bench/process/scratch_folder.h"
+#include "lab/bench/workloads/class_files.h"
 #include "lab/history/metrics.h"
 #include "lab/size/measure.h"
-#include "support/hash.h"
 #include "support/files/mapped_file.h"
+#include "support/hash.h"
 
 namespace dexlab::bench {
 

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "lab/common/csv.h"
 #include "lab/history/dates.h"
 #include "lab/history/export.h"
-#include "lab/common/csv.h"
 
 namespace dexlab::history {
 

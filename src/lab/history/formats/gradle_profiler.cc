@@ -7,10 +7,10 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "lab/common/written_number.h"
 #include "lab/history/formats/readers.h"
 #include "lab/history/metrics.h"
 #include "support/error.h"
-#include "lab/common/written_number.h"
 
 namespace dexlab::history {
 

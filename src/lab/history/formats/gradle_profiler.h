@@ -1,8 +1,8 @@
 // The results of gradle/gradle-profiler: benchmark.csv, wide or long, and benchmark.json.
 #pragma once
 
-#include "lab/history/formats/json_readers.h"
 #include "lab/common/csv_records.h"
+#include "lab/history/formats/json_readers.h"
 
 namespace dexlab::history {
 

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "lab/common/written_number.h"
 #include "lab/history/dates.h"
 #include "support/error.h"
-#include "lab/common/written_number.h"
 
 namespace dexlab::history {
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "lab/common/json_text.h"
 #include "lab/history/export.h"
 #include "lab/history/formats/abandoned_commits.h"
 #include "lab/history/formats/gradle_profiler.h"
@@ -13,7 +14,6 @@
 #include "lab/history/metrics.h"
 #include "support/error.h"
 #include "support/files/files.h"
-#include "lab/common/json_text.h"
 #include "support/text.h"
 
 namespace dexlab::history {

@@ -3,8 +3,8 @@
 #include <array>
 #include <filesystem>
 
-#include "lab/history/formats/imported.h"
 #include "lab/common/csv.h"
+#include "lab/history/formats/imported.h"
 
 namespace dexlab::history {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "support/error.h"
 #include "lab/common/json_text.h"
+#include "support/error.h"
 
 namespace dexlab::history {
 

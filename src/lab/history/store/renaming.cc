@@ -5,10 +5,10 @@
 #include <set>
 #include <tuple>
 
+#include "lab/common/spelling.h"
 #include "lab/history/store/local_folder.h"
 #include "lab/history/store/sql.h"
 #include "support/error.h"
-#include "lab/common/spelling.h"
 
 namespace dexlab::history {
 

@@ -3,11 +3,11 @@
 
 #include "lab/analysis/json.h"
 #include "lab/bench/bisect.h"
-#include "tools/dexlab/render/change_text.h"
+#include "lab/workflows/bisect_target.h"
 #include "tools/dexlab/lab_options.h"
+#include "tools/dexlab/render/change_text.h"
 #include "tools/dexlab/selection_options.h"
 #include "tools/dexlab/units.h"
-#include "lab/workflows/bisect_target.h"
 
 namespace dexlab::cli {
 namespace {

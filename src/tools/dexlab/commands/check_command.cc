@@ -1,12 +1,12 @@
 #include <nlohmann/json.hpp>
 
 #include "lab/analysis/json.h"
-#include "tools/dexlab/render/check_report.h"
+#include "support/text.h"
 #include "tools/dexlab/chosen_flag.h"
 #include "tools/dexlab/lab_options.h"
+#include "tools/dexlab/render/check_report.h"
 #include "tools/dexlab/selection_options.h"
 #include "tools/dexlab/terminal.h"
-#include "support/text.h"
 
 namespace dexlab::cli {
 namespace {

@@ -5,14 +5,14 @@
 #include "lab/analysis/comparison_causes.h"
 #include "lab/analysis/json.h"
 #include "lab/bench/toolchain_comparison.h"
-#include "tools/dexlab/render/change_text.h"
-#include "tools/dexlab/lab_options.h"
-#include "tools/dexlab/selection_options.h"
-#include "tools/dexlab/subject.h"
-#include "tools/dexlab/render/table.h"
-#include "tools/dexlab/units.h"
 #include "lab/history/metrics.h"
 #include "lab/workflows/subject.h"
+#include "tools/dexlab/lab_options.h"
+#include "tools/dexlab/render/change_text.h"
+#include "tools/dexlab/render/table.h"
+#include "tools/dexlab/selection_options.h"
+#include "tools/dexlab/subject.h"
+#include "tools/dexlab/units.h"
 
 namespace dexlab::cli {
 

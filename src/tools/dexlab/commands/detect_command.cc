@@ -3,14 +3,14 @@
 
 #include "lab/analysis/json.h"
 #include "lab/analysis/steps/table_steps.h"
+#include "support/error.h"
+#include "support/text.h"
 #include "tools/dexlab/render/change_text.h"
 #include "tools/dexlab/render/conflict_text.h"
 #include "tools/dexlab/render/detect_report.h"
-#include "tools/dexlab/selection_options.h"
 #include "tools/dexlab/render/table.h"
+#include "tools/dexlab/selection_options.h"
 #include "tools/dexlab/units.h"
-#include "support/error.h"
-#include "support/text.h"
 
 namespace dexlab::cli {
 namespace {

@@ -2,14 +2,14 @@
 #include <nlohmann/json.hpp>
 
 #include "lab/analysis/json.h"
+#include "lab/history/metrics.h"
+#include "lab/workflows/subject.h"
+#include "support/error.h"
 #include "tools/dexlab/render/change_text.h"
+#include "tools/dexlab/render/table.h"
 #include "tools/dexlab/selection_options.h"
 #include "tools/dexlab/subject.h"
-#include "tools/dexlab/render/table.h"
 #include "tools/dexlab/units.h"
-#include "lab/history/metrics.h"
-#include "support/error.h"
-#include "lab/workflows/subject.h"
 
 namespace dexlab::cli {
 namespace {

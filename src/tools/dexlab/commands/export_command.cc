@@ -1,12 +1,12 @@
-#include "tools/dexlab/command.h"
-#include "tools/dexlab/selection_options.h"
-#include "tools/dexlab/terminal.h"
-#include "tools/dexlab/units.h"
 #include "lab/history/export.h"
 #include "lab/server/site.h"
 #include "support/error.h"
 #include "support/files/files.h"
 #include "support/files/overwriting.h"
+#include "tools/dexlab/command.h"
+#include "tools/dexlab/selection_options.h"
+#include "tools/dexlab/terminal.h"
+#include "tools/dexlab/units.h"
 
 namespace dexlab::cli {
 

@@ -5,12 +5,12 @@
 #include <ctime>
 #include <iostream>
 
-#include "tools/dexlab/render/history_entries.h"
-#include "tools/dexlab/terminal.h"
-#include "tools/dexlab/units.h"
 #include "lab/history/store/renaming.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "tools/dexlab/render/history_entries.h"
+#include "tools/dexlab/terminal.h"
+#include "tools/dexlab/units.h"
 
 namespace dexlab::cli {
 namespace {

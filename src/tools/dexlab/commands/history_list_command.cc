@@ -2,11 +2,11 @@
 #include <nlohmann/json.hpp>
 
 #include "lab/analysis/json.h"
+#include "support/error.h"
+#include "support/text.h"
 #include "tools/dexlab/render/change_text.h"
 #include "tools/dexlab/render/history_entries.h"
 #include "tools/dexlab/render/table.h"
-#include "support/error.h"
-#include "support/text.h"
 
 namespace dexlab::cli {
 namespace {

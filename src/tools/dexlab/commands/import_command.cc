@@ -3,10 +3,10 @@
 
 #include "lab/analysis/json.h"
 #include "lab/bench/git/import_commits.h"
+#include "lab/history/import.h"
 #include "tools/dexlab/lab_options.h"
 #include "tools/dexlab/terminal.h"
 #include "tools/dexlab/units.h"
-#include "lab/history/import.h"
 
 namespace dexlab::cli {
 

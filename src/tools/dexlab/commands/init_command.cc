@@ -1,9 +1,9 @@
 #include "lab/bench/suite/starter_suite.h"
 #include "lab/bench/suite/suite.h"
-#include "tools/dexlab/command.h"
-#include "tools/dexlab/terminal.h"
 #include "support/files/files.h"
 #include "support/files/overwriting.h"
+#include "tools/dexlab/command.h"
+#include "tools/dexlab/terminal.h"
 
 namespace dexlab::cli {
 

@@ -1,8 +1,8 @@
+#include "lab/workflows/acceptances.h"
 #include "tools/dexlab/lab_options.h"
 #include "tools/dexlab/render/run_report.h"
 #include "tools/dexlab/terminal.h"
 #include "tools/dexlab/units.h"
-#include "lab/workflows/acceptances.h"
 
 namespace dexlab::cli {
 

@@ -1,10 +1,10 @@
+#include "lab/size/build.h"
+#include "lab/size/items/segments.h"
 #include "tools/dexlab/chosen_flag.h"
 #include "tools/dexlab/command.h"
 #include "tools/dexlab/render/size_data.h"
 #include "tools/dexlab/size_options.h"
 #include "tools/dexlab/terminal.h"
-#include "lab/size/build.h"
-#include "lab/size/items/segments.h"
 
 namespace dexlab::cli {
 namespace {

@@ -3,10 +3,10 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "tools/dexlab/command.h"
-#include "tools/dexlab/terminal.h"
 #include "lab/server/hosts.h"
 #include "lab/server/http.h"
+#include "tools/dexlab/command.h"
+#include "tools/dexlab/terminal.h"
 
 namespace dexlab::cli {
 namespace {

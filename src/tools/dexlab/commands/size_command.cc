@@ -4,8 +4,8 @@
 #include "tools/dexlab/command.h"
 #include "tools/dexlab/render/size_data.h"
 #include "tools/dexlab/render/size_html.h"
-#include "tools/dexlab/size_options.h"
 #include "tools/dexlab/render/size_text.h"
+#include "tools/dexlab/size_options.h"
 #include "tools/dexlab/terminal.h"
 
 namespace dexlab::cli {

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "tools/dexlab/render/change_text.h"
-#include "tools/dexlab/lab_options.h"
-#include "tools/dexlab/render/run_report.h"
-#include "tools/dexlab/terminal.h"
 #include "lab/workflows/acceptances.h"
 #include "lab/workflows/sweep.h"
+#include "tools/dexlab/lab_options.h"
+#include "tools/dexlab/render/change_text.h"
+#include "tools/dexlab/render/run_report.h"
+#include "tools/dexlab/terminal.h"
 
 namespace dexlab::cli {
 

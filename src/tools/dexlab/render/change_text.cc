@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "tools/dexlab/units.h"
 #include "lab/history/metrics.h"
+#include "tools/dexlab/units.h"
 
 namespace dexlab::cli {
 

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
+#include "lab/history/metrics.h"
+#include "support/text.h"
 #include "tools/dexlab/render/change_text.h"
 #include "tools/dexlab/render/conflict_text.h"
 #include "tools/dexlab/render/markdown.h"
-#include "tools/dexlab/subject.h"
 #include "tools/dexlab/render/table.h"
+#include "tools/dexlab/subject.h"
 #include "tools/dexlab/units.h"
-#include "lab/history/metrics.h"
-#include "support/text.h"
 
 namespace dexlab::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "tools/dexlab/render/table.h"
 #include "support/text.h"
+#include "tools/dexlab/render/table.h"
 
 namespace dexlab::cli {
 namespace {

@@ -7,11 +7,11 @@
 #include <tuple>
 
 #include "lab/analysis/metrics.h"
+#include "lab/history/dates.h"
+#include "lab/workflows/subject.h"
+#include "support/error.h"
 #include "tools/dexlab/render/table.h"
 #include "tools/dexlab/units.h"
-#include "lab/history/dates.h"
-#include "support/error.h"
-#include "lab/workflows/subject.h"
 
 namespace dexlab::cli {
 

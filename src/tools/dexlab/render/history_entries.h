@@ -1,8 +1,8 @@
 // Choosing and summing up the results of a history, for the `dexlab history` commands.
 #pragma once
 
-#include "tools/dexlab/command.h"
 #include "lab/history/store/upkeep.h"
+#include "tools/dexlab/command.h"
 
 namespace dexlab::cli {
 

@@ -7,11 +7,11 @@
 #include "lab/analysis/json.h"
 #include "lab/analysis/loop_times.h"
 #include "lab/analysis/statistics.h"
+#include "lab/history/metrics.h"
+#include "lab/history/store/encoding.h"
 #include "tools/dexlab/render/change_text.h"
 #include "tools/dexlab/render/table.h"
 #include "tools/dexlab/units.h"
-#include "lab/history/store/encoding.h"
-#include "lab/history/metrics.h"
 
 namespace dexlab::cli {
 

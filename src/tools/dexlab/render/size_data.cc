@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tools/dexlab/terminal.h"
 #include "lab/common/csv.h"
 #include "lab/common/json_text.h"
 #include "support/parallel.h"
+#include "tools/dexlab/terminal.h"
 
 namespace dexlab::cli {
 namespace {

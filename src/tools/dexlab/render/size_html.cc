@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "tools/dexlab/terminal.h"
 #include "lab/server/size_page.h"
 #include "support/files/files.h"
 #include "support/files/overwriting.h"
+#include "tools/dexlab/terminal.h"
 
 namespace dexlab::cli {
 namespace {
