@@ -81,22 +81,31 @@ void separate_handlers_from_loops(Function& function, MachineCode& code) {
   }
 }
 
-bool begins_with_multiply_add(const MachineBlock& block) {
+/// The first two instructions from a place in the order on, which may lie in several of our blocks.
+std::array<MachineInstruction, 2> leading_pair(const MachineCode& code, uint32_t position) {
+  std::array<MachineInstruction, 2> pair{};
+  size_t found = 0;
+  while (true) {
+    const MachineBlock& block = code.blocks[code.order[position]];
+    for (const MachineInstruction& instruction : block.code) {
+      if (!instruction.is_line_marker()) pair[found++] = instruction;
+      if (found == pair.size()) return pair;
+    }
+    if (++position == code.order.size() || block.next != code.order[position]) return pair;
+  }
+}
+
+bool is_multiply_add(const MachineInstruction& first, const MachineInstruction& second) {
   const auto is = [](const MachineInstruction& item, Opcode general) {
     return item.opcode == general ||
            item.opcode == general + (Opcode::kAddInt2addr - Opcode::kAddInt);
   };
-  const auto is_code = [](const MachineInstruction& item) { return !item.is_line_marker(); };
-  const auto* first = std::ranges::find_if(block.code, is_code);
-  if (first == block.code.end() || !is(*first, Opcode::kMulLong)) return false;
-  const auto* second =
-      std::find_if(first + 1, static_cast<const MachineInstruction*>(block.code.end()), is_code);
-  if (second == block.code.end() ||
-      !(is(*second, Opcode::kAddLong) || is(*second, Opcode::kSubLong)))
+  if (!is(first, Opcode::kMulLong) ||
+      !(is(second, Opcode::kAddLong) || is(second, Opcode::kSubLong)))
     return false;
-  const size_t operands = second->opcode >= Opcode::kAddInt2addr ? 0 : 1;
-  return second->registers[operands] == first->registers[0] ||
-         second->registers[operands + 1] == first->registers[0];
+  const size_t operands = second.opcode >= Opcode::kAddInt2addr ? 0 : 1;
+  return second.registers[operands] == first.registers[0] ||
+         second.registers[operands + 1] == first.registers[0];
 }
 
 /// dex2oat corrupts its list of instructions when it fuses the first two of a block that is only
@@ -104,10 +113,9 @@ bool begins_with_multiply_add(const MachineBlock& block) {
 void pad_leading_multiplies(Function& function, MachineCode& code) {
   for (uint32_t i = 1; i < code.order.size(); ++i) {
     const BlockId id = code.order[i];
-    if (code.blocks[code.order[i - 1]].next == id || !begins_with_multiply_add(code.blocks[id]))
-      continue;
-    const MachineInstruction multiply =
-        *std::ranges::find_if_not(code.blocks[id].code, &MachineInstruction::is_line_marker);
+    if (code.blocks[code.order[i - 1]].next == id) continue;
+    const auto [multiply, following] = leading_pair(code, i);
+    if (!is_multiply_add(multiply, following)) continue;
 
     // The call goes into a block of its own, which the original's handlers do not cover.
     const MachineInstruction call{
