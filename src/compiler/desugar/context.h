@@ -85,6 +85,8 @@ class Context {
     ArenaMap<MethodId> static_helpers;
     ArenaMap<MethodId> accessors;
     ArenaMap<MethodId> dynamics;
+    /// For verbose names, the next number of each kind.
+    ArenaMap<uint32_t> numbers;
     /// In an intermediate build, the class of all static helpers.
     Class* static_helper_class = nullptr;
     uint32_t owned_class_count = 0;

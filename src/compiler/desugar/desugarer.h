@@ -15,6 +15,9 @@ namespace dexlab::desugar {
 constexpr std::string_view kRecordTag = "Lcom/android/tools/r8/RecordTag;";
 constexpr std::string_view kMatchException = "Ljava/lang/MatchException;";
 
+/// Ends the warning about each backport that a platform build does without.
+constexpr std::string_view kIgnoredBackport = "--android-platform-build leaves it as it is";
+
 enum class Ownership : uint8_t {
   /// Made for one input class, and written beside it by --file-per-class-file.
   kOwned,

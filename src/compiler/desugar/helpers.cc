@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::string_view kSharedPackage = "dexlab/";
 constexpr std::string_view kSharedPrefix = "-$";
+constexpr std::string_view kVerboseMark = "$$ExternalSynthetic";
 constexpr std::string_view kDigits =
     "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 /// Enough for 64 bits.
@@ -28,24 +29,42 @@ uint64_t hash_key(const Context& context, std::string_view key) {
 }
 
 /// Under a provisional name, which name_shared_helpers replaces.
-Class& add_shared_class(Context& context, std::string_view package, std::string_view key) {
-  return add_class(context, shared_class_name(context, package, key), Ownership::kShared);
+Class& add_shared_class(Context& context, std::string_view package, std::string_view key,
+                        std::string_view kind) {
+  std::string name =
+      fmt::format("L{}{}{}", package, kSharedPrefix, digits_of(hash_key(context, key)));
+  if (context.options.verbose_names) name.append(kVerboseMark).append(kind);
+  return add_class(context, context.symbols.type(name + ";"), Ownership::kShared);
 }
 
-Class& add_owned_class(Context& context) {
-  const std::string suffix = fmt::format("$-{}", context.made.owned_class_count++);
-  return add_class(context, with_suffix(context.symbols, context.cls.type, suffix),
-                   Ownership::kOwned);
+TypeId next_verbose_name(Context& context, std::string_view kind) {
+  const uint64_t key = hash_text(kind) | 1;
+  context.made.numbers.insert(context.arena, key, 0);
+  for (uint32_t& number = *context.made.numbers.find(key);;) {
+    const TypeId type = with_suffix(context.symbols, context.cls.type,
+                                    fmt::format("{}{}{}", kVerboseMark, kind, number++));
+    // A library that D8 desugared has class files of such names. One in DEX is an earlier output.
+    const Definition found = context.hierarchy.find(type, Detail::kHeader);
+    if (!found || found->version == 0) return type;
+  }
+}
+
+Class& add_owned_class(Context& context, std::string_view kind) {
+  const TypeId type = context.options.verbose_names
+                          ? next_verbose_name(context, kind)
+                          : with_suffix(context.symbols, context.cls.type,
+                                        fmt::format("$-{}", context.made.owned_class_count++));
+  return add_class(context, type, Ownership::kOwned);
 }
 
 /// A class that is shared in `package`, if there is one and the build is final.
 TypeId keyed_class(Context& context, std::string_view key, std::optional<std::string_view> package,
-                   FunctionRef<void(Class&)> fill) {
+                   std::string_view kind, FunctionRef<void(Class&)> fill) {
   const uint64_t hash = hash_key(context, key);
   if (const TypeId* made = context.made.classes.find(hash)) return *made;
   Class& helper = package && !context.options.intermediate
-                      ? add_shared_class(context, *package, key)
-                      : add_owned_class(context);
+                      ? add_shared_class(context, *package, key, kind)
+                      : add_owned_class(context, kind);
   context.made.classes.insert(context.arena, hash, helper.type);
   fill(helper);
   return helper.type;
@@ -56,8 +75,8 @@ TypeId keyed_class(Context& context, std::string_view key, std::optional<std::st
 bool is_shared_helper(std::string_view descriptor) {
   if (descriptor == kRecordTag || descriptor == kMatchException) return true;
   if (!descriptor.starts_with('L')) return false;
-  const std::string_view name =
-      dex::internal_name(descriptor).substr(dex::package_of(descriptor).size());
+  std::string_view name = dex::internal_name(descriptor).substr(dex::package_of(descriptor).size());
+  if (name.starts_with(kSharedPrefix)) name = name.substr(0, name.find(kVerboseMark));
   return name.size() == kSharedPrefix.size() + kDigitCount && name.starts_with(kSharedPrefix) &&
          name.find_first_not_of(kDigits, kSharedPrefix.size()) == std::string_view::npos;
 }
@@ -79,10 +98,10 @@ TypeId with_suffix(dex::Symbols& symbols, TypeId type, std::string_view suffix) 
 }
 
 TypeId satellite_class(Context& context, std::string_view key, bool is_sharable,
-                       FunctionRef<void(Class&)> fill) {
+                       FunctionRef<void(Class&)> fill, std::string_view kind) {
   std::optional<std::string_view> package;
   if (is_sharable) package = dex::package_of(context.symbols[context.cls.type]);
-  return keyed_class(context, key, package, [&](Class& helper) {
+  return keyed_class(context, key, package, kind, [&](Class& helper) {
     context.satellites.push_back(context.arena, &helper);
     fill(helper);
   });
@@ -99,26 +118,29 @@ TypeId stable_satellite_class(Context& context, std::string_view key,
   return type;
 }
 
-TypeId shared_class_name(Context& context, std::string_view package, std::string_view description) {
+TypeId shared_class_name(Context& context, TypeId provisional, std::string_view description) {
+  std::string name(context.symbols[provisional]);
+  const size_t digits = 1 + dex::package_of(name).size() + kSharedPrefix.size();
   return context.symbols.type(
-      fmt::format("L{}{}{};", package, kSharedPrefix, digits_of(hash_key(context, description))));
+      name.replace(digits, kDigitCount, digits_of(hash_key(context, description))));
 }
 
-TypeId library_class(Context& context, std::string_view key, FunctionRef<void(Class&)> fill) {
-  return keyed_class(context, key, kSharedPackage, fill);
+TypeId library_class(Context& context, std::string_view key, FunctionRef<void(Class&)> fill,
+                     std::string_view kind) {
+  return keyed_class(context, key, kSharedPackage, kind, fill);
 }
 
 MethodId static_helper(Context& context, std::string_view key, StringId name, ProtoId proto,
-                       FunctionRef<void(Emitter&)> fill) {
+                       FunctionRef<void(Emitter&)> fill, std::string_view kind) {
   dex::Symbols& symbols = context.symbols;
   const uint64_t hash = hash_key(context, key);
   if (const MethodId* made = context.made.static_helpers.find(hash)) return *made;
 
   Class* holder = context.made.static_helper_class;
   if (!context.options.intermediate) {
-    holder = &add_shared_class(context, kSharedPackage, key);
+    holder = &add_shared_class(context, kSharedPackage, key, kind);
   } else if (holder == nullptr) {
-    holder = context.made.static_helper_class = &add_owned_class(context);
+    holder = context.made.static_helper_class = &add_owned_class(context, kind);
   }
   MethodId id = symbols.method({holder->type, name, proto});
   if (std::ranges::find(holder->methods, id, &Method::id) != holder->methods.end()) {

@@ -15,23 +15,25 @@ TypeId with_suffix(dex::Symbols& symbols, TypeId type, std::string_view suffix);
 
 /// A class beside the input class, built by `fill` unless there is one for `key` already. The key
 /// describes all that the class does. If `is_sharable`, its package may use one class for the key.
+/// Here and below, `kind` is D8's word for such a class, which only verbose names show.
 TypeId satellite_class(Context& context, std::string_view key, bool is_sharable,
-                       FunctionRef<void(Class&)> fill);
+                       FunctionRef<void(Class&)> fill, std::string_view kind = "Lambda");
 
 /// A class beside the input class, whose name depends on nothing but that class's and `key`.
 TypeId stable_satellite_class(Context& context, std::string_view key,
                               FunctionRef<void(Class&)> fill);
 
-/// The name of the shared class of `package` that `description` describes.
-TypeId shared_class_name(Context& context, std::string_view package, std::string_view description);
+/// The name of the shared class that `description` describes, in the place of a `provisional` one.
+TypeId shared_class_name(Context& context, TypeId provisional, std::string_view description);
 
 /// As satellite_class, for a class that needs no access rights. Its code is not desugared further.
-TypeId library_class(Context& context, std::string_view key, FunctionRef<void(Class&)> fill);
+TypeId library_class(Context& context, std::string_view key, FunctionRef<void(Class&)> fill,
+                     std::string_view kind = "Backport");
 
 /// A static method that needs no access rights, with the code that `fill` emits unless there is one
 /// for `key` already. The code is not desugared further.
 MethodId static_helper(Context& context, std::string_view key, StringId name, ProtoId proto,
-                       FunctionRef<void(Emitter&)> fill);
+                       FunctionRef<void(Emitter&)> fill, std::string_view kind = "Backport");
 
 /// Names a new method of the input class, such as "-access$0".
 MethodId fresh_method(Context& context, std::string_view purpose, ProtoId proto);

@@ -25,6 +25,10 @@ struct Options {
   bool intermediate = false;
   /// False for --no-desugaring, which leaves only the rewrites that DEX itself needs.
   bool enabled = true;
+  /// The input's calls of library methods get no backports.
+  bool platform_build = false;
+  /// Helpers are named after their kind, as in "a.B$$ExternalSyntheticLambda0".
+  bool verbose_names = false;
   /// In the order of the command line: the last one that matches a class wins.
   std::vector<AssertionRule> assertions;
 };

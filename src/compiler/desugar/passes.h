@@ -97,6 +97,9 @@ void name_shared_helpers(Context& context);
 
 // backports.cc
 void apply_backport(Context& context, Site& site);
+/// Whether this is a platform build, in which the input's use of a member that has a backport
+/// stays. Warns if so.
+bool is_left_to_platform(Context& context, TypeId holder, StringId name);
 /// The program's copy of a template.
 MethodId runtime_method(Context& context, std::string_view holder, std::string_view name,
                         std::string_view descriptor);

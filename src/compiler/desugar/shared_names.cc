@@ -33,8 +33,7 @@ class SharedNames : public program::SymbolMap {
     if (helper->name == TypeId::kNone) {
       // A helper may refer to itself, so a fixed name stands in while it is being described.
       helper->name = symbols_.type("V");
-      helper->name = shared_class_name(context_, dex::package_of(symbols_[type]),
-                                       description_of(*helper->cls));
+      helper->name = shared_class_name(context_, type, description_of(*helper->cls));
     }
     return helper->name;
   }

@@ -1,1 +1,4 @@
-dexlab_layer(driver PUBLIC dexlab::desugar dexlab::codegen)
+find_package(nlohmann_json REQUIRED)
+
+dexlab_layer(driver PUBLIC dexlab::desugar dexlab::codegen
+  PRIVATE dexlab::mapping nlohmann_json::nlohmann_json ${LIBCRYPTO} ${LIBDEFLATE})

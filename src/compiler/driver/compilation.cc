@@ -1,6 +1,7 @@
 #include "compiler/driver/compilation.h"
 
 #include "support/parallel.h"
+#include "support/text.h"
 
 namespace dexlab::compiler {
 
@@ -20,6 +21,31 @@ void Compilation::for_each(std::string_view title, size_t count,
     const timing::Task timed = merger.task(worker);
     task(index, {worker, arenas_[worker].arena, timed.timing()});
   });
+}
+
+std::string_view Compilation::text_of(const Input& input) {
+  if (input.content) return as_text(*input.content);
+  auto found = texts_.find(&input);
+  if (found == texts_.end()) found = texts_.emplace(&input, read_text_file(input.name)).first;
+  return found->second;
+}
+
+void Compilation::open_class_path() {
+  if (std::exchange(is_class_path_open_, true)) return;
+  const auto add = [&](const Input& input, classfile::Source source) {
+    if (input.content) {
+      class_path.add(input.name, *input.content, source);
+    } else {
+      class_path.add(input.name, source);
+    }
+  };
+  for (const Input& input : options.class_path) add(input, classfile::Source::kClassPath);
+  for (const Input& input : options.libraries) add(input, classfile::Source::kLibrary);
+}
+
+std::optional<size_t> Compilation::position_of(dex::TypeId type) const {
+  if (raw(type) >= class_numbers.size() || class_numbers[raw(type)] == 0) return std::nullopt;
+  return class_numbers[raw(type)] - 1;
 }
 
 void Compilation::check_inputs_unchanged() const {

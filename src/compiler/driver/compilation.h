@@ -4,12 +4,17 @@
 #include <dexlab/timing.h>
 
 #include <memory>
+#include <unordered_map>
 
 #include "compiler/driver/engine.h"
 #include "compiler/program/class_path.h"
 #include "compiler/program/inputs.h"
 #include "formats/dex/model/references.h"
 #include "support/function_ref.h"
+
+namespace dexlab {
+class Mapping;
+}
 
 namespace dexlab::compiler {
 
@@ -38,6 +43,23 @@ struct ProgramClass {
   /// True if it comes from a class file, whose names must still be checked against the rules of
   /// DEX.
   bool compiled = false;
+  /// With a file for each class: this holds code that an interface gained after an earlier tool
+  /// made its companion. It stays in the interface's file, and a merge joins the two.
+  bool adds_to_companion = false;
+  /// D8's: 32 bits, with or without a sign.
+  std::optional<int64_t> checksum;
+
+  bool is_helper() const { return role != Role::kOrdinary || owner != cls->type; }
+};
+
+/// Where the code of a compiled method came from.
+struct MethodSource {
+  dex::MethodId id;
+  /// The method as its class file had it, or kNone if desugaring wrote the code.
+  dex::MethodId original;
+  /// Both are 0 if it has no lines.
+  uint32_t first_line = 0;
+  uint32_t last_line = 0;
 };
 
 /// One DEX file, or one section of a container.
@@ -72,6 +94,13 @@ class Compilation {
   /// The arena for serial steps.
   Arena& arena() { return arenas_[0].arena; }
 
+  /// The content of one of Options::text_inputs(). It is read only once, as it may be a pipe.
+  std::string_view text_of(const Input& input);
+  /// Fills `class_path`, unless that has been done.
+  void open_class_path();
+  /// In `classes`, after unite_classes().
+  std::optional<size_t> position_of(dex::TypeId type) const;
+
   /// Throws an Error if a file that was read is no longer the same.
   void check_inputs_unchanged() const;
 
@@ -85,25 +114,35 @@ class Compilation {
   bool needs_version_40 = false;
   /// Whether any method matched Options::dump_ir.
   bool has_dumped_ir = false;
+  /// Whether the output has a checksum for each class.
+  bool has_checksums = false;
+  /// The hash of the mapping that is written; empty if none is.
+  std::string mapping_id;
 
   dex::Symbols symbols;
   classfile::Inputs inputs;
   classfile::ClassPath class_path{symbols};
   /// Files that are read but not compiled, such as profiles. No output may replace one.
   InputFiles side_inputs;
+  /// Null without Options::mapping.
+  std::shared_ptr<const Mapping> input_mapping;
+  /// Those of the DEX inputs that the output keeps.
   std::vector<dex::StringId> markers;
   std::vector<ClassFile> class_files;
-  /// In the inputs' order at first. After unite_classes(), unique and by package, then name.
+  /// In the inputs' order at first. After unite_classes(), unique and by package, then name;
+  /// those that add to a companion come last, and have no entry in `class_numbers`.
   std::vector<ProgramClass> classes;
+  /// For each compiled method with code, if a profile or a mapping is to be written.
+  std::unordered_map<dex::MethodId, MethodSource> method_sources;
   /// In an intermediate build, each global class once for each class that needs it.
   std::vector<ProgramClass> global_uses;
   /// Parallel to `classes`.
   std::vector<dex::CollectedClass> collected;
   std::vector<OutputFile> files;
   std::vector<GlobalsFile> globals_files;
-  /// The finished files, for a destination that is memory.
-  std::vector<MemoryFile> dex_in_memory;
-  std::vector<MemoryFile> globals_in_memory;
+  /// The positions of the classes of the main-dex lists, and of the helpers that they use.
+  std::vector<size_t> main_dex_classes;
+  Result result;
 
   /// By TypeId: one more than the position in `classes`, or 0. Set by unite_classes().
   std::vector<uint32_t> class_numbers;
@@ -113,6 +152,8 @@ class Compilation {
     Arena arena;
   };
   std::vector<WorkerArena> arenas_;
+  std::unordered_map<const Input*, std::string> texts_;
+  bool is_class_path_open_ = false;
 };
 
 /// Something for each worker of a pass, made when that worker first needs it.
@@ -134,7 +175,7 @@ class PerWorker {
 
 // The passes, in the order in which the engine runs them.
 
-/// Fills `class_files`, `classes` for DEX inputs, `markers` and `min_api`.
+/// Fills `class_files`, `classes` for DEX inputs, `markers` and `min_api`. Writes the dump.
 void read_inputs(Compilation& compilation);
 /// Desugars and compiles `class_files` into `classes`.
 void compile_classes(Compilation& compilation);
@@ -142,9 +183,13 @@ void compile_classes(Compilation& compilation);
 void unite_classes(Compilation& compilation);
 /// Fills `collected`, and refuses names that DEX cannot hold.
 void collect(Compilation& compilation);
-/// Fills `files` and `globals_files`.
+/// Gives a checksum to each class that came neither from a class file nor with one.
+void complete_checksums(Compilation& compilation);
+/// Fills `files`, `globals_files` and `main_dex_classes`.
 void distribute(Compilation& compilation);
-/// Writes those to their destinations. Files on disk appear only when all are complete.
+/// Fills those reports that do not depend on the bytes of the output, and `mapping_id`.
+void make_reports(Compilation& compilation);
+/// Writes all that to its destinations. Files on disk appear only when all are complete.
 void write_output(Compilation& compilation);
 
 }  // namespace dexlab::compiler

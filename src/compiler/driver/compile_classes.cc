@@ -1,8 +1,11 @@
 #include <set>
 
 #include "compiler/driver/back_half.h"
+#include "compiler/driver/class_checksums.h"
 #include "compiler/driver/compilation.h"
 #include "compiler/driver/front_half.h"
+#include "compiler/driver/reports/reports.h"
+#include "compiler/program/lookup_log.h"
 #include "support/error.h"
 
 namespace dexlab::compiler {
@@ -13,6 +16,7 @@ struct Compiled {
   std::span<const ProgramClass> classes;
   std::span<const desugar::MissingClass> missing_classes;
   std::span<const std::string_view> warnings;
+  std::span<const MethodSource> method_sources;
 };
 
 /// Takes one class file after another through both halves. The front half's result is needed only
@@ -20,7 +24,8 @@ struct Compiled {
 class ClassCompiler {
  public:
   ClassCompiler(Compilation& compilation, const FrontHalf& front, Arena& arena)
-      : front_(front),
+      : compilation_(compilation),
+        front_(front),
         back_(compilation.options, compilation.min_api, compilation.symbols, compilation.class_path,
               arena),
         arena_(arena) {}
@@ -34,13 +39,28 @@ class ClassCompiler {
     for (size_t i = 0; i < classes.size(); ++i) {
       const DesugaredClass& item = desugared.classes[i];
       classes[i] = {back_.compile(*item.cls, timing, dump), owner, item.role, true};
+      classes[i].adds_to_companion = i != 0 && adds_to_companion(*item.cls);
     }
+    if (compilation_.has_checksums) classes[0].checksum = checksum_of_class_file(file.bytes);
     const std::span<std::string_view> warnings = arena_.copy(desugared.warnings);
     for (std::string_view& text : warnings) text = arena_.copy_text(text);
-    return {classes, arena_.copy(desugared.missing_classes), warnings};
+    return {classes, arena_.copy(desugared.missing_classes), warnings,
+            arena_.copy(desugared.method_sources)};
   }
 
  private:
+  /// Each file of such an output must hold the same whichever other classes are compiled with it.
+  bool adds_to_companion(const classfile::Class& helper) const {
+    if (!compilation_.options.is_per_class() ||
+        !compilation_.symbols[helper.type].ends_with("$-CC;")) {
+      return false;
+    }
+    const auto found = compilation_.class_path.find(helper.type, classfile::Detail::kHeader);
+    // A class from DEX has no version, and may be an earlier output of this very interface.
+    return found && found->version != 0;
+  }
+
+  const Compilation& compilation_;
   const FrontHalf& front_;
   BackHalf back_;
   Arena& arena_;
@@ -52,16 +72,7 @@ void fill_class_path(Compilation& compilation) {
   for (const ProgramClass& item : compilation.classes) class_path.add_program_class(*item.cls);
   for (const ClassFile& file : compilation.class_files)
     class_path.add_program_class(file.type, file.bytes, file.origin);
-  const auto add = [&](const Input& input, classfile::Source source) {
-    if (input.content) {
-      class_path.add(input.name, *input.content, source);
-    } else {
-      class_path.add(input.name, source);
-    }
-  };
-  for (const Input& input : compilation.options.class_path)
-    add(input, classfile::Source::kClassPath);
-  for (const Input& input : compilation.options.libraries) add(input, classfile::Source::kLibrary);
+  compilation.open_class_path();
 }
 
 /// Stops after the first file that failed: how far later ones got depends on the threads.
@@ -86,9 +97,12 @@ void compile_classes(Compilation& compilation) {
 
   std::vector<Compiled> results(files.size());
   std::vector<std::string> dumps(options.dump_ir.empty() ? 0 : files.size());
+  std::vector<std::vector<dex::TypeId>> lookups(options.desugar_graph_output ? files.size() : 0);
   PerWorker<ClassCompiler> compilers(compilation);
   try {
     compilation.for_each("Compile classes", files.size(), [&](size_t i, const auto& worker) {
+      std::optional<program::LookupLog> log;
+      if (!lookups.empty()) log.emplace(lookups[i]);
       results[i] = compilers.get(worker, compilation, front, worker.arena)
                        .compile(files[i], worker.timing, dumps.empty() ? nullptr : &dumps[i]);
     });
@@ -99,12 +113,20 @@ void compile_classes(Compilation& compilation) {
   }
   report_dumps(compilation, dumps, results);
 
+  if (!lookups.empty()) compilation.result.reports.desugar_graph = graph_of(compilation, lookups);
+
   std::set<dex::TypeId> reported;
   for (size_t i = 0; i < files.size(); ++i) {
     compilation.classes.insert(compilation.classes.end(), results[i].classes.begin(),
                                results[i].classes.end());
-    for (const std::string_view warning : results[i].warnings)
-      compilation.diagnostics.warn(Diagnostics::kOther, warning);
+    for (const MethodSource& source : results[i].method_sources) {
+      compilation.method_sources.emplace(source.id, source);
+    }
+    for (const std::string_view warning : results[i].warnings) {
+      const bool is_of_backport = warning.ends_with(desugar::kIgnoredBackport);
+      compilation.diagnostics.warn(
+          is_of_backport ? Diagnostics::kIgnoredBackport : Diagnostics::kOther, warning);
+    }
     for (const desugar::MissingClass& missing : results[i].missing_classes) {
       if (!reported.insert(missing.type).second) continue;
       compilation.diagnostics.warn(

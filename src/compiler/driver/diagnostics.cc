@@ -9,14 +9,14 @@ bool matches(std::string_view pattern, std::string_view type) {
   pattern.remove_prefix(pattern.rfind('.') + 1);
   // In D8, a rule for an interface covers the kinds that implement it.
   return pattern.empty() || pattern == type || pattern == "Diagnostic" ||
+         (type == Diagnostics::kIgnoredBackport && pattern == "DesugarDiagnostic") ||
          (type == Diagnostics::kMissingClass &&
           (pattern == "DesugarDiagnostic" || pattern == "InterfaceDesugarDiagnostic"));
 }
 
 }  // namespace
 
-void Diagnostics::warn(std::string_view type, std::string_view message) {
-  Level level = Level::kWarning;
+void Diagnostics::report(Level level, std::string_view type, std::string_view message) {
   for (const DiagnosticMapping& mapping : mappings_) {
     if (mapping.from == level && matches(mapping.type, type)) level = mapping.to;
   }

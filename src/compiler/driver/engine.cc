@@ -28,7 +28,9 @@ void run_passes(Compilation& compilation) {
   }
   pass("Unite", unite_classes);
   pass("Collect", collect);
+  if (compilation.has_checksums) pass("Checksum helpers", complete_checksums);
   pass("Distribute", distribute);
+  pass("Report", make_reports);
   compilation.diagnostics.stop_if_failed();
   pass("Write", write_output);
 }
@@ -40,8 +42,9 @@ Result Engine::compile(Options options, const Listener& listener, timing::Timing
   validate(options);
   const auto compilation = std::make_shared<Compilation>(std::move(options), listener, timing);
   threads_.run([&] { run_passes(*compilation); });
-  return {std::move(compilation->dex_in_memory), std::move(compilation->globals_in_memory),
-          compilation};
+  Result result = std::move(compilation->result);
+  result.working_memory = compilation;
+  return result;
 }
 
 }  // namespace dexlab::compiler

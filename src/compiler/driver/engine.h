@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "compiler/driver/options.h"
+#include "compiler/driver/reports/desugar_graph.h"
 #include "support/byte_buffer.h"
 #include "support/parallel.h"
 
@@ -28,10 +29,23 @@ struct MemoryFile {
   ByteBuffer content;
 };
 
+/// What a compilation says about its output. Each is filled if the options give it a destination.
+struct Reports {
+  /// Parallel to Options::art_profiles.
+  std::vector<std::string> art_profiles;
+  std::string main_dex_list;
+  std::string mapping;
+  ByteBuffer partition_map;
+  std::string build_metadata;
+  DesugarGraph desugar_graph;
+};
+
 struct Result {
-  /// Each of these is filled if its destination is memory.
+  /// Each of these three is filled if its destination is memory.
   std::vector<MemoryFile> dex_files;
   std::vector<MemoryFile> globals_files;
+  ByteBuffer dump;
+  Reports reports;
   /// Freeing the working memory takes time, so it is left to the caller, who may want to answer or
   /// exit first. The files above do not depend on it.
   std::shared_ptr<const Compilation> working_memory;
@@ -41,8 +55,9 @@ struct Result {
 /// nothing but the engine's threads, so none can affect the result of another.
 class Engine {
  public:
-  /// Throws an Error for invalid options or input, having written nothing. Give `timing` a flag
-  /// with cancel_on() to be able to stop the compilation; the engine does not watch for signals.
+  /// Throws an Error for invalid options or input, having written nothing but a dump. Give
+  /// `timing` a flag with cancel_on() to be able to stop the compilation; the engine does not watch
+  /// for signals.
   Result compile(Options options, const Listener& listener, timing::Timing& timing);
 
  private:

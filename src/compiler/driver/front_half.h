@@ -17,6 +17,8 @@ struct DesugaredFile {
   std::span<const DesugaredClass> classes;
   std::span<const desugar::MissingClass> missing_classes;
   std::span<const std::string_view> warnings;
+  /// Of all those classes; empty unless a profile or a mapping is to be written.
+  std::span<const MethodSource> method_sources;
 };
 
 /// May be used from several threads.

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "compiler/desugar/desugarer.h"
+#include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/opcodes.h"
 
 namespace dexlab::compiler {
@@ -80,6 +81,7 @@ bool try_to_join_companions(Compilation& compilation, ProgramClass& kept, const 
   dex::Class* joined = arena.make(first);
   joined->methods = methods.span();
   kept.cls = joined;
+  kept.checksum.reset();
   return true;
 }
 
@@ -185,14 +187,13 @@ bool has_dex_input(const Compilation& compilation) {
 
 bool extends(const ProgramClass& item, dex::TypeId type) { return item.cls->superclass == type; }
 
-/// Makes `base` a global class of each compiled class that extends it. Such a class was desugared
-/// by an earlier tool, so our own desugaring did not ask for its superclass.
-void add_as_global(Compilation& compilation, const dex::Class& base) {
-  const size_t count = compilation.classes.size();
-  for (size_t i = 0; i < count; ++i) {
-    const ProgramClass item = compilation.classes[i];
-    if (item.compiled && extends(item, base.type)) {
-      compilation.classes.push_back({&base, item.owner, Role::kGlobal});
+/// Makes `supplied` a global class of each compiled class that names it. Our own desugaring asks
+/// neither for MatchException, nor for the superclass of a record that an earlier tool desugared.
+void add_as_global(Compilation& compilation, const dex::Class& supplied) {
+  const std::string_view name = dex::internal_name(compilation.symbols[supplied.type]);
+  for (const ClassFile& file : compilation.class_files) {
+    if (as_text(file.bytes).find(name) != std::string_view::npos) {
+      compilation.classes.push_back({&supplied, file.type, Role::kGlobal});
     }
   }
 }

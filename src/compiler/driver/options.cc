@@ -22,6 +22,10 @@ void validate(const Destination& destination, std::string_view flag) {
   if (!destination.is_memory && destination.path.empty()) fail("{} needs a value", flag);
 }
 
+void validate(const std::optional<Destination>& destination, std::string_view flag) {
+  if (destination) validate(*destination, flag);
+}
+
 void validate_values(const Options& options) {
   for (const auto* inputs :
        {&options.inputs, &options.libraries, &options.class_path, &options.globals}) {
@@ -29,8 +33,21 @@ void validate_values(const Options& options) {
       if (input.name.empty()) fail("an input has no name");
     }
   }
+  for (const Input* input : options.text_inputs()) {
+    if (input->name.empty()) fail("an input has no name");
+  }
   validate(options.output, "--output");
-  if (options.globals_output) validate(*options.globals_output, "--globals-output");
+  validate(options.globals_output, "--globals-output");
+  validate(options.main_dex_list_output, "--main-dex-list-output");
+  validate(options.mapping_output, "--pg-map-output");
+  validate(options.partition_map_output, "--partition-map-output");
+  validate(options.build_metadata_output, "--build-metadata-output");
+  validate(options.desugar_graph_output, "--desugar-graph-output");
+  validate(options.dump_output,
+           options.dumps_to_directory ? "--dumpinputtodirectory" : "--dumpinputtofile");
+  for (const ProfileRewrite& profile : options.art_profiles) {
+    validate(profile.output, "--art-profile");
+  }
   if (options.min_api && (*options.min_api < 1 || *options.min_api > kMaxApiLevel)) {
     fail("--min-api takes a number from 1 to {}, not '{}'", kMaxApiLevel, *options.min_api);
   }
@@ -43,6 +60,16 @@ void validate_values(const Options& options) {
 }
 
 }  // namespace
+
+std::vector<const Input*> Options::text_inputs() const {
+  std::vector<const Input*> texts;
+  for (const auto* list : {&main_dex_lists, &startup_profiles}) {
+    for (const Input& input : *list) texts.push_back(&input);
+  }
+  for (const ProfileRewrite& profile : art_profiles) texts.push_back(&profile.input);
+  if (mapping) texts.push_back(&*mapping);
+  return texts;
+}
 
 void validate(const desugar::AssertionRule& rule, std::string_view flag) {
   if (rule.action == Action::kHandler && rule.handler.find('.') == std::string::npos) {
@@ -65,6 +92,9 @@ void validate(const Options& options) {
   }
   if (options.intermediate && !options.startup_profiles.empty()) {
     fail("--startup-profile applies to final output, not to an intermediate build");
+  }
+  if (options.main_dex_list_output && options.main_dex_lists.empty()) {
+    fail("--main-dex-list-output needs --main-dex-list");
   }
   if (!options.main_dex_lists.empty() && !options.startup_profiles.empty()) {
     fail("--main-dex-list and --startup-profile cannot be used together");

@@ -23,12 +23,18 @@ struct Input {
 };
 
 struct Destination {
-  /// The files that a directory would get are returned to the caller.
+  /// What would be written is returned to the caller.
   static Destination memory() { return {.is_memory = true}; }
 
-  /// A directory, or a .zip or .jar file.
+  /// A directory, or a .zip or .jar file. For a report, the file itself.
   std::string path;
   bool is_memory = false;
+};
+
+/// A profile of the inputs, and where the same for the output goes.
+struct ProfileRewrite {
+  Input input;
+  Destination output;
 };
 
 enum class OutputMode : uint8_t {
@@ -46,13 +52,25 @@ struct Options {
   std::vector<Input> libraries;
   std::vector<Input> class_path;
   std::vector<Input> globals;
-  std::vector<std::string> main_dex_lists;
-  std::vector<std::string> startup_profiles;
+  std::vector<Input> main_dex_lists;
+  std::vector<Input> startup_profiles;
+  std::vector<ProfileRewrite> art_profiles;
+  /// The mapping from the original names to those of the inputs.
+  std::optional<Input> mapping;
   /// The caller has read these. They are listed so that no output can replace one.
   std::vector<std::string> argument_files;
 
   Destination output{"."};
   std::optional<Destination> globals_output;
+  std::optional<Destination> main_dex_list_output;
+  std::optional<Destination> mapping_output;
+  std::optional<Destination> partition_map_output;
+  std::optional<Destination> build_metadata_output;
+  std::optional<Destination> desugar_graph_output;
+  /// An archive of all the inputs. It is written first, and stays if the compilation fails.
+  std::optional<Destination> dump_output;
+  /// The dump's path is a directory, in which it gets a name of its own.
+  bool dumps_to_directory = false;
   /// The caller writes this file afterwards. It is named here so that the compilation can fail,
   /// before it replaces any output, if the file cannot be written.
   std::string trace_file;
@@ -64,6 +82,12 @@ struct Options {
   /// The modes with a file for each class imply this.
   bool intermediate = false;
   bool desugar = true;
+  /// The output is part of Android itself, and so has every method that it was compiled against.
+  bool platform_build = false;
+  bool verbose_synthetic_names = false;
+  /// Each class gets a checksum. A merge keeps those of its inputs even without this.
+  bool checksums = false;
+  bool optimize_for_linear_alloc = false;
   std::vector<desugar::AssertionRule> assertions;
   std::vector<DiagnosticMapping> diagnostic_mappings;
   /// 0 for one thread a processor.
@@ -72,6 +96,9 @@ struct Options {
   std::string dump_ir;
 
   bool is_per_class() const { return mode >= OutputMode::kFilePerClass; }
+  bool writes_mapping() const { return mapping_output || partition_map_output; }
+  /// The lists, profiles and other text files among the options above.
+  std::vector<const Input*> text_inputs() const;
 };
 
 /// Throws an Error for options that are out of range or contradict each other. Its message names

@@ -2,11 +2,15 @@
 
 #include "compiler/desugar/desugarer.h"
 #include "compiler/driver/build_annotations.h"
+#include "compiler/driver/class_checksums.h"
 #include "compiler/driver/compilation.h"
 #include "compiler/driver/output/markers.h"
+#include "compiler/driver/output/stale_files.h"
+#include "compiler/driver/reports/compiler_dump.h"
 #include "compiler/program/api_levels.h"
 #include "formats/classfile/read/reader.h"
 #include "formats/dex/read/class_reader.h"
+#include "formats/mapping/mapping.h"
 
 namespace dexlab::compiler {
 namespace {
@@ -23,11 +27,13 @@ constexpr uint64_t kLargeInput = 256 << 10;
 struct Loaded {
   std::optional<ClassFile> class_file;
   std::span<const dex::LinkedFile> sections;
+  ClassChecksums checksums;
 };
 
 /// Some classes of a DEX file, and where they go in the program.
 struct ClassRun {
   const dex::LinkedFile* linked;
+  const ClassChecksums* checksums;
   uint32_t first;
   uint32_t count;
   size_t destination;
@@ -53,7 +59,8 @@ Loaded load(const Resource& resource, uint32_t position, dex::Symbols& symbols, 
     files[i].verify_checksum();
     new (&sections[i]) dex::LinkedFile(files[i], position, symbols, worker.arena);
   }
-  return {.sections = sections};
+  // The sections of a container have the same strings.
+  return {.sections = sections, .checksums = ClassChecksums(sections.back())};
 }
 
 std::vector<Loaded> load_all(Compilation& compilation, const std::vector<Resource>& resources) {
@@ -90,15 +97,17 @@ void read_classes(Compilation& compilation, ClassRun& run, Arena& arena) {
     }
     const bool is_shared = is_d8_helper || desugar::is_shared_helper(symbols[cls->type]);
     const Role role = run.are_globals ? Role::kGlobal : is_shared ? Role::kShared : Role::kOrdinary;
-    compilation.classes[run.destination + i] = {cls, cls->type, role};
+    compilation.classes[run.destination + i] = {
+        .cls = cls,
+        .owner = cls->type,
+        .role = role,
+        .checksum = run.checksums->find(symbols[cls->type])};
   }
   run.version_needed = reader.version_needed();
 }
 
 void choose_min_api(Compilation& compilation, const std::vector<ClassRun>& runs) {
   const Options& options = compilation.options;
-  compilation.min_api =
-      options.min_api.value_or(options.mode == OutputMode::kContainer ? kContainerApi : 1);
   if (options.mode == OutputMode::kContainer && compilation.min_api < kContainerApi) {
     fail("--container needs --min-api {}: older devices cannot load one", kContainerApi);
   }
@@ -130,40 +139,38 @@ void watch_side_inputs(const Options& options, InputFiles& files) {
       if (!input.content) watch(input.name);
     }
   }
-  for (const auto* paths :
-       {&options.main_dex_lists, &options.startup_profiles, &options.argument_files}) {
-    std::ranges::for_each(*paths, watch);
+  for (const Input* input : options.text_inputs()) {
+    if (!input->content) watch(input->name);
   }
+  std::ranges::for_each(options.argument_files, watch);
 }
 
-}  // namespace
-
-void read_inputs(Compilation& compilation) {
+/// Returns the position of the first resource that comes from --globals.
+size_t list_inputs(Compilation& compilation, std::vector<Resource>& resources) {
   const Options& options = compilation.options;
-  std::vector<Resource> resources;
-  size_t first_global = 0;
-  compilation.timing.time("List inputs", [&] {
-    watch_side_inputs(options, compilation.side_inputs);
-    for (const Input& input : options.inputs) {
-      if (input.content) {
-        compilation.inputs.scan(input.name, *input.content, resources);
-      } else {
-        compilation.inputs.scan(input.name, resources);
-      }
+  watch_side_inputs(options, compilation.side_inputs);
+  for (const Input& input : options.inputs) {
+    if (input.content) {
+      compilation.inputs.scan(input.name, *input.content, resources);
+    } else {
+      const size_t first = resources.size();
+      compilation.inputs.scan(input.name, resources);
+      leave_out_earlier_output(options, input.name, resources, first);
     }
-    first_global = resources.size();
-    for (const Input& input : options.globals) {
-      if (input.content) {
-        compilation.inputs.scan_globals(input.name, *input.content, resources);
-      } else {
-        compilation.inputs.scan_globals(input.name, resources);
-      }
-    }
-  });
-  for (const std::string& warning : compilation.inputs.warnings()) {
-    compilation.diagnostics.warn(Diagnostics::kOther, warning);
   }
+  const size_t first_global = resources.size();
+  for (const Input& input : options.globals) {
+    if (input.content) {
+      compilation.inputs.scan_globals(input.name, *input.content, resources);
+    } else {
+      compilation.inputs.scan_globals(input.name, resources);
+    }
+  }
+  return first_global;
+}
 
+void read_resources(Compilation& compilation, const std::vector<Resource>& resources,
+                    size_t first_global) {
   const std::vector<Loaded> loaded = load_all(compilation, resources);
   std::vector<ClassRun> runs;
   size_t class_count = 0;
@@ -177,8 +184,9 @@ void read_inputs(Compilation& compilation) {
                            });
       const uint32_t total = linked.file().class_defs().size();
       for (uint32_t first = 0; first < total; first += kClassesPerTask) {
-        runs.push_back({&linked, first, std::min(kClassesPerTask, total - first),
-                        class_count + first, i >= first_global});
+        runs.push_back({&linked, &loaded[i].checksums, first,
+                        std::min(kClassesPerTask, total - first), class_count + first,
+                        i >= first_global});
       }
       class_count += total;
     }
@@ -189,10 +197,35 @@ void read_inputs(Compilation& compilation) {
   });
 
   choose_min_api(compilation, runs);
-  std::vector<dex::StringId>& markers = compilation.markers;
-  markers.push_back(compilation.symbols.string(own_marker(compilation)));
-  std::ranges::sort(markers);
-  markers.erase(std::ranges::unique(markers).begin(), markers.end());
+}
+
+}  // namespace
+
+void read_inputs(Compilation& compilation) {
+  const Options& options = compilation.options;
+  std::vector<Resource> resources;
+  const size_t first_global =
+      compilation.timing.time("List inputs", [&] { return list_inputs(compilation, resources); });
+  for (const std::string& warning : compilation.inputs.warnings()) {
+    compilation.diagnostics.warn(Diagnostics::kOther, warning);
+  }
+
+  compilation.min_api =
+      options.min_api.value_or(options.mode == OutputMode::kContainer ? kContainerApi : 1);
+  try {
+    read_resources(compilation, resources, first_global);
+  } catch (const Error&) {
+    // Inputs that are refused are the ones whose dump is most wanted.
+    if (options.dump_output) write_dump(compilation, resources, first_global);
+    throw;
+  }
+  if (options.dump_output) write_dump(compilation, resources, first_global);
+
+  compilation.has_checksums = can_have_checksums(compilation);
+  if (options.mapping) {
+    compilation.input_mapping = std::make_shared<Mapping>(
+        std::string(compilation.text_of(*options.mapping)), options.mapping->name);
+  }
 }
 
 }  // namespace dexlab::compiler

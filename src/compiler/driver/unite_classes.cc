@@ -1,7 +1,10 @@
+#include <tuple>
+
 #include "compiler/driver/compilation.h"
 #include "compiler/driver/link_helpers.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/write/string_sort.h"
+#include "formats/mapping/mapping.h"
 #include "support/error.h"
 
 namespace dexlab::compiler {
@@ -17,6 +20,7 @@ std::vector<uint32_t> distinct_types(Compilation& compilation) {
     if (item.role == Role::kGlobal && compilation.options.globals_output) {
       compilation.global_uses.push_back(item);
     }
+    if (item.adds_to_companion) continue;
     uint32_t& number = compilation.class_numbers[raw(item.cls->type)];
     if (number == 0) {
       number = i + 1;
@@ -43,6 +47,20 @@ void sort_by_package(std::vector<uint32_t>& types, const dex::Symbols& symbols) 
   if (std::ranges::is_sorted(keyed, {}, package)) return;
   std::ranges::stable_sort(keyed, {}, package);
   for (size_t i = 0; i < types.size(); ++i) types[i] = keyed[i].second;
+}
+
+/// Renaming can scatter a package, whose classes share many references and so belong in one file.
+void sort_by_original_package(std::vector<uint32_t>& types, const Compilation& compilation) {
+  std::vector<std::tuple<std::string, std::string, size_t, uint32_t>> keyed;
+  keyed.reserve(types.size());
+  for (const uint32_t type : types) {
+    const dex::TypeId owner = compilation.classes[compilation.class_numbers[type] - 1].owner;
+    std::string name = compilation.symbols.describe(owner);
+    if (const ClassMapping* mapped = compilation.input_mapping->find(name)) name = mapped->name;
+    keyed.emplace_back(name.substr(0, name.rfind('.') + 1), name, keyed.size(), type);
+  }
+  std::ranges::sort(keyed);
+  for (size_t i = 0; i < types.size(); ++i) types[i] = std::get<3>(keyed[i]);
 }
 
 void refuse_cycles(const Compilation& compilation) {
@@ -82,6 +100,7 @@ void unite_classes(Compilation& compilation) {
   compilation.class_numbers.assign(compilation.symbols.size(dex::IndexKind::kType), 0);
   std::vector<uint32_t> types = distinct_types(compilation);
   sort_by_package(types, compilation.symbols);
+  if (compilation.input_mapping) sort_by_original_package(types, compilation);
 
   std::vector<ProgramClass> sorted;
   sorted.reserve(types.size());
@@ -89,6 +108,8 @@ void unite_classes(Compilation& compilation) {
     sorted.push_back(compilation.classes[compilation.class_numbers[type] - 1]);
     compilation.class_numbers[type] = sorted.size();
   }
+  std::ranges::copy_if(compilation.classes, std::back_inserter(sorted),
+                       &ProgramClass::adds_to_companion);
   compilation.classes = std::move(sorted);
   refuse_cycles(compilation);
 }

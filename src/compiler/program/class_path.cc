@@ -7,6 +7,7 @@
 
 #include "compiler/program/inputs.h"
 #include "compiler/program/jdk_image.h"
+#include "compiler/program/lookup_log.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
 #include "formats/dex/read/class_reader.h"
@@ -28,6 +29,9 @@ struct Location {
 /// One entry of the path. `file_name` is "a/b/C.class".
 using Finder =
     std::function<Location(dex::TypeId type, const std::string& file_name, Arena& arena)>;
+
+/// Appends all the files of one entry of the path.
+using Lister = std::function<void(std::vector<Resource>& into)>;
 
 /// What is known about one type.
 struct Slot {
@@ -119,6 +123,11 @@ struct ClassPath::State {
 
   Finder jdk_finder(const std::string& image_path) {
     const auto image = std::make_shared<JdkImage>(inputs.files().open(image_path), image_path);
+    listers.emplace_back([image](std::vector<Resource>& into) {
+      image->for_each_class([&](std::string_view name, Bytes bytes) {
+        into.push_back({Resource::Kind::kClass, nullptr, nullptr, name, bytes.size(), bytes, true});
+      });
+    });
     return [image](dex::TypeId, const std::string& name, Arena& arena) {
       const Bytes bytes = image->find_class(name);
       return bytes.empty() ? Location{}
@@ -128,6 +137,8 @@ struct ClassPath::State {
 
   /// The directory is not listed: it may be large, and a compilation needs little of it.
   Finder directory_finder(const std::string& directory) {
+    listers.emplace_back(
+        [this, directory](std::vector<Resource>& into) { inputs.scan(directory, into); });
     return [this, directory](dex::TypeId type, const std::string& name, Arena& arena) {
       // No class has a dot in its name, and ".." would lead out of the directory.
       if (name.find('.') != name.rfind('.')) return Location{};
@@ -160,6 +171,9 @@ struct ClassPath::State {
     };
     auto contents = std::make_shared<Contents>();
     contents->resources = std::move(resources);
+    listers.emplace_back([contents](std::vector<Resource>& into) {
+      into.insert(into.end(), contents->resources.begin(), contents->resources.end());
+    });
     const auto index = [this](Contents& c) {
       c.by_name.reserve(c.resources.size());
       for (const Resource& resource : c.resources) {
@@ -213,6 +227,8 @@ struct ClassPath::State {
   dex::Symbols& symbols;
   Inputs inputs;
   std::vector<std::pair<Source, Finder>> finders;
+  /// Parallel to `finders`.
+  std::vector<Lister> listers;
   InternTable<Slot*> slots;
   std::mutex slot_mutex;
   Arena slot_arena;
@@ -249,10 +265,17 @@ void ClassPath::add(const std::string& name, Bytes bytes, Source source) {
   state_->finders.emplace_back(source, state_->resource_finder(std::move(resources)));
 }
 
+void ClassPath::list(Source source, std::vector<Resource>& into) {
+  for (size_t i = 0; i < state_->finders.size(); ++i) {
+    if (state_->finders[i].first == source) state_->listers[i](into);
+  }
+}
+
 const InputFiles& ClassPath::files() const { return state_->inputs.files(); }
 
 Definition ClassPath::find(dex::TypeId type, Detail detail) const {
   if (!state_->symbols[type].starts_with('L')) return {};
+  program::LookupLog::note(type);
   Slot& slot = state_->slot_of(type);
   const std::atomic<const Class*>& cls = slot.classes[dex::raw(detail)];
   if (cls == nullptr && !slot.missing) state_->load(slot, detail);

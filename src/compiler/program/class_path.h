@@ -13,6 +13,8 @@ class InputFiles;
 
 namespace dexlab::classfile {
 
+struct Resource;
+
 enum class Source : uint8_t { kProgram, kClassPath, kLibrary };
 
 /// A class as its input defines it, before any desugaring.
@@ -39,8 +41,11 @@ class ClassPath {
   /// A class or DEX file or an archive in memory, which is borrowed. Messages call it `name`.
   void add(const std::string& name, Bytes bytes, Source source);
 
-  /// Empty if the class is missing, or `type` is an array or primitive.
+  /// Empty if the class is missing, or `type` is an array or primitive. A LookupLog sees the call.
   Definition find(dex::TypeId type, Detail detail) const;
+
+  /// Appends every file of the class path, or of the library, in order. For one thread.
+  void list(Source source, std::vector<Resource>& into);
 
   /// Those of the class path and the library that have been opened so far.
   const InputFiles& files() const;

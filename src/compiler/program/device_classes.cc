@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "compiler/program/lookup_log.h"
 #include "formats/dex/model/descriptors.h"
 
 namespace dexlab::ir {
@@ -51,7 +52,8 @@ int listed_level(std::string_view descriptor) {
 }  // namespace
 
 bool DeviceClasses::may_be_absent(dex::TypeId type, int api) {
-  if (!levels_.contains(type)) levels_[type] = find_level(type);
+  // A remembered level would hide from the log which classes it depends on.
+  if (!levels_.contains(type) || program::LookupLog::is_active()) levels_[type] = find_level(type);
   return levels_[type] > api;
 }
 

@@ -23,6 +23,8 @@ struct Resource {
   uint64_t size;
   /// Of a loose file that is open already, or was given in memory.
   Bytes content;
+  /// It is a class of a JDK, and named as an archive would name it.
+  bool is_in_image = false;
 
   std::string origin() const;
   /// The content, in `arena`. May be called from several threads.

@@ -59,23 +59,21 @@ std::string_view JdkImage::string_at(uint64_t offset) const {
   return rest.substr(0, rest.find('\0'));
 }
 
-Bytes JdkImage::find(std::string_view full_name) const {
-  const auto table = [&](uint64_t index) { return at(sizeof(ImageHeader) + (4 * index)).u32(); };
-  // The first table gives either the slot itself, negated, or the seed of a second hash.
-  const uint32_t redirect = table(image_hash(full_name, kHashMultiplier) % table_length_);
-  if (redirect == 0) return {};
-  const uint32_t slot = static_cast<int32_t>(redirect) < 0
-                            ? ~redirect
-                            : image_hash(full_name, redirect) % table_length_;
+uint32_t JdkImage::table_entry(uint64_t index) const {
+  return at(sizeof(ImageHeader) + (4 * index)).u32();
+}
 
-  ByteReader reader = at(locations_ + table(uint64_t{table_length_} + slot));
-  std::array<uint64_t, 32> location{};
+JdkImage::Location JdkImage::location_in(uint32_t slot) const {
+  ByteReader reader = at(locations_ + table_entry(uint64_t{table_length_} + slot));
+  Location location{};
   for (uint8_t head = reader.u8(); head >> 3 != kEnd; head = reader.u8()) {
     for (const uint8_t byte : reader.bytes((head & 7) + 1))
       location[head >> 3] = location[head >> 3] << 8 | byte;
   }
+  return location;
+}
 
-  // A perfect hash sends absent names to some slot too.
+std::string JdkImage::name_of(const Location& location) const {
   std::string name;
   const auto append = [&](Attribute part, std::string_view before, std::string_view after) {
     const std::string_view text = string_at(location[part]);
@@ -85,11 +83,35 @@ Bytes JdkImage::find(std::string_view full_name) const {
   append(kParent, "", "/");
   append(kBase, "", "");
   append(kExtension, ".", "");
-  if (name != full_name) return {};
+  return name;
+}
+
+Bytes JdkImage::content_of(const Location& location) const {
   if (location[kCompressedSize] != 0) {
     fail("{}: a compressed image cannot be a library; use a full JDK or android.jar", path_);
   }
   return at(resources_ + location[kOffset]).bytes(location[kSize]);
+}
+
+Bytes JdkImage::find(std::string_view full_name) const {
+  // The first table gives either the slot itself, negated, or the seed of a second hash.
+  const uint32_t redirect = table_entry(image_hash(full_name, kHashMultiplier) % table_length_);
+  if (redirect == 0) return {};
+  const Location location = location_in(static_cast<int32_t>(redirect) < 0
+                                            ? ~redirect
+                                            : image_hash(full_name, redirect) % table_length_);
+  // A perfect hash sends absent names to some slot too.
+  return name_of(location) == full_name ? content_of(location) : Bytes();
+}
+
+void JdkImage::for_each_class(FunctionRef<void(std::string_view, Bytes)> visit) {
+  for (uint32_t slot = 0; slot < table_length_; ++slot) {
+    const Location location = location_in(slot);
+    if (string_at(location[kExtension]) != "class" || string_at(location[kParent]).empty())
+      continue;
+    const std::string name = name_of(location);
+    visit(copies_.copy_text(name.substr(name.find('/', 1) + 1)), content_of(location));
+  }
 }
 
 /// Not through the mapping: each touch of that would keep many pages in memory.

@@ -3,9 +3,10 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 
-#include "formats/dex/model/symbols.h"
+#include "compiler/program/lookup_log.h"
 
 namespace dexlab::program {
 
@@ -20,19 +21,35 @@ class Memo {
     {
       const std::lock_guard<std::mutex> lock(shard.mutex);
       const auto found = shard.values.find(key);
-      if (found != shard.values.end()) return *found->second;
+      if (found != shard.values.end()) return use(found->second);
     }
     const auto value = std::make_shared<Value>();
-    fill(*value);
+    Entry entry{value};
+    {
+      std::optional<LookupLog> log;
+      if (LookupLog::is_active()) log.emplace(entry.lookups);
+      fill(*value);
+    }
     const std::lock_guard<std::mutex> lock(shard.mutex);
-    return *shard.values.emplace(key, value).first->second;
+    return use(shard.values.emplace(key, std::move(entry)).first->second);
   }
 
  private:
+  struct Entry {
+    /// Unlike unique_ptr, shared_ptr lets the type stay private to the pass that fills it.
+    std::shared_ptr<const Value> value;
+    /// Whoever uses the value depends on the classes that it was made from.
+    std::vector<dex::TypeId> lookups;
+  };
+
+  static const Value& use(const Entry& entry) {
+    for (const dex::TypeId type : entry.lookups) LookupLog::note(type);
+    return *entry.value;
+  }
+
   struct Shard {
     std::mutex mutex;
-    /// Unlike unique_ptr, shared_ptr lets the type stay private to the pass that fills it.
-    std::unordered_map<dex::TypeId, std::shared_ptr<const Value>> values;
+    std::unordered_map<dex::TypeId, Entry> values;
   };
 
   std::array<Shard, 16> shards_;

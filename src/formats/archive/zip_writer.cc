@@ -9,34 +9,40 @@
 #include "support/error.h"
 
 namespace dexlab {
-namespace {
 
-ByteBuffer deflate(Bytes content) {
-  using Deflater = std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)>;
-  const Deflater deflater(libdeflate_alloc_compressor(6), libdeflate_free_compressor);
-  if (!deflater) throw std::bad_alloc();
-  const size_t bound = libdeflate_deflate_compress_bound(deflater.get(), content.size());
-  ByteBuffer deflated;
-  deflated.truncate(libdeflate_deflate_compress(deflater.get(), content.data(), content.size(),
-                                                deflated.extend(bound), bound));
-  return deflated;
+DeflatedEntry Deflater::deflate(Bytes content) {
+  // The usual level, 6, would take longer than compiling does.
+  constexpr int kLevel = 1;
+  if (!compressor_)
+    compressor_.reset(libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
+  if (!compressor_) throw std::bad_alloc();
+  const size_t bound = libdeflate_deflate_compress_bound(compressor_.get(), content.size());
+  buffer_.clear();
+  buffer_.truncate(libdeflate_deflate_compress(compressor_.get(), content.data(), content.size(),
+                                               buffer_.extend(bound), bound));
+  return {std::string(as_text(buffer_.bytes())), content.size(),
+          libdeflate_crc32(0, content.data(), content.size())};
 }
 
-}  // namespace
-
 void ZipWriter::add(std::string_view name, Bytes content, Method method) {
+  if (method == Method::kDeflated) return add(name, deflater_.deflate(content));
+  append(name, content, content.size(), libdeflate_crc32(0, content.data(), content.size()),
+         method);
+}
+
+void ZipWriter::add(std::string_view name, const DeflatedEntry& entry) {
+  append(name, as_bytes(entry.data), entry.size, entry.crc, Method::kDeflated);
+}
+
+void ZipWriter::append(std::string_view name, Bytes stored, uint64_t size, uint32_t crc,
+                       Method method) {
   if (name.size() > 0xffff) fail("{}: the name is too long for a zip entry", name);
   zip::EntryFields entry;
-  entry.crc = libdeflate_crc32(0, content.data(), content.size());
-  entry.size = content.size();
+  entry.crc = crc;
+  entry.size = size;
   entry.name_length = name.size();
-  ByteBuffer deflated;
-  if (method == Method::kDeflated) {
-    deflated = deflate(content);
-    content = deflated.bytes();
-    entry.method = zip::kDeflated;
-  }
-  entry.stored_size = content.size();
+  if (method == Method::kDeflated) entry.method = zip::kDeflated;
+  entry.stored_size = stored.size();
 
   directory_.write(
       zip::CentralHeader{.entry = entry, .header_offset = static_cast<uint32_t>(archive_.size())});
@@ -47,7 +53,7 @@ void ZipWriter::add(std::string_view name, Bytes content, Method method) {
   archive_.write(zip::LocalHeader{.entry = entry});
   archive_.append(as_bytes(name));
   archive_.zeros(entry.extra_length);
-  archive_.append(content);
+  archive_.append(stored);
   ++count_;
   if (archive_.size() + directory_.size() >= zip::kSeeZip64) {
     fail("{}: the archive would be larger than the limit of 4 GiB", name);

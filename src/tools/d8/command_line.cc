@@ -26,6 +26,26 @@ constexpr std::array<AssertionFlag, 4> kAssertionFlags = {{
     {"--force-assertions-handler", "--force-ah", Action::kHandler},
 }};
 
+/// The flags that only set an option.
+constexpr auto kSwitches = std::to_array<std::pair<std::string_view, bool Options::*>>({
+    {"--android-platform-build", &Options::platform_build},
+    {"--checksums", &Options::checksums},
+    {"--intermediate", &Options::intermediate},
+    {"--optimize-multidex-for-linearalloc", &Options::optimize_for_linear_alloc},
+    {"--verbose-synthetic-names", &Options::verbose_synthetic_names},
+});
+
+/// The flags that ask for a further output.
+constexpr auto kOutputs =
+    std::to_array<std::pair<std::string_view, std::optional<Destination> Options::*>>({
+        {"--build-metadata-output", &Options::build_metadata_output},
+        {"--desugar-graph-output", &Options::desugar_graph_output},
+        {"--globals-output", &Options::globals_output},
+        {"--main-dex-list-output", &Options::main_dex_list_output},
+        {"--partition-map-output", &Options::partition_map_output},
+        {"--pg-map-output", &Options::mapping_output},
+    });
+
 std::vector<std::string> expand_argument_files(std::span<const std::string> arguments) {
   std::vector<std::string> expanded;
   for (const std::string& argument : arguments) {
@@ -69,6 +89,11 @@ class Parser {
 
  private:
   bool parse_switch() {
+    for (const auto& [name, option] : kSwitches) {
+      if (flag_ != name) continue;
+      options_.*option = true;
+      return true;
+    }
     if (flag_ == "--debug" || flag_ == "--release") {
       choose(mode_flag_);
       options_.debug = flag_ == "--debug";
@@ -81,8 +106,6 @@ class Parser {
     } else if (flag_ == "--container") {
       choose(layout_flag_);
       options_.mode = OutputMode::kContainer;
-    } else if (flag_ == "--intermediate") {
-      options_.intermediate = true;
     } else if (flag_ == "--no-desugaring") {
       options_.desugar = false;
     } else if (flag_ == "--print-times" || flag_ == "--print-memory") {
@@ -99,10 +122,17 @@ class Parser {
   }
 
   bool parse_flag_with_value() {
+    for (const auto& [name, option] : kOutputs) {
+      if (flag_ != name) continue;
+      options_.*option = Destination{only_value()};
+      return true;
+    }
     if (flag_ == "--output") {
       options_.output = {only_value()};
-    } else if (flag_ == "--globals-output") {
-      options_.globals_output = Destination{only_value()};
+    } else if (flag_ == "--dumpinputtofile" || flag_ == "--dumpinputtodirectory") {
+      choose(dump_flag_);
+      options_.dump_output = Destination{only_value()};
+      options_.dumps_to_directory = flag_ == "--dumpinputtodirectory";
     } else if (flag_ == "--trace") {
       options_.trace_file = only_value();
     } else if (flag_ == "--dump-ir") {
@@ -114,9 +144,13 @@ class Parser {
     } else if (flag_ == "--globals") {
       options_.globals.push_back({value()});
     } else if (flag_ == "--main-dex-list") {
-      options_.main_dex_lists.push_back(value());
+      options_.main_dex_lists.push_back({value()});
     } else if (flag_ == "--startup-profile") {
-      options_.startup_profiles.push_back(value());
+      options_.startup_profiles.push_back({value()});
+    } else if (flag_ == "--art-profile") {
+      options_.art_profiles.push_back({{value()}, {value()}});
+    } else if (flag_ == "--pg-map") {
+      options_.mapping = Input{only_value()};
     } else if (flag_ == "--min-api") {
       options_.min_api = api_level(only_value());
     } else if (flag_ == "--thread-count") {
@@ -214,6 +248,7 @@ class Parser {
   std::string_view flag_;
   std::string_view mode_flag_;
   std::string_view layout_flag_;
+  std::string_view dump_flag_;
   std::vector<std::string_view> seen_;
   CommandLine result_;
   Options& options_ = result_.options;

@@ -15,6 +15,8 @@ file, a directory, or a jar, zip, APK, AAB or AAR. An @argfile has one argument 
   --classpath PATH          Classes that the inputs use but that are compiled elsewhere.
   --min-api N               The oldest Android API level to run on (default: 1).
   --no-desugaring           Leave Java language features as they are.
+  --android-platform-build  The output is part of Android: no backports of library methods.
+  --verbose-synthetic-names Name helper classes as in A$$ExternalSyntheticLambda0.
   --thread-count N          Default: one for each processor. The output is the same for any N.
 
 Incremental builds:
@@ -23,11 +25,24 @@ Incremental builds:
   --file-per-class-file     The same, with helper classes beside the class that they serve.
   --globals-output PATH     Where an intermediate build puts classes that a program needs once.
   --globals PATH            Such output, to be merged. May be repeated.
+  --checksums               Record a checksum of each class, by which tools see what changed.
+  --desugar-graph-output FILE   Which classes each class depends on, as JSON.
 
 Layout:
   --main-dex-list FILE      Classes for classes.dex, as a/b/C.class; below API 22 only.
   --startup-profile FILE    An ART profile of the classes that go first, in classes.dex.
+  --pg-map FILE             The mapping of renamed inputs; classes keep their original order.
+  --optimize-multidex-for-linearalloc   For Dalvik: keep classes in one file with their supertypes.
   --container               Write one DEX 041 container in place of several files.
+
+Further outputs:
+  --art-profile IN OUT           Rewrite an ART profile for the output. May be repeated.
+  --main-dex-list-output FILE    The classes of --main-dex-list, with the helpers that they use.
+  --pg-map-output FILE           A mapping by which stack traces lose the traces of desugaring.
+  --partition-map-output FILE    The same as an archive, with an entry for each class.
+  --build-metadata-output FILE   The options, and each DEX file's size and SHA-256, as JSON.
+  --dumpinputtofile FILE         An archive of all inputs, to reproduce or measure the compile.
+  --dumpinputtodirectory PATH    The same, under a name of its own in a directory.
 
 Assertions (default: removed). SCOPE is a class, "a.b..." for a package, or "..." for the unnamed one:
   --force-enable-assertions[:SCOPE]            or --force-ea

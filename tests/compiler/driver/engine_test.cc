@@ -102,6 +102,51 @@ TEST_F(EngineTest, OutputInMemoryEqualsTheFiles) {
   }
 }
 
+TEST_F(EngineTest, ReportsInMemoryEqualTheFiles) {
+  const std::string cls = classes_.begin()->first;
+  const std::string rule = "L" + cls.substr(0, cls.rfind('.')) + ";\n";
+  const auto compile_to = [&](auto destination) {
+    Options options = defaults();
+    options.libraries.clear();
+    options.main_dex_lists = {{"list", as_bytes(cls)}};
+    options.art_profiles = {{{"profile", as_bytes(rule)}, destination("profile")}};
+    options.main_dex_list_output = destination("list");
+    options.mapping_output = destination("mapping");
+    options.partition_map_output = destination("partitions");
+    options.build_metadata_output = destination("metadata");
+    options.dump_output = destination("dump");
+    return compile(options);
+  };
+  const Result result = compile_to([](const char*) { return Destination::memory(); });
+  compile_to(
+      [&](const char* name) { return Destination{std::string(folder_.path()) + "/" + name}; });
+  const Reports& reports = result.reports;
+  EXPECT_THAT(reports.art_profiles.at(0), StartsWith(rule));
+  EXPECT_EQ(files_in(folder_.path()),
+            (Files{{"profile", reports.art_profiles.at(0)},
+                   {"list", reports.main_dex_list},
+                   {"mapping", reports.mapping},
+                   {"partitions", std::string(as_text(reports.partition_map.bytes()))},
+                   {"metadata", reports.build_metadata},
+                   {"dump", std::string(as_text(result.dump.bytes()))}}));
+}
+
+TEST_F(EngineTest, DesugarGraphNamesInputsAsTheCallerDid) {
+  Options options = defaults();
+  options.desugar_graph_output = Destination::memory();
+  const DesugarGraph graph = compile(options).reports.desugar_graph;
+  std::set<std::string> compiled;
+  size_t edges = 0;
+  for (const DesugarGraph::Node& node : graph.nodes) {
+    if (node.place == DesugarGraph::Place::kCompiled) compiled.insert(node.origin);
+    for (const uint32_t position : node.dependencies) {
+      edges += classes_.count(graph.nodes.at(position).origin);
+    }
+  }
+  EXPECT_THAT(compiled, SizeIs(classes_.size()));
+  EXPECT_GT(edges, 0U);
+}
+
 TEST_F(EngineTest, MergesFromMemoryAsFromFiles) {
   Options options = defaults();
   options.mode = OutputMode::kFilePerClassFile;
@@ -210,10 +255,10 @@ TEST_F(EngineTest, InvalidOptionsAreRefused) {
          [](Options& it) { it.globals_output = Destination::memory(); });
   expect("--main-dex-list applies to final output", [](Options& it) {
     it.mode = OutputMode::kFilePerClass;
-    it.main_dex_lists = {"list"};
+    it.main_dex_lists = {{"list"}};
   });
   expect("--main-dex-list and --startup-profile cannot",
-         [](Options& it) { it.main_dex_lists = it.startup_profiles = {"list"}; });
+         [](Options& it) { it.main_dex_lists = it.startup_profiles = {{"list"}}; });
   expect("--force-assertions-handler needs a method",
          [](Options& it) { it.assertions = {{Action::kHandler}}; });
   expect("--force-enable-assertions:a/B: a scope is a class", [](Options& it) {

@@ -1,19 +1,44 @@
 """Runs dexlab-d8 in a scratch folder."""
 
+import json
 import shutil
 import subprocess
 from pathlib import Path
 
 from dex_files import Dex
+from testing import class_files as jvm
 from testing.class_files import ClassFile
 from testing.programs import BUILD, TIMEOUT, ScratchCase, zip_of
 
 COMPILER = BUILD / "bin" / "dexlab-d8"
+TEXT_FORMS = {
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "blank lines and padding": lambda text: "\n" + text.replace("\n", " \t\n\n  "),
+    "no last line end": str.rstrip,
+}
 
 
 def files_in(folder) -> dict[str, bytes]:
     files = (path for path in sorted(Path(folder).rglob("*")) if path.is_file())
     return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+
+
+def declaring(kind: str, total: int) -> list[ClassFile]:
+    """Classes that have `total` fields or methods between them."""
+    classes = [ClassFile(f"p/C{i:02}", access=jvm.ABSTRACT) for i in range(-(-total // 4096))]
+    for i in range(total):
+        if kind == "fields":
+            classes[i // 4096].field(f"f{i % 4096}")
+        else:
+            classes[i // 4096].method(f"m{i % 4096}", code=None, access=jvm.PUBLIC | jvm.ABSTRACT)
+    return classes
+
+
+def marker(dex: Dex) -> dict:
+    (text,) = (text for text in dex.strings() if text.startswith("~~dexlab"))
+    return json.loads(text.removeprefix("~~dexlab"))
 
 
 class CompilerCase(ScratchCase):

@@ -6,24 +6,12 @@ import subprocess
 import zipfile
 from pathlib import Path
 
-from case import CompilerCase, files_in
+from case import TEXT_FORMS, CompilerCase, files_in, marker
 from dex_files import Dex
 from testing.class_files import ClassFile, u2
 from testing.programs import JAVA_HOME, zip_of
 
 A, B, C = (ClassFile(name).method("f") for name in ("p/A", "p/Bé", "q/C"))
-TEXT_FORMS = {
-    "CRLF": lambda text: text.replace("\n", "\r\n"),
-    "CR": lambda text: text.replace("\n", "\r"),
-    "byte-order mark": lambda text: "\ufeff" + text,
-    "blank lines and padding": lambda text: "\n" + text.replace("\n", " \t\n\n  "),
-    "no last line end": str.rstrip,
-}
-
-
-def marker(dex: Dex) -> dict:
-    (text,) = (text for text in dex.strings() if text.startswith("~~dexlab"))
-    return json.loads(text.removeprefix("~~dexlab"))
 
 
 class Usage(CompilerCase):
@@ -40,10 +28,7 @@ class Usage(CompilerCase):
         self.refuse([], "there is no input; see --help")
 
     def test_other_flags_of_d8_are_refused_by_name(self):
-        for flag in """--classfile --android-platform-build --verbose-synthetic-names
-                --optimize-multidex-for-linearalloc --api-database --desugared-lib --pg-map
-                --pg-map-output --partition-map-output --main-dex-rules --main-dex-list-output
-                --build-metadata-output --dumpinputtofile --dumpinputtodirectory --art-profile""".split():
+        for flag in ("--classfile", "--main-dex-rules", "--api-database", "--desugared-lib"):
             self.refuse([self.save(A), flag, "x"], f"{flag} is a flag of D8 that dexlab-d8 does not")
 
     def test_mistakes(self):

@@ -4,24 +4,13 @@ import hashlib
 import re
 import struct
 
-from case import CompilerCase
+from case import CompilerCase, declaring
 from dex_files import CODE, DEBUG_INFO, FIELDS, METHODS, STRINGS, TYPES, Dex
 from testing import class_files as jvm
 from testing.class_files import RETURN, ClassFile, counted, op, u2
 from testing.programs import GUAVA, JAVA_HOME, SHARED_DATA
 
 A = ClassFile("p/A").method("f")
-
-
-def declaring(kind: str, total: int) -> list[ClassFile]:
-    """Classes that have `total` fields or methods between them."""
-    classes = [ClassFile(f"p/C{i:02}", access=jvm.ABSTRACT) for i in range(-(-total // 4096))]
-    for i in range(total):
-        if kind == "fields":
-            classes[i // 4096].field(f"f{i % 4096}")
-        else:
-            classes[i // 4096].method(f"m{i % 4096}", code=None, access=jvm.PUBLIC | jvm.ABSTRACT)
-    return classes
 
 
 def mentioning(name: str, tag: bytes, texts) -> ClassFile:

@@ -267,12 +267,13 @@ MethodId add_getter(Context& context, const Dynamic& constant) {
   const auto getter_in = [&](TypeId cache) {
     return symbols.method({cache, symbols.string("get"), proto});
   };
-  return getter_in(satellite_class(context, symbols[symbols[maker].name], false, [&](Class& cache) {
+  const auto fill = [&](Class& cache) {
     fill_cache(context, cache, getter_in(cache.type), [&](Emitter& code) {
       if (!is_own) return resolve(code, LookupSource::kFirstParameter);
       code.invoke(Op::kInvokestatic, maker, context.cls.is_interface());
     });
-  }));
+  };
+  return getter_in(satellite_class(context, symbols[symbols[maker].name], false, fill, "$Condy"));
 }
 
 /// A Lookup is slow to make, so null is passed once the getter has no use for it.

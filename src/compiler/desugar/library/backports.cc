@@ -137,9 +137,41 @@ void redirect_inherited(Context& context, Instruction& call) {
   });
 }
 
+bool has_backport(Context& context, Site& site) {
+  Templates& templates = context.environment.templates;
+  const MethodRef& callee = site.callee();
+  bool is_found = templates.backport(callee, site.op() != Op::kInvokestatic) != nullptr;
+  if (site.op() == Op::kInvokevirtual || site.op() == Op::kInvokespecial) {
+    templates.for_each_open_owner(
+        callee, [&](TypeId owner) { return is_found |= resolves_to(context, callee, owner); });
+  }
+  return is_found;
+}
+
 }  // namespace
 
+bool is_left_to_platform(Context& context, TypeId holder, StringId name) {
+  if (!context.options.platform_build) return false;
+  const dex::Symbols& symbols = context.symbols;
+  // What desugaring wrote, and try-with-resources, must still work at every level.
+  const std::string_view pool = as_text(context.cls.constant_pool);
+  if (holder == symbols.common().throwable || pool.find(symbols[name]) == std::string_view::npos ||
+      pool.find(dex::internal_name(symbols[holder])) == std::string_view::npos) {
+    return false;
+  }
+  const Definition found = context.hierarchy.find(holder, Detail::kHeader);
+  if (!found || found.source != Source::kProgram) {
+    context.warn(fmt::format("devices of API {} lack {}.{}, but {}", context.options.min_api,
+                             symbols.describe(holder), symbols[name], kIgnoredBackport));
+  }
+  return true;
+}
+
 void apply_backport(Context& context, Site& site) {
+  if (context.options.platform_build && has_backport(context, site) &&
+      is_left_to_platform(context, site.callee().holder, site.callee().name)) {
+    return;
+  }
   if (site.op() == Op::kInvokevirtual || site.op() == Op::kInvokespecial) {
     redirect_inherited(context, site.instruction());
   }

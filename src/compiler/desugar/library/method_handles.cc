@@ -27,11 +27,12 @@ MethodHandleKind kind_of(Op call) {
 Instruction through_satellite(Context& context, const Handle& handle) {
   dex::Symbols& symbols = context.symbols;
   const StringId name = symbols[fresh_method(context, "access", handle.type)].name;
-  const TypeId holder = satellite_class(context, symbols[name], false, [&](Class& cls) {
+  const auto fill = [&](Class& cls) {
     Emitter code = add_method(context, cls, symbols.method({cls.type, name, handle.type}),
                               dex::kAccStatic | dex::kAccSynthetic);
     emit_forwarding(context, code, handle, false);
-  });
+  };
+  const TypeId holder = satellite_class(context, symbols[name], false, fill, "Outline");
   Instruction call{.op = Op::kInvokestatic};
   call.method = symbols.method({holder, name, handle.type});
   return call;

@@ -27,11 +27,14 @@ void apply_field_backport(Context& context, Site& site) {
   const std::string_view holder = symbols[field.holder];
   const std::string_view name = symbols[field.name];
   if (holder == "Landroid/os/Build$VERSION;" && name == "SDK_INT_FULL") {
+    if (is_left_to_platform(context, field.holder, field.name)) return;
     site.call_static(
         runtime_method(context, "Ldexlab/backports/AndroidBackports;", "sdkIntFull", "()I"));
   } else if (holder == "Landroid/os/Build$VERSION_CODES_FULL;") {
     const std::string_view* code = std::ranges::find(kVersionCodes, name);
-    if (code == std::end(kVersionCodes)) return;
+    if (code == std::end(kVersionCodes) || is_left_to_platform(context, field.holder, field.name)) {
+      return;
+    }
     site.replace().constant(static_cast<int32_t>(code - kVersionCodes + 1) * kMinorVersions);
   }
 }

@@ -43,7 +43,8 @@ void replace_with_initial(Context& context, Site& site) {
   const auto [holder, name, proto] = site.callee();
   if (site.op() != Op::kInvokestatic || !context.lacks(kWithInitialApi) ||
       symbols[name] != "withInitial" || symbols[holder] != kThreadLocal ||
-      proto != symbols.proto("(Ljava/util/function/Supplier;)Ljava/lang/ThreadLocal;")) {
+      proto != symbols.proto("(Ljava/util/function/Supplier;)Ljava/lang/ThreadLocal;") ||
+      is_left_to_platform(context, holder, name)) {
     return;
   }
   const TypeId type =

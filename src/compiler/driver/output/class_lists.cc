@@ -3,58 +3,72 @@
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
 #include "support/error.h"
+#include "support/function_ref.h"
 #include "support/text.h"
 
 namespace dexlab::compiler {
 namespace {
 
-/// `parse` gives a line's descriptor, or nothing if the line is not of the form `expected`.
-template <typename Parse>
-std::vector<std::string> read_list(const std::string& path, std::string_view expected,
-                                   Parse parse) {
-  const std::string text = read_text_file(path);
-  std::vector<std::string> descriptors;
+/// Calls `take` with each line in modified UTF-8, which returns whether it is of the form
+/// `expected`.
+void for_each_line(std::string_view text, std::string_view origin, std::string_view expected,
+                   FunctionRef<bool(std::string_view)> take) {
   size_t number = 0;
   for (std::string_view line : split_lines(text)) {
     ++number;
     line = trim(line.substr(0, line.find('#')));
     if (line.empty()) continue;
-    const std::string descriptor = dex::utf8_to_mutf8(parse(line));
-    if (!dex::is_mutf8(descriptor)) fail("{}:{}: the line is not UTF-8", path, number);
-    if (!dex::is_descriptor(descriptor) || descriptor.find_first_of(".\\*?") != std::string::npos) {
-      fail("{}:{}: expected {}, not '{}'", path, number, expected, line);
-    }
-    descriptors.push_back(descriptor);
+    const std::string converted = dex::utf8_to_mutf8(line);
+    if (!dex::is_mutf8(converted)) fail("{}:{}: the line is not UTF-8", origin, number);
+    if (!take(converted)) fail("{}:{}: expected {}, not '{}'", origin, number, expected, line);
   }
-  return descriptors;
 }
 
-/// "f(I)V", and nothing after it but the inline caches that ART's dumps add, as in "+La/B;".
+bool is_plain(std::string_view name) { return name.find_first_of(".\\*?") == std::string::npos; }
+
+/// "f(I)V".
 bool is_method(std::string_view text) {
-  const size_t close = text.find(')');
-  if (close == std::string_view::npos) return false;
-  const std::string_view rest = text.substr(close + 1);
-  return dex::is_descriptor(rest.substr(0, rest.find('+')));
+  const size_t open = text.find('(');
+  if (open == 0 || open == std::string_view::npos || !is_plain(text)) return false;
+  text.remove_prefix(open + 1);
+  while (const size_t length = dex::descriptor_length(text)) text.remove_prefix(length);
+  return text.starts_with(')') && dex::is_descriptor(text.substr(1));
 }
 
 }  // namespace
 
-std::vector<std::string> read_main_dex_list(const std::string& path) {
-  return read_list(path, "a class as in a/b/C.class", [](std::string_view line) {
+std::vector<std::string> parse_main_dex_list(std::string_view text, std::string_view origin) {
+  std::vector<std::string> descriptors;
+  for_each_line(text, origin, "a class as in a/b/C.class", [&](std::string_view line) {
     constexpr std::string_view kSuffix = ".class";
-    if (!line.ends_with(kSuffix)) return std::string();
-    return fmt::format("L{};", line.substr(0, line.size() - kSuffix.size()));
+    if (!line.ends_with(kSuffix)) return false;
+    descriptors.push_back(fmt::format("L{};", line.substr(0, line.size() - kSuffix.size())));
+    return dex::is_descriptor(descriptors.back()) && is_plain(descriptors.back());
   });
+  return descriptors;
 }
 
-std::vector<std::string> read_startup_profile(const std::string& path) {
-  return read_list(path, "a rule without wildcards, as in La/b/C; or HSPLa/b/C;->f(I)V",
-                   [](std::string_view line) {
-                     line.remove_prefix(std::min(line.find_first_not_of("HSP"), line.size()));
-                     const size_t arrow = std::min(line.find("->"), line.size());
-                     if (arrow != line.size() && !is_method(line.substr(arrow + 2))) line = {};
-                     return std::string(line.substr(0, arrow));
-                   });
+std::vector<ProfileRule> parse_profile(std::string_view text, std::string_view origin) {
+  constexpr std::string_view kExpected =
+      "a rule without wildcards, as in La/b/C; or HSPLa/b/C;->f(I)V";
+  std::vector<ProfileRule> rules;
+  for_each_line(text, origin, kExpected, [&](std::string_view line) {
+    ProfileRule& rule = rules.emplace_back();
+    for (; !line.empty() && kProfileFlags.find(line[0]) != std::string_view::npos;
+         line.remove_prefix(1)) {
+      rule.flags |= 1 << kProfileFlags.find(line[0]);
+    }
+    const size_t arrow = line.find("->");
+    rule.descriptor = line.substr(0, arrow);
+    if (arrow != std::string_view::npos) {
+      // ART's dumps add inline caches, as in "f()V+La/B;".
+      line.remove_prefix(arrow + 2);
+      rule.method = line.substr(0, line.find('+', line.find(')')));
+      if (!is_method(rule.method)) return false;
+    }
+    return dex::is_descriptor(rule.descriptor) && is_plain(rule.descriptor);
+  });
+  return rules;
 }
 
 }  // namespace dexlab::compiler

@@ -1,15 +1,27 @@
-// The files in which users name classes. Both give descriptors in modified UTF-8, in file order.
+// The files in which users name classes and methods. Names are in modified UTF-8, in file order.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 namespace dexlab::compiler {
 
-/// Lines such as "a/b/C.class".
-std::vector<std::string> read_main_dex_list(const std::string& path);
+/// The descriptors of lines such as "a/b/C.class". Messages call the text `origin`.
+std::vector<std::string> parse_main_dex_list(std::string_view text, std::string_view origin);
+
+/// Hot, used at start-up, and used after it.
+constexpr std::string_view kProfileFlags = "HSP";
+
+struct ProfileRule {
+  std::string descriptor;
+  /// As in "f(I)V"; empty in the rule for a class.
+  std::string method;
+  /// A bit for each of kProfileFlags.
+  uint8_t flags = 0;
+};
 
 /// ART's human-readable profile: lines such as "La/b/C;" and "HSPLa/b/C;->f(I)V".
-std::vector<std::string> read_startup_profile(const std::string& path);
+std::vector<ProfileRule> parse_profile(std::string_view text, std::string_view origin);
 
 }  // namespace dexlab::compiler

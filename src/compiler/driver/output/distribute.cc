@@ -2,6 +2,7 @@
 
 #include "compiler/driver/compilation.h"
 #include "compiler/driver/output/class_lists.h"
+#include "compiler/driver/output/inheritance_groups.h"
 #include "compiler/program/api_levels.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
@@ -88,6 +89,7 @@ class Distributor {
     for (const ProgramClass& use : compilation_.global_uses)
       taken_[compilation_.class_numbers[raw(use.cls->type)] - 1] = true;
     const std::vector<size_t> leading = with_helpers(listed_classes());
+    if (!options_.main_dex_lists.empty()) compilation_.main_dex_classes = leading;
     ReferenceBudget budget(compilation_.symbols, compilation_.min_api);
     if (options_.is_per_class()) {
       one_file_per_class(budget);
@@ -98,12 +100,6 @@ class Distributor {
   }
 
  private:
-  std::optional<size_t> position_of(dex::TypeId type) const {
-    const std::vector<uint32_t>& numbers = compilation_.class_numbers;
-    if (raw(type) >= numbers.size() || numbers[raw(type)] == 0) return std::nullopt;
-    return numbers[raw(type)] - 1;
-  }
-
   /// Those of the main-dex lists or the start-up profiles, in their order.
   std::vector<size_t> listed_classes() {
     const int api = compilation_.min_api;
@@ -118,24 +114,27 @@ class Distributor {
     }
     std::vector<size_t> listed;
     const auto take = [&](const std::string& descriptor) {
-      const std::optional<size_t> position = position_of(compilation_.symbols.type(descriptor));
+      const std::optional<size_t> position =
+          compilation_.position_of(compilation_.symbols.type(descriptor));
       if (position && !taken_[*position]) listed.push_back(*position);
       if (position) taken_[*position] = true;
       return position.has_value();
     };
-    for (const std::string& path : options_.main_dex_lists) {
-      for (const std::string& descriptor : read_main_dex_list(path)) {
+    for (const Input& list : options_.main_dex_lists) {
+      for (const std::string& descriptor :
+           parse_main_dex_list(compilation_.text_of(list), list.name)) {
         if (take(descriptor)) continue;
         compilation_.diagnostics.warn(
             Diagnostics::kOther,
-            fmt::format("{}: the program has no class {}", path, dex::java_name(descriptor)));
+            fmt::format("{}: the program has no class {}", list.name, dex::java_name(descriptor)));
       }
     }
     // A profile names the platform's classes too.
-    for (const std::string& path : options_.startup_profiles) {
-      if (std::ranges::count_if(read_startup_profile(path), take) != 0) continue;
+    for (const Input& profile : options_.startup_profiles) {
+      const auto rules = parse_profile(compilation_.text_of(profile), profile.name);
+      if (std::ranges::count_if(rules, take, &ProfileRule::descriptor) != 0) continue;
       compilation_.diagnostics.warn(Diagnostics::kOther,
-                                    fmt::format("{}: names no class of the program", path));
+                                    fmt::format("{}: names no class of the program", profile.name));
     }
     return listed;
   }
@@ -151,7 +150,7 @@ class Distributor {
         if (reference.kind == IndexKind::kField) type = symbols[dex::FieldId{reference.id}].holder;
         if (reference.kind == IndexKind::kMethod)
           type = symbols[dex::MethodId{reference.id}].holder;
-        const std::optional<size_t> used = position_of(type);
+        const std::optional<size_t> used = compilation_.position_of(type);
         if (!used || taken_[*used]) continue;
         const ProgramClass& item = compilation_.classes[*used];
         if ((item.cls->access & dex::kAccSynthetic) == 0 &&
@@ -171,8 +170,8 @@ class Distributor {
     const auto add = [&](size_t position) {
       const dex::CollectedClass& collected = compilation_.collected[position];
       budget.add(collected);
-      if (files_.empty() || first_file_is_closed_ || !budget.excess().empty()) {
-        first_file_is_closed_ = false;
+      if (files_.empty() || last_file_is_closed_ || !budget.excess().empty()) {
+        last_file_is_closed_ = false;
         open_file();
         budget.require_fit({&collected, 1}, fmt::format("{}: the class", collected.cls->origin));
       }
@@ -184,9 +183,19 @@ class Distributor {
       require_single_file(budget, "the classes of --main-dex-list", "");
     for (OutputFile& file : files_) file.startup_classes = has_main_dex ? 0 : file.classes.size();
     // A debug build keeps the main file small, as D8 does, so that it installs quickly.
-    first_file_is_closed_ = !has_main_dex || options_.debug;
-    for (size_t i = 0; i < taken_.size(); ++i) {
-      if (!taken_[i]) add(i);
+    last_file_is_closed_ = !has_main_dex || options_.debug;
+    if (has_main_dex && options_.optimize_for_linear_alloc &&
+        compilation_.min_api < kNativeMultidexApi) {
+      for (const std::vector<size_t>& group : inheritance_groups(compilation_, taken_)) {
+        // A group that overflows the file begins the next, where it may fit whole.
+        for (const size_t position : group) budget.add(compilation_.collected[position]);
+        last_file_is_closed_ |= !budget.excess().empty();
+        std::ranges::for_each(group, add);
+      }
+    } else {
+      for (size_t i = 0; i < taken_.size(); ++i) {
+        if (!taken_[i]) add(i);
+      }
     }
     if (files_.size() > 1 && compilation_.min_api < kNativeMultidexApi && !has_main_dex &&
         !options_.intermediate) {
@@ -219,8 +228,9 @@ class Distributor {
       if (taken_[i]) continue;
       const ProgramClass& item = compilation_.classes[i];
       const dex::TypeId named_after =
-          options_.mode == OutputMode::kFilePerClass ? item.cls->type : item.owner;
-      uint32_t& number = file_numbers[position_of(named_after).value_or(i)];
+          options_.mode == OutputMode::kFilePerClass && !item.adds_to_companion ? item.cls->type
+                                                                                : item.owner;
+      uint32_t& number = file_numbers[compilation_.position_of(named_after).value_or(i)];
       if (number == 0) {
         files_.push_back({.name = file_stem(item, named_after) + ".dex"});
         number = files_.size();
@@ -248,7 +258,7 @@ class Distributor {
   std::vector<OutputFile>& files_;
   /// By position: the class has its place already.
   std::vector<bool> taken_;
-  bool first_file_is_closed_ = false;
+  bool last_file_is_closed_ = false;
 };
 
 }  // namespace

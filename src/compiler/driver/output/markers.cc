@@ -1,5 +1,7 @@
 #include "compiler/driver/output/markers.h"
 
+#include <set>
+
 #include "support/error.h"
 #include "support/version.h"
 
@@ -9,15 +11,41 @@ namespace {
 constexpr std::string_view kPrefix = "~~dexlab{";
 constexpr std::string_view kIntermediate = R"("intermediate":true,)";
 constexpr std::string_view kHelper = R"("helper":true,)";
-
-}  // namespace
+constexpr std::string_view kHasChecksums = R"("has-checksums":true)";
 
 std::string own_marker(const Compilation& compilation) {
   const Options& options = compilation.options;
-  return fmt::format(R"({}"backend":"dex","compilation-mode":"{}",{}"min-api":{},"version":"{}"}})",
-                     kPrefix, options.debug ? "debug" : "release",
-                     options.intermediate ? kIntermediate : "", compilation.min_api, version());
+  std::string marker = fmt::format(R"({}"backend":"dex","compilation-mode":"{}",)", kPrefix,
+                                   options.debug ? "debug" : "release");
+  if (compilation.has_checksums) marker += fmt::format("{},", kHasChecksums);
+  if (options.intermediate) marker += kIntermediate;
+  marker += fmt::format(R"("min-api":{},)", compilation.min_api);
+  if (!compilation.mapping_id.empty()) {
+    marker += fmt::format(R"("pg-map-id":"{}",)", compilation.mapping_id);
+  }
+  if (options.platform_build) marker += R"("platform":true,)";
+  return marker + fmt::format(R"("version":"{}"}})", version());
 }
+
+}  // namespace
+
+std::vector<dex::StringId> output_markers(Compilation& compilation) {
+  dex::Symbols& symbols = compilation.symbols;
+  std::set<dex::StringId> markers = {symbols.string(own_marker(compilation))};
+  for (const dex::StringId kept : compilation.markers) {
+    const size_t claim = symbols[kept].find(kHasChecksums);
+    if (compilation.has_checksums || claim == std::string_view::npos) {
+      markers.insert(kept);
+    } else {
+      markers.insert(
+          symbols.string(std::string(symbols[kept])
+                             .replace(claim, kHasChecksums.size(), R"("has-checksums":false)")));
+    }
+  }
+  return {markers.begin(), markers.end()};
+}
+
+bool is_own_marker(std::string_view marker) { return marker.starts_with(kPrefix); }
 
 std::string helper_marker(const Compilation& compilation) {
   return own_marker(compilation).insert(kPrefix.size(), kHelper);

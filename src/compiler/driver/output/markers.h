@@ -5,7 +5,11 @@
 
 namespace dexlab::compiler {
 
-std::string own_marker(const Compilation& compilation);
+/// This compilation's and those that it keeps of its inputs. None claims checksums that are absent.
+std::vector<dex::StringId> output_markers(Compilation& compilation);
+
+/// Whether dexlab-d8 wrote this string.
+bool is_own_marker(std::string_view marker);
 
 /// For a file that holds only a helper that desugaring made. Neither its name nor its flags tell
 /// such a helper from one that an earlier tool made and that came here as a class file.

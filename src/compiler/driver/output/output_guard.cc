@@ -84,6 +84,16 @@ const std::string* find_side_input(const Compilation& compilation, FileIdentity 
   return path != nullptr ? path : compilation.class_path.files().find(file);
 }
 
+void refuse_if_input(const Compilation& compilation, const std::string& path,
+                     std::string_view flag) {
+  const std::optional<FileIdentity> file = FileIdentity::of(path);
+  if (!file) return;
+  for (const std::string* input :
+       {find_side_input(compilation, *file), compilation.inputs.files().find(*file)}) {
+    if (input != nullptr) refuse_to_replace_input(path, flag, *input);
+  }
+}
+
 }  // namespace
 
 void check_replaceable(const Compilation& compilation, const std::string& path, OutputKind kind) {
@@ -107,14 +117,26 @@ void check_replaceable(const Compilation& compilation, const std::string& path, 
   }
 }
 
+void check_replaceable(const Compilation& compilation, const std::string& path,
+                       const ReportKind& kind) {
+  refuse_if_input(compilation, path, kind.flag);
+  if (!beginning_of_replaced(path).empty() && !kind.recognises(path)) {
+    refuse_to_replace_other(path, kind.flag, kind.description);
+  }
+}
+
+bool is_archive_with(const std::string& path, std::string_view entry) {
+  const MappedFile file(path);
+  try {
+    return ZipReader(file.bytes(), path).find(entry) != nullptr;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 void check_trace_file(const Compilation& compilation) {
   const std::string& path = compilation.options.trace_file;
-  const std::optional<FileIdentity> file = FileIdentity::of(path);
-  if (!file) return;
-  for (const std::string* input :
-       {find_side_input(compilation, *file), compilation.inputs.files().find(*file)}) {
-    if (input != nullptr) refuse_to_replace_input(path, "--trace", *input);
-  }
+  refuse_if_input(compilation, path, "--trace");
   check_overwrite(path, {"--trace", "a trace", ".json", R"({"traceEvents")"});
 }
 

@@ -12,7 +12,23 @@ enum class OutputKind : uint8_t { kDex, kDexArchive, kGlobals };
 /// May be called from several threads.
 void check_replaceable(const Compilation& compilation, const std::string& path, OutputKind kind);
 
-/// The same for --trace.
+struct ReportKind {
+  std::string_view flag;
+  /// As in "a mapping".
+  std::string_view description;
+  /// Whether the file, which is not empty, is such a report. Its name proves nothing: many kinds of
+  /// file end in .txt, .json or .zip.
+  bool (*recognises)(const std::string& path);
+};
+
+/// The same for a report, which never replaces an input.
+void check_replaceable(const Compilation& compilation, const std::string& path,
+                       const ReportKind& kind);
+
+/// Whether the file is an archive with an entry of this name.
+bool is_archive_with(const std::string& path, std::string_view entry);
+
+/// As check_replaceable(), for --trace.
 void check_trace_file(const Compilation& compilation);
 
 }  // namespace dexlab::compiler

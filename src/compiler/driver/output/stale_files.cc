@@ -7,7 +7,7 @@
 #include "compiler/driver/output/markers.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
-#include "formats/dex/read/file.h"
+#include "formats/dex/read/class_reader.h"
 #include "support/error.h"
 
 namespace dexlab::compiler {
@@ -31,27 +31,33 @@ std::set<std::string> names_in(const std::string& folder,
   return names;
 }
 
-/// "B" for "B$-CC.dex", "B$-0.dex" and "B-IA.dex", as desugaring names a class's helpers; else
-/// nothing.
+/// "B" for "B$-CC.dex", "B$-0.dex", "B$$ExternalSyntheticLambda0.dex" and "B-IA.dex", as
+/// desugaring names a class's helpers; else nothing.
 std::string owner_of_helper(std::string_view name) {
   constexpr std::string_view kNestSuffix = "-IA.dex";
   if (name.ends_with(kNestSuffix)) {
     return std::string(name.substr(0, name.size() - kNestSuffix.size()));
   }
-  const size_t mark = name.rfind("$-");
+  size_t mark = name.rfind("$$ExternalSynthetic");
+  if (mark == std::string_view::npos) mark = name.rfind("$-");
   if (mark == std::string_view::npos || !name.ends_with(".dex")) return {};
   return std::string(name.substr(0, mark));
 }
 
-bool is_marked_as_helper(const std::string& path) {
+bool has_marker(const std::string& path, bool (*is_wanted)(std::string_view)) {
   Arena arena;
   const Bytes bytes = read_file(path, arena);
   if (!dex::has_dex_magic(bytes)) return false;
   const dex::DexFile file = dex::DexFile::open(bytes, path, arena).at(0);
   for (uint32_t i = 0; i < file.string_ids().size(); ++i) {
-    if (is_helper_marker(file.string(i))) return true;
+    if (is_wanted(file.string(i))) return true;
   }
   return false;
+}
+
+/// Both paths are canonical.
+bool is_within(const fs::path& inner, const fs::path& outer) {
+  return std::ranges::mismatch(outer, inner).in1 == outer.end();
 }
 
 std::vector<std::string> stale_helpers(const Compilation& compilation) {
@@ -69,7 +75,7 @@ std::vector<std::string> stale_helpers(const Compilation& compilation) {
     const std::string folder = compilation.options.output.path + "/" + group.first;
     const auto is_stale = [&](const std::string& name) {
       return group.second.contains(owner_of_helper(name)) &&
-             !written.contains(group.first + name) && is_marked_as_helper(folder + name);
+             !written.contains(group.first + name) && has_marker(folder + name, is_helper_marker);
     };
     for (const std::string& name : names_in(folder, is_stale)) stale.push_back(folder + name);
   }
@@ -92,6 +98,52 @@ std::vector<std::string> stale_dex_files(const Compilation& compilation) {
     stale.push_back(options.output.path + "/" + name);
   }
   return stale;
+}
+
+void leave_out_earlier_output(const Options& options, const std::string& path,
+                              std::vector<classfile::Resource>& resources, size_t first) {
+  if (options.output.is_memory || !classfile::is_directory(path)) return;
+  std::error_code error;
+  const fs::path output = fs::canonical(options.output.path, error);
+  // An input that is the output folder, or a part of it, is meant to be merged in place.
+  if (error || is_within(fs::canonical(path, error), output)) return;
+  const auto is_earlier_output = [&](const classfile::Resource& resource) {
+    if (resource.kind != classfile::Resource::Kind::kDex) return false;
+    const fs::path file(resource.name);
+    const fs::path folder = fs::canonical(file.parent_path(), error);
+    const bool is_in_its_place =
+        options.is_per_class()
+            ? is_within(folder, output)
+            : folder == output && dex::multidex_number(file.filename().string()) != 0;
+    return is_in_its_place && has_marker(file, is_own_marker);
+  };
+  resources.erase(std::remove_if(resources.begin() + first, resources.end(), is_earlier_output),
+                  resources.end());
+}
+
+void check_companion_is_kept(const Compilation& compilation, const OutputFile& file,
+                             const std::string& path) {
+  std::error_code absent;
+  if (!path.ends_with("$-CC.dex") || !fs::is_regular_file(path, absent) ||
+      !has_marker(path, is_own_marker) || has_marker(path, is_helper_marker)) {
+    return;
+  }
+  Arena arena;
+  dex::Symbols symbols;
+  const dex::DexFile old = dex::DexFile::open(read_file(path, arena), path, arena).at(0);
+  if (old.class_defs().empty()) return;
+  const dex::LinkedFile linked(old, 0, symbols, arena);
+  std::set<std::string> written;
+  for (const dex::Method& method : file.classes[0].cls->methods) {
+    written.insert(compilation.symbols.describe(method.id));
+  }
+  for (const dex::Method& method : dex::ClassReader(linked, arena).read(0).methods) {
+    if (written.contains(symbols.describe(method.id))) continue;
+    fail(
+        "{}: {} would be lost. If a library has this class, give it as --classpath; if not, remove "
+        "the file",
+        path, symbols.describe(method.id));
+  }
 }
 
 std::vector<std::string> stale_globals_files(const Compilation& compilation) {

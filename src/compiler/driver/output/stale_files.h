@@ -10,6 +10,17 @@ namespace dexlab::compiler {
 /// not written again.
 std::vector<std::string> stale_dex_files(const Compilation& compilation);
 
+/// `resources` ends, from `first` on, with the files of the input `path`. If that is a directory
+/// with the output folder somewhere inside it, this removes those that an earlier compile put
+/// there.
+void leave_out_earlier_output(const Options& options, const std::string& path,
+                              std::vector<classfile::Resource>& resources, size_t first);
+
+/// Throws an Error if `file` is a companion that would replace, at `path`, one that came from a
+/// class file and has other methods.
+void check_companion_is_kept(const Compilation& compilation, const OutputFile& file,
+                             const std::string& path);
+
 /// Paths in the --globals-output folder, for output files that need no global class any more.
 std::vector<std::string> stale_globals_files(const Compilation& compilation);
 

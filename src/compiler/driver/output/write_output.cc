@@ -1,12 +1,12 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include <unordered_set>
-
+#include "compiler/driver/class_checksums.h"
 #include "compiler/driver/compilation.h"
 #include "compiler/driver/output/markers.h"
 #include "compiler/driver/output/output_guard.h"
 #include "compiler/driver/output/stale_files.h"
+#include "compiler/driver/reports/reports.h"
 #include "compiler/program/api_levels.h"
 #include "formats/archive/zip_writer.h"
 #include "formats/dex/model/descriptors.h"
@@ -14,7 +14,6 @@
 #include "formats/dex/write/writer.h"
 #include "support/error.h"
 #include "support/files/files.h"
-#include "support/version.h"
 
 namespace dexlab::compiler {
 namespace {
@@ -40,7 +39,9 @@ class FileSink {
         kind_(kind),
         form_(form_of(destination)),
         staged_(staged),
-        held_(form_ == Form::kDirectory ? 0 : count) {
+        held_(form_ == Form::kDirectory ? 0 : count),
+        deflated_(form_ == Form::kArchive ? count : 0),
+        deflaters_(compilation.threads) {
     if (form_ == Form::kArchive) {
       check_replaceable(compilation, path_,
                         kind == OutputKind::kDex ? OutputKind::kDexArchive : kind);
@@ -52,23 +53,27 @@ class FileSink {
     }
   }
 
-  void add(size_t position, const std::string& name, ByteBuffer content) {
-    if (form_ != Form::kDirectory) {
+  void add(size_t position, const std::string& name, ByteBuffer content, unsigned worker = 0) {
+    if (form_ == Form::kMemory) {
       held_[position] = {name, std::move(content)};
-      return;
+    } else if (form_ == Form::kArchive) {
+      held_[position].name = name;
+      deflated_[position] = deflaters_[worker].deflate(content.bytes());
+    } else {
+      const std::string path = path_ + "/" + name;
+      check_replaceable(compilation_, path, kind_);
+      staged_.add(path, content.bytes());
     }
-    const std::string path = path_ + "/" + name;
-    check_replaceable(compilation_, path, kind_);
-    staged_.add(path, content.bytes());
   }
+
+  bool is_directory() const { return form_ == Form::kDirectory; }
 
   /// Returns the files if the destination is memory, and otherwise none.
   std::vector<MemoryFile> finish(std::vector<std::string> (*find_stale)(const Compilation&)) {
     if (form_ == Form::kMemory) return std::move(held_);
     if (form_ == Form::kArchive) {
       ZipWriter zip;
-      // Each file is freed as soon as the archive has it, so the output is not held twice.
-      for (auto& [name, content] : held_) zip.add(name, ByteBuffer(std::move(content)).bytes());
+      for (size_t i = 0; i < held_.size(); ++i) zip.add(held_[i].name, deflated_[i]);
       staged_.add(path_, zip.finish().bytes());
       return {};
     }
@@ -95,29 +100,24 @@ class FileSink {
   const Form form_;
   StagedFiles& staged_;
   std::vector<MemoryFile> held_;
+  std::vector<DeflatedEntry> deflated_;
+  std::vector<Deflater> deflaters_;
 };
 
-dex::WriterOptions writer_options(const Compilation& compilation) {
+dex::WriterOptions writer_options(const Compilation& compilation,
+                                  std::span<const dex::StringId> markers) {
   return {.version = compilation.needs_version_40 ? 40 : dex_version_for(compilation.min_api),
           .share_code = compilation.min_api >= kSharedCodeApi,
-          .markers = compilation.markers,
+          .markers = markers,
           .threads = compilation.threads};
 }
 
-/// Parallel to `compilation.files`: whether the file holds only a helper that this compile made.
-std::vector<bool> find_helper_files(const Compilation& compilation) {
-  std::vector<bool> is_helper(compilation.files.size());
-  if (compilation.options.mode != OutputMode::kFilePerClass) return is_helper;
-  // A companion from a class file may have been joined with one that was made now.
-  std::unordered_set<dex::TypeId> given;
-  for (const ClassFile& file : compilation.class_files) given.insert(file.type);
-  for (size_t i = 0; i < is_helper.size(); ++i) {
-    const dex::TypeId type = compilation.files[i].classes[0].cls->type;
-    const ProgramClass& item = compilation.classes[compilation.class_numbers[raw(type)] - 1];
-    is_helper[i] =
-        item.role == ProgramClass::Role::kOrdinary && item.owner != type && !given.contains(type);
-  }
-  return is_helper;
+/// Whether the file holds only a helper that this compile made.
+bool is_helper_file(const Compilation& compilation, const OutputFile& file) {
+  if (compilation.options.mode != OutputMode::kFilePerClass) return false;
+  const dex::TypeId type = file.classes[0].cls->type;
+  const ProgramClass& item = compilation.classes[*compilation.position_of(type)];
+  return item.role == ProgramClass::Role::kOrdinary && item.is_helper();
 }
 
 void write_program(Compilation& compilation, StagedFiles& staged) {
@@ -127,61 +127,90 @@ void write_program(Compilation& compilation, StagedFiles& staged) {
   const size_t count = as_container ? 1 : files.size();
   std::vector<dex::FileContents> contents;
   contents.reserve(files.size());
-  for (const OutputFile& file : files) contents.push_back({file.classes, file.startup_classes});
+  for (const OutputFile& file : files) {
+    contents.push_back(
+        {file.classes, file.startup_classes, checksums_string(compilation, file.classes)});
+  }
 
   FileSink sink(compilation, options.output, OutputKind::kDex, count, staged);
-  const std::vector<bool> is_helper = find_helper_files(compilation);
-  const dex::WriterOptions for_classes = writer_options(compilation);
+  const std::vector<dex::StringId> markers = output_markers(compilation);
   const dex::StringId marker = compilation.symbols.string(helper_marker(compilation));
-  dex::WriterOptions for_helpers = for_classes;
-  for_helpers.markers = {&marker, 1};
+  const dex::WriterOptions for_classes = writer_options(compilation, markers);
+  const dex::WriterOptions for_helpers = writer_options(compilation, {&marker, 1});
+  std::vector<WrittenFile> written(options.build_metadata_output ? count : 0);
   PerWorker<dex::Writer> class_writers(compilation);
   PerWorker<dex::Writer> helper_writers(compilation);
   compilation.for_each("Write files", count, [&](size_t i, const auto& worker) {
-    dex::Writer& writer = is_helper[i]
-                              ? helper_writers.get(worker, compilation.symbols, for_helpers)
-                              : class_writers.get(worker, compilation.symbols, for_classes);
+    const bool is_helper = is_helper_file(compilation, files[i]);
+    if (is_helper && sink.is_directory()) {
+      check_companion_is_kept(compilation, files[i], options.output.path + "/" + files[i].name);
+    }
+    dex::Writer& writer = is_helper ? helper_writers.get(worker, compilation.symbols, for_helpers)
+                                    : class_writers.get(worker, compilation.symbols, for_classes);
     // Per-class files share one title, or the timing tree would get thousands of phases.
     const timing::Scope scope =
         worker.timing.scope(options.is_per_class() ? "Per-class file" : files[i].name);
     ByteBuffer bytes = as_container ? writer.write_container(contents, worker.timing)
                                     : writer.write(contents[i], worker.timing);
-    worker.timing.time("Save", [&] { sink.add(i, files[i].name, std::move(bytes)); });
+    if (!written.empty()) written[i] = describe_written(files[i], bytes.bytes());
+    worker.timing.time("Save", [&] { sink.add(i, files[i].name, std::move(bytes), worker.index); });
   });
-  compilation.dex_in_memory = sink.finish(stale_dex_files);
+  compilation.result.dex_files = sink.finish(stale_dex_files);
+  if (options.build_metadata_output) {
+    compilation.result.reports.build_metadata = build_metadata_json(compilation, written);
+  }
 }
 
-/// D8's layout: a DEX file for each class, and two entries that describe them.
-ByteBuffer globals_archive(const GlobalsFile& file, dex::Writer& writer, Compilation& compilation) {
-  ZipWriter zip;
-  zip.add("kind", as_bytes("DEX"));
-  zip.add("compilerinfo", as_bytes(fmt::format("dexlab-d8 {}", version())));
-  for (const dex::CollectedClass& collected : file.classes) {
-    const std::string_view name = dex::internal_name(compilation.symbols[collected.cls->type]);
-    zip.add(dex::mutf8_to_utf8(name) + ".global",
-            writer.write({{&collected, 1}}, compilation.timing).bytes());
+/// Writes D8's layout: a DEX file for each class, and an entry that gives their kind. D8 adds its
+/// version in an entry that must match if it is there, so without that every D8 can read the file.
+class GlobalsWriter {
+ public:
+  explicit GlobalsWriter(Compilation& compilation)
+      : compilation_(compilation), markers_(output_markers(compilation)) {
+    for (const GlobalsFile& file : compilation.globals_files) {
+      for (const dex::CollectedClass& collected : file.classes) {
+        checksums_[collected.cls] = checksums_string(compilation, {&collected, 1});
+      }
+    }
+    writer_.emplace(compilation.symbols, writer_options(compilation, markers_));
   }
-  return zip.finish();
-}
+
+  ByteBuffer archive_of(const GlobalsFile& file) {
+    ZipWriter zip;
+    zip.add("kind", as_bytes("DEX"));
+    for (const dex::CollectedClass& collected : file.classes) {
+      const std::string_view name = dex::internal_name(compilation_.symbols[collected.cls->type]);
+      const dex::FileContents contents{{&collected, 1}, 0, checksums_[collected.cls]};
+      zip.add(dex::mutf8_to_utf8(name) + ".global",
+              writer_->write(contents, compilation_.timing).bytes());
+    }
+    return zip.finish();
+  }
+
+ private:
+  Compilation& compilation_;
+  const std::vector<dex::StringId> markers_;
+  std::unordered_map<const dex::Class*, dex::StringId> checksums_;
+  /// Made last, since it must know every string.
+  std::optional<dex::Writer> writer_;
+};
 
 void write_globals(Compilation& compilation, const Destination& destination, StagedFiles& staged) {
   const std::string& path = destination.path;
   const std::vector<GlobalsFile>& files = compilation.globals_files;
-  dex::Writer writer(compilation.symbols, writer_options(compilation));
+  GlobalsWriter writer(compilation);
   if (!destination.is_memory && !compilation.options.is_per_class() &&
       !classfile::is_directory(path) && !is_archive(path)) {
     check_replaceable(compilation, path, OutputKind::kGlobals);
     // Written even if empty, since a build system will look for it.
-    staged.add(
-        path,
-        globals_archive(files.empty() ? GlobalsFile() : files[0], writer, compilation).bytes());
+    staged.add(path, writer.archive_of(files.empty() ? GlobalsFile() : files[0]).bytes());
     return;
   }
   FileSink sink(compilation, destination, OutputKind::kGlobals, files.size(), staged);
   for (size_t i = 0; i < files.size(); ++i) {
-    sink.add(i, files[i].name, globals_archive(files[i], writer, compilation));
+    sink.add(i, files[i].name, writer.archive_of(files[i]));
   }
-  compilation.globals_in_memory = sink.finish(stale_globals_files);
+  compilation.result.globals_files = sink.finish(stale_globals_files);
 }
 
 }  // namespace
@@ -191,6 +220,7 @@ void write_output(Compilation& compilation) {
   StagedFiles staged;
   write_program(compilation, staged);
   if (options.globals_output) write_globals(compilation, *options.globals_output, staged);
+  stage_reports(compilation, staged);
   if (!options.trace_file.empty()) {
     check_trace_file(compilation);
     staged.reserve(options.trace_file);

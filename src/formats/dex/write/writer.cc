@@ -39,6 +39,10 @@ size_t estimated_size(const FileIndex& index, const FileContents& contents) {
          (8 * (index.ids(IndexKind::kField).size() + index.ids(IndexKind::kMethod).size()));
 }
 
+std::span<const StringId> note_of(const FileContents& contents) {
+  return {&contents.note, contents.note == StringId::kNone ? 0U : 1U};
+}
+
 /// A small file is written before a thread would have started.
 unsigned threads_for(const FileContents& contents, const WriterOptions& options) {
   constexpr size_t kFewClasses = 200;
@@ -132,6 +136,7 @@ std::vector<uint32_t> Writer::assign_indices(const FileContents& contents,
   std::ranges::copy(index_.ids(IndexKind::kString), std::back_inserter(startup_strings));
   index_.add(contents.classes.subspan(contents.startup_classes));
   index_.add(strings);
+  index_.add(note_of(contents));
   index_.sort(threads_for(contents, options_));
   return startup_strings;
 }
@@ -154,7 +159,10 @@ ByteBuffer Writer::write_container(std::span<const FileContents> sections, timin
   std::vector<StringId> strings;
   timing.time("Assign indices", [&] {
     index_.clear();
-    for (const FileContents& contents : sections) index_.add(contents.classes);
+    for (const FileContents& contents : sections) {
+      index_.add(contents.classes);
+      index_.add(note_of(contents));
+    }
     index_.add(options_.markers);
     for (const uint32_t id : index_.ids(IndexKind::kString)) strings.push_back(StringId{id});
   });

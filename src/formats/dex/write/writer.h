@@ -14,6 +14,8 @@ struct FileContents {
   std::span<const CollectedClass> classes;
   /// This many at the front are start-up classes, whose strings lead too.
   size_t startup_classes = 0;
+  /// A string that no code uses and that, unlike the markers, only this file has; or kNone.
+  StringId note{};
 };
 
 struct WriterOptions {

@@ -1,0 +1,119 @@
+#include "compiler/driver/reports/reports.h"
+
+// EVP would initialise all of OpenSSL.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/sha.h>
+
+#include "compiler/driver/output/class_lists.h"
+#include "compiler/driver/output/output_guard.h"
+#include "compiler/driver/reports/mapping_output.h"
+#include "formats/dex/model/descriptors.h"
+#include "formats/dex/model/mutf8.h"
+#include "support/error.h"
+#include "support/files/overwriting.h"
+#include "support/text.h"
+
+namespace dexlab::compiler {
+namespace {
+
+std::string main_dex_list(const Compilation& compilation) {
+  std::vector<dex::TypeId> types;
+  for (const size_t position : compilation.main_dex_classes) {
+    types.push_back(compilation.classes[position].cls->type);
+  }
+  std::ranges::sort(types,
+                    [&](dex::TypeId a, dex::TypeId b) { return compilation.symbols.less(a, b); });
+  std::string text;
+  for (const dex::TypeId type : types) {
+    text += dex::mutf8_to_utf8(dex::internal_name(compilation.symbols[type])) + ".class\n";
+  }
+  return text;
+}
+
+/// Whether the file is text from which `parse` gets at least one item.
+template <auto kParse>
+bool parses(const std::string& path) {
+  if (is_binary(beginning_of_replaced(path))) return false;
+  try {
+    return !kParse(read_text_file(path), path).empty();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool begins_with(const std::string& path, std::string_view text) {
+  return beginning_of_replaced(path).starts_with(text);
+}
+
+constexpr ReportKind kArtProfile = {"--art-profile", "a profile", parses<parse_profile>};
+constexpr ReportKind kMainDexList = {"--main-dex-list-output", "a main-dex list",
+                                     parses<parse_main_dex_list>};
+/// R8's mapping is the only key to a released app's stack traces, so that is not replaced.
+constexpr ReportKind kMapping = {
+    "--pg-map-output", "a mapping of D8 or dexlab-d8", [](const std::string& path) {
+      return begins_with(path, "# compiler: dexlab-d8") || begins_with(path, "# compiler: D8");
+    }};
+constexpr ReportKind kPartitionMap = {
+    "--partition-map-output", "a partitioned mapping",
+    [](const std::string& path) { return is_archive_with(path, kPartitionMetadata); }};
+constexpr ReportKind kBuildMetadata = {
+    "--build-metadata-output", "build metadata",
+    [](const std::string& path) { return begins_with(path, R"({"dexFiles":)"); }};
+constexpr ReportKind kDesugarGraph = {
+    "--desugar-graph-output", "a desugaring graph",
+    [](const std::string& path) { return begins_with(path, R"({"dependencies":{)"); }};
+
+}  // namespace
+
+void make_reports(Compilation& compilation) {
+  const Options& options = compilation.options;
+  Reports& reports = compilation.result.reports;
+  if (!options.art_profiles.empty()) reports.art_profiles = rewrite_art_profiles(compilation);
+  if (options.main_dex_list_output) reports.main_dex_list = main_dex_list(compilation);
+  if (!options.writes_mapping()) return;
+  const OutputMapping mapping = map_output(compilation);
+  compilation.mapping_id = mapping.id;
+  if (options.mapping_output) reports.mapping = mapping.header + mapping.body();
+  if (options.partition_map_output) reports.partition_map = partition(mapping);
+}
+
+void stage_reports(const Compilation& compilation, StagedFiles& staged) {
+  const auto stage = [&](const std::optional<Destination>& destination, const ReportKind& kind,
+                         Bytes content) {
+    if (!destination || destination->is_memory) return;
+    check_replaceable(compilation, destination->path, kind);
+    staged.add(destination->path, content);
+  };
+  const Options& options = compilation.options;
+  const Reports& reports = compilation.result.reports;
+  for (size_t i = 0; i < options.art_profiles.size(); ++i) {
+    stage(options.art_profiles[i].output, kArtProfile, as_bytes(reports.art_profiles[i]));
+  }
+  stage(options.main_dex_list_output, kMainDexList, as_bytes(reports.main_dex_list));
+  stage(options.mapping_output, kMapping, as_bytes(reports.mapping));
+  stage(options.partition_map_output, kPartitionMap, reports.partition_map.bytes());
+  stage(options.build_metadata_output, kBuildMetadata, as_bytes(reports.build_metadata));
+  if (options.desugar_graph_output && !options.desugar_graph_output->is_memory) {
+    stage(options.desugar_graph_output, kDesugarGraph,
+          as_bytes(desugar_graph_json(reports.desugar_graph)));
+  }
+}
+
+std::string descriptor_of(const dex::Symbols& symbols, dex::ProtoId proto) {
+  std::string text = "(";
+  for (const dex::TypeId type : symbols.parameters(proto)) text += symbols[type];
+  return text.append(")").append(symbols[symbols[proto].return_type]);
+}
+
+std::string sha256_of(Bytes bytes) {
+  SHA256_CTX context;
+  SHA256_Init(&context);
+  SHA256_Update(&context, bytes.data(), bytes.size());
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256_Final(digest.data(), &context);
+  std::string text;
+  for (const unsigned byte : digest) text += fmt::format("{:02x}", byte);
+  return text;
+}
+
+}  // namespace dexlab::compiler
