@@ -25,12 +25,12 @@ DeflatedEntry Deflater::deflate(Bytes content) {
 }
 
 void ZipWriter::add(std::string_view name, Bytes content, Method method) {
-  if (method == Method::kDeflated) return add(name, deflater_.deflate(content));
+  if (method == Method::kDeflated) return add_deflated(name, deflater_.deflate(content));
   append(name, content, content.size(), libdeflate_crc32(0, content.data(), content.size()),
          method);
 }
 
-void ZipWriter::add(std::string_view name, const DeflatedEntry& entry) {
+void ZipWriter::add_deflated(std::string_view name, const DeflatedEntry& entry) {
   append(name, as_bytes(entry.data), entry.size, entry.crc, Method::kDeflated);
 }
 

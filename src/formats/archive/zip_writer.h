@@ -34,7 +34,7 @@ class ZipWriter {
 
   /// Stored entries are aligned to 4 bytes, so that DEX can be mapped straight from the archive.
   void add(std::string_view name, Bytes content, Method method = Method::kStored);
-  void add(std::string_view name, const DeflatedEntry& entry);
+  void add_deflated(std::string_view name, const DeflatedEntry& entry);
 
   /// The archive; with zip64 records if there are 65,535 entries or more.
   ByteBuffer finish();

@@ -73,7 +73,7 @@ class FileSink {
     if (form_ == Form::kMemory) return std::move(held_);
     if (form_ == Form::kArchive) {
       ZipWriter zip;
-      for (size_t i = 0; i < held_.size(); ++i) zip.add(held_[i].name, deflated_[i]);
+      for (size_t i = 0; i < held_.size(); ++i) zip.add_deflated(held_[i].name, deflated_[i]);
       staged_.add(path_, zip.finish().bytes());
       return {};
     }

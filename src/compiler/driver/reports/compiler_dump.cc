@@ -52,11 +52,11 @@ class JarBuilder {
     for (size_t i = 0; i < entries.size(); ++i) {
       const auto& [name, entry] = entries[i];
       if (resources[i].kind == Resource::Kind::kDex) {
-        zip.add(fmt::format("classes{}.dex", dex_files_++), entry);
+        zip.add_deflated(fmt::format("classes{}.dex", dex_files_++), entry);
       } else if (const unsigned earlier = counts[name]++; earlier != 0) {
-        zip.add(fmt::format("{}.{}.dup", name, earlier), entry);
+        zip.add_deflated(fmt::format("{}.{}.dup", name, earlier), entry);
       } else {
-        zip.add(name, entry);
+        zip.add_deflated(name, entry);
       }
     }
     return zip.finish();
