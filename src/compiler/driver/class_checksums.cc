@@ -76,7 +76,8 @@ bool can_have_checksums(const Compilation& compilation) {
     return !item.checksum && item.role != ProgramClass::Role::kGlobal;
   });
   if (!compilation.options.checksums) {
-    return lacking == classes.end() && compilation.class_files.empty() &&
+    return compilation.options.debug && lacking == classes.end() &&
+           compilation.class_files.empty() &&
            std::ranges::any_of(classes, [](const ProgramClass& item) { return !!item.checksum; });
   }
   if (lacking != classes.end()) {

@@ -26,8 +26,8 @@ class ClassChecksums {
 
 int64_t checksum_of_class_file(Bytes bytes);
 
-/// Whether the output gets checksums: the options ask for them, or all the inputs have them. Throws
-/// an Error if they are asked for and a DEX input lacks them.
+/// Whether the output gets checksums: the options ask for them, or it is a debug merge of inputs
+/// that all have them. Throws an Error if they are asked for and a DEX input lacks them.
 bool can_have_checksums(const Compilation& compilation);
 
 /// The string for a file of these classes; kNone if the output has no checksums.

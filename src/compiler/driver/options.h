@@ -85,7 +85,7 @@ struct Options {
   /// The output is part of Android itself, and so has every method that it was compiled against.
   bool platform_build = false;
   bool verbose_synthetic_names = false;
-  /// Each class gets a checksum. A merge keeps those of its inputs even without this.
+  /// Each class gets a checksum. A debug merge keeps those of its inputs even without this.
   bool checksums = false;
   bool optimize_for_linear_alloc = false;
   std::vector<desugar::AssertionRule> assertions;

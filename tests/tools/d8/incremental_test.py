@@ -69,6 +69,12 @@ class Checksums(SampleCase):
             again = self.dex(self.write("again.dex", merged))
             self.assertEqual(checksums(again), checksums(merged))
 
+    def test_release_merge_keeps_them_only_on_request(self):
+        self.write("a.dex", self.dex("--checksums", self.save(ClassFile("A"))))
+        self.assertEqual(list(checksums(self.dex("--release", "--checksums", "a.dex"))), ["A"])
+        merged = self.dex("--release", "a.dex")
+        self.assertEqual((checksums(merged), claims_checksums(merged)), ({}, False))
+
     def test_input_without_them(self):
         self.write("with.dex", self.dex("--checksums", self.save(ClassFile("A"))))
         self.write("without.dex", self.dex_of(ClassFile("B")))
@@ -91,7 +97,8 @@ class Checksums(SampleCase):
         self.d8_with_checksums("--min-api", 21, "--globals", "ours.globals", "--output", "all.zip",
                                "ours.zip")
         merged = dex_in("all.zip")
-        self.assertIn(RECORD_TAG, merged.classes())
+        # D8 gives RecordTag this name in a merge, whichever compiler made it.
+        self.assertIn("java/lang/Record", merged.classes())
         self.assertLessEqual(checksums(dex_in("ours.zip")).items(), checksums(merged).items())
 
     @needs_d8

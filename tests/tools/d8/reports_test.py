@@ -32,13 +32,16 @@ class ArtProfile(SampleCase):
             self.rewritten("PHLapp/Main;-><init>()V+Lapp/Main;", "Lapp/Gone;", "[[Lapp/Main;", "[I",
                            "HLapp/Main;->gone()V", "SLjava/lang/String;->length()I", "Lapp/Main;",
                            "SLapp/Main;-><init>()V"),
-            ["HSPLapp/Main;-><init>()V", "Lapp/Main;", "SLjava/lang/String;->length()I"])
+            ["Lapp/Main;", "HSPLapp/Main;-><init>()V", "Ljava/lang/String;",
+             "SLjava/lang/String;->length()I"])
 
     def test_default_method_passes_to_its_companion_and_forwarders(self):
         self.assertEqual(self.rewritten("HLapp/Greeter;->greet()Ljava/lang/String;"), [
+            "Lapp/Greeter;",
             "HLapp/Greeter;->greet()Ljava/lang/String;",
             "Lapp/Greeter$-CC;",
             "HLapp/Greeter$-CC;->$default$greet(Lapp/Greeter;)Ljava/lang/String;",
+            "Lapp/Main;",
             "HLapp/Main;->greet()Ljava/lang/String;"])
 
     def test_static_method_moves_and_its_backport_is_added(self):
@@ -50,11 +53,11 @@ class ArtProfile(SampleCase):
                 "SPLdexlab/-$#;->repeat(Ljava/lang/String;I)Ljava/lang/String;"])
 
     def test_lambda_runs_if_its_body_does(self):
-        made = ["SLapp/Main;->hot()Ljava/lang/Runnable;", "Lapp/Main$-0;",
+        made = ["Lapp/Main;", "SLapp/Main;->hot()Ljava/lang/Runnable;", "Lapp/Main$-0;",
                 "SLapp/Main$-0;-><init>(Lapp/Main;)V"]
-        self.assertEqual(self.rewritten(made[0]), made)
+        self.assertEqual(self.rewritten(made[1]), made)
         self.assertEqual(
-            self.rewritten(made[0], "HLapp/Main;->lambda$hot$0()V", flags=["--release"]),
+            self.rewritten(made[1], "HLapp/Main;->lambda$hot$0()V", flags=["--release"]),
             [*made, "HLapp/Main$-0;->run()V", "HLapp/Main;->lambda$hot$0(Lapp/Main;)V"])
 
     def test_reference_to_a_virtual_method_runs_where_it_is_made(self):
@@ -62,8 +65,9 @@ class ArtProfile(SampleCase):
         self.assertIn("HLapp/-$#;->get()Ljava/lang/Object;", self.rewritten(rule))
 
     def test_bridge_and_record_superclass(self):
-        self.assertEqual(self.rewritten("HLapp/Main$Inner;->peek()I", "Lapp/Pair;")[2:], [
-            "HLapp/Main;->-$$Nest$fgetsecret(Lapp/Main;)I", "Lcom/android/tools/r8/RecordTag;"])
+        self.assertEqual(self.rewritten("HLapp/Main$Inner;->peek()I", "Lapp/Pair;")[3:], [
+            "Lapp/Main;", "HLapp/Main;->-$$Nest$fgetsecret(Lapp/Main;)I",
+            "Lcom/android/tools/r8/RecordTag;"])
 
     def test_merge_keeps_a_profile_of_its_inputs(self):
         rules = self.rewritten("HLapp/Greeter;->greet()Ljava/lang/String;")

@@ -105,8 +105,11 @@ class ProfileRewriter {
         for (auto next = first; next != last; ++next) add_method(next->second, rule.flags);
       }
       if (!exists(item)) continue;
+      add_class(item.type);
+      kept.push_back({item.type});
+      if (item.method == MethodId::kNone) continue;
+      add_method(item.method, rule.flags);
       kept.push_back(item);
-      item.method == MethodId::kNone ? add_class(item.type) : add_method(item.method, rule.flags);
     }
     for (const auto& [id, targets] : output_.dispatched) {
       for (const MethodId target : targets) {
@@ -175,6 +178,7 @@ class ProfileRewriter {
   }
 
   void add_method(MethodId id, uint8_t flags) {
+    add_class(symbols_[id].holder);
     const auto [place, is_new] = methods_.try_emplace(id, flags);
     if (is_new || (flags & ~place->second) != 0) unfollowed_.push_back(id);
     place->second |= flags;
