@@ -54,6 +54,7 @@ void add_run(Store& store, const Json& json) {
                       .url = about.value("url", ""),
                       .version = about.value("version", "")};
   store.add_commits({&commit, 1});
+  if (json.at("results").empty()) return;  // The commit was not measured.
   const int64_t run = store.add_run({.commit = commit.hash,
                                      .toolchain = json.value("toolchain", "dexlab-d8"),
                                      .machine = json.value("machine", "builder"),

@@ -42,6 +42,14 @@ pageTest('an old address opens, and becomes one that names commits', async (page
   assert.equal(parameters(page).commit, `${hashOf(1)}@branch:fix`);
 });
 
+pageTest('an old address that lists marks among the metrics keeps them', async (page) => {
+  const pressed = page.locator('.chip-rows [aria-pressed=true]');
+  await openApp(page, { show: ['wall_time', 'variance'] });
+  await expectTexts(pressed, ['dexlab-d8', 'Runtime', 'Runtime variance']);
+  await button(page, 'CPU time').click();
+  await expectTexts(pressed, ['dexlab-d8', 'Runtime', 'CPU time', 'Runtime variance']);
+});
+
 pageTest('a commit that the address names and the history lacks is pointed out', async (page) => {
   await openApp(page, { first: 'gone' });
   await expectTexts(page.locator('p.failure'), /“gone” was not measured here/);

@@ -1,29 +1,41 @@
 // The chart's controls for what is drawn.
 
 import assert from 'node:assert/strict';
-import { button, eventually, expectTexts, open, pageTest, region } from './harness.js';
-import { AWKWARD_NAMES, EVENTS, hashOf, LAST } from './history.js';
+import {
+  button,
+  eventually,
+  expectTexts,
+  mainPathTest,
+  open,
+  pageTest,
+  region,
+} from './harness.js';
+import { AWKWARD_NAMES, EVENTS, commit, hashOf, LAST, size } from './history.js';
 import { columnAt, expectLabels, expectLegend, expectPanels, expectRange } from './plots.js';
 import { expectTooltip, inkBetween, openApp } from './plots.js';
+import { addRuns, serve } from './programs.js';
 
 const checkbox = (page, name) => page.getByRole('checkbox', { name, exact: true });
 const sum = (counts) => counts.reduce((a, b) => a + b);
 
-pageTest('checkboxes choose benchmarks, and a parent chooses its sub-benchmarks', async (page) => {
-  await openApp(page);
-  await checkbox(page, 'Lib').click();
-  await expectLegend(page, ['App', 'LibDex', 'LibMerge']);
-  await checkbox(page, 'LibDex').click();
-  await expectLegend(page, ['App', 'LibMerge']);
-  assert.ok(await checkbox(page, 'Lib').evaluate((box) => box.indeterminate));
-  await expectTexts(page.locator('.sidebar .chosen label'), ['App', 'LibMerge']);
+mainPathTest(
+  'checkboxes choose benchmarks, and a parent chooses its sub-benchmarks',
+  async (page) => {
+    await openApp(page);
+    await checkbox(page, 'Lib').click();
+    await expectLegend(page, ['App', 'LibDex', 'LibMerge']);
+    await checkbox(page, 'LibDex').click();
+    await expectLegend(page, ['App', 'LibMerge']);
+    assert.ok(await checkbox(page, 'Lib').evaluate((box) => box.indeterminate));
+    await expectTexts(page.locator('.sidebar .chosen label'), ['App', 'LibMerge']);
 
-  await button(page, 'Only Parser').click();
-  await expectPanels(page, ['score']);
-  await expectTexts(page.locator('.panel > header > .muted'), /ops\/s · higher is better/);
-  await checkbox(page, 'Parser').click();
-  await expectTexts(page.locator('.empty'), ['Choose a benchmark to chart.']);
-});
+    await button(page, 'Only Parser').click();
+    await expectPanels(page, ['score']);
+    await expectTexts(page.locator('.panel > header > .muted'), /ops\/s · higher is better/);
+    await checkbox(page, 'Parser').click();
+    await expectTexts(page.locator('.empty'), ['Choose a benchmark to chart.']);
+  },
+);
 
 pageTest('the filter narrows the list of benchmarks', async (page) => {
   await openApp(page);
@@ -222,4 +234,50 @@ pageTest('the URL holds the whole view, and Back undoes a change', async (page) 
   await expectRange(page, [LAST - 149, LAST]);
   await page.goBack();
   await expectRange(page, [LAST - 74, LAST]);
+});
+
+pageTest('a ticked benchmark is drawn, whatever toolchain and metrics are pinned', async (page) => {
+  await openApp(page, { toolchain: 'd8', show: 'wall_time' });
+  await checkbox(page, 'Parser').click();
+  await expectPanels(page, ['Runtime', 'score']);
+
+  await openApp(page, { benchmark: ['App', 'LibDex'], toolchain: 'd8' });
+  await expectTexts(page.locator('.caution'), /^LibDex is not drawn, .* only with dexlab-d8/);
+  await button(page, 'Draw it').click();
+  await expectLegend(page, ['App · d8', 'App · dexlab-d8', 'LibDex · dexlab-d8']);
+});
+
+pageTest('after a mark is toggled, the panels still follow the benchmarks', async (page) => {
+  await openApp(page, { benchmark: 'LibDex' });
+  await button(page, 'Runtime variance').click();
+  await eventually(() => button(page, 'Runtime variance').getAttribute('aria-pressed'), 'true');
+  await checkbox(page, 'App').click();
+  await expectPanels(page, ['Runtime', 'DEX size']);
+  await button(page, 'Only Parser').click();
+  await expectPanels(page, ['score']);
+});
+
+pageTest('the first visible commit keeps its label, also at the start of a page', async (page) => {
+  await openApp(page, { from: EVENTS.classAdded, to: EVENTS.classAdded + 3 });
+  await expectLabels(page, 'DEX size', ['▲ +1.20%']);
+  await openApp(page, { from: EVENTS.slower, to: EVENTS.slower + 3 });
+  await expectLabels(page, 'Runtime', /^▲ \+(19|20)\.\d%$/);
+});
+
+pageTest('lines that change at once each have a label, and none covers another', async (page) => {
+  const runs = [0, 1, 2].map((number) => ({
+    commit: commit(number),
+    results: [1, 2, 3].map((percent) => ({
+      benchmark: `B${percent}`,
+      metrics: [size('dex_size', number === 0 ? 900 : 1000 + (number - 1) * percent)],
+    })),
+  }));
+  await open(page, 'chart', { benchmark: '*' }, await serve(await addRuns('at-once.db', runs)));
+  const growths = ['▲ +0.30%', '▲ +0.20%', '▲ +0.10%'];
+  await expectLabels(page, 'DEX size', [...Array(3).fill('▲ +11.1%'), ...growths]);
+  const tops = await page
+    .locator('.plot-label')
+    .evaluateAll((all) => all.map((one) => one.offsetTop));
+  const [top, middle, bottom] = tops.slice(0, 3).sort((a, b) => a - b);
+  assert.ok(middle - top >= 17 && bottom - middle >= 17, tops.join());
 });

@@ -1,7 +1,7 @@
 // The chart's range, and pointing at it with the mouse and the keyboard.
 
 import assert from 'node:assert/strict';
-import { button, eventually, expectTexts, pageTest, tooltip } from './harness.js';
+import { button, eventually, expectTexts, mainPathTest, pageTest, tooltip } from './harness.js';
 import { EVENTS, LAST, short } from './history.js';
 import { columnAt, expectPanels, expectRange, expectTooltip, openApp } from './plots.js';
 
@@ -39,13 +39,40 @@ pageTest('a range in the URL is kept within the history', async (page) => {
   }
 });
 
-pageTest('dragging zooms, and does not open a commit', async (page) => {
+mainPathTest('dragging zooms, and does not open a commit', async (page) => {
   await openApp(page, { from: 100, to: 119 });
   await page.mouse.move(...(await columnAt(page, 'DEX size', 4.5, 20)));
   await page.mouse.down();
   await page.mouse.move(...(await columnAt(page, 'DEX size', 12.5, 20)), { steps: 3 });
   await page.mouse.up();
   await expectRange(page, [105, 112]);
+});
+
+mainPathTest('a drag that leaves the plot zooms to where it ends', async (page) => {
+  for (const [end, range] of [
+    [async () => [(await columnAt(page, 'Runtime', 15.5, 20))[0], 5], [110, 115]],
+    [() => [5, 5], [100, 109]],
+  ]) {
+    await openApp(page, { from: 100, to: 119 });
+    await expectRange(page, [100, 119]);
+    await page.mouse.move(...(await columnAt(page, 'Runtime', 9.5, 20)));
+    await page.mouse.down();
+    await page.mouse.move(...(await end()), { steps: 3 });
+    await page.mouse.up();
+    await expectRange(page, range);
+  }
+});
+
+mainPathTest('a click that moves a little is still a click', async (page) => {
+  for (const pixels of [1, 9]) {
+    await openApp(page, { from: 10, to: 12 });
+    const [x, y] = await columnAt(page, 'Runtime', 1, 3);
+    await page.mouse.move(x, y);
+    await page.mouse.down();
+    await page.mouse.move(x + pixels, y + 1);
+    await page.mouse.up();
+    await expectTexts(page.locator('h1'), ['Change 11']);
+  }
 });
 
 pageTest('the first chart reads only the latest pages', async (page) => {
@@ -56,7 +83,7 @@ pageTest('the first chart reads only the latest pages', async (page) => {
   assert.deepEqual([...pages].filter(Boolean).sort(), ['1', '2']);
 });
 
-pageTest('the tooltip describes the commit', async (page) => {
+mainPathTest('the tooltip describes the commit', async (page) => {
   const { shrunk } = EVENTS;
   await openApp(page, { from: shrunk - 1, to: shrunk + 1 });
   await expectTooltip(page, 'DEX size', 1, 3, {

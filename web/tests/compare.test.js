@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { button, eventually, expectTexts, link, open, pageTest, rows, tooltip } from './harness.js';
-import { sampleHistory } from './harness.js';
-import { EVENTS, hashOf, short } from './history.js';
+import { mainPathTest, sampleHistory } from './harness.js';
+import { EVENTS, hashOf, LAST, short } from './history.js';
 import { dexlab } from './programs.js';
 
 const openCommit = (page, name, parameters = {}) =>
@@ -12,7 +12,7 @@ const expectPicked = (page, name, title) =>
 const metric = (page, name) => rows(page, 'Metrics').filter({ hasText: name });
 const frame = (page, title) => page.locator('.frame', { hasText: title });
 
-pageTest('a commit is compared with its baseline, with intervals', async (page) => {
+mainPathTest('a commit is compared with its baseline, with intervals', async (page) => {
   await openCommit(page, EVENTS.slower);
   await expectPicked(page, 'Base', `Change ${EVENTS.slower - 1}`);
   await expectTexts(metric(page, 'Runtime').locator('td.worse'), /ms,▲ \+(19|20)\.\d%$/);
@@ -57,24 +57,52 @@ pageTest('the intervals agree with those of dexlab compare', async (page) => {
   }
 });
 
-pageTest('any commit can be picked, by mouse or keyboard, and the two swapped', async (page) => {
+mainPathTest(
+  'any commit can be picked, by mouse or keyboard, and the two swapped',
+  async (page) => {
+    await openCommit(page, EVENTS.classAdded);
+    await picker(page, 'Base').fill('1.2.0');
+    await page.getByRole('option').filter({ hasText: 'Change 100' }).click();
+    await expectTexts(metric(page, 'DEX size'), /▲ \+1\.25%/);
+
+    await button(page, 'Swap base and commit').click();
+    await expectTexts(metric(page, 'DEX size'), /▼ −1\.23%/);
+    await button(page, 'Use the baseline').click();
+    await expectPicked(page, 'Base', 'Change 99');
+
+    await picker(page, 'Commit').fill('feature');
+    await page.keyboard.press('Escape');
+    await expectPicked(page, 'Commit', 'Change 100');
+    await picker(page, 'Commit').fill('feature');
+    await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('Enter');
+    await expectTexts(page.locator('h1'), ['Branch 1']);
+  },
+);
+
+pageTest('an exact title comes first, and a hash matches only by its start', async (page) => {
+  const options = page.getByRole('option').locator('> span:not(.badge)');
   await openCommit(page, EVENTS.classAdded);
-  await picker(page, 'Base').fill('1.2.0');
-  await page.getByRole('option').filter({ hasText: 'Change 100' }).click();
-  await expectTexts(metric(page, 'DEX size'), /▲ \+1\.25%/);
+  await picker(page, 'Base').fill('change 12');
+  await expectTexts(options, /^Change 12,Change 129,/);
+  await picker(page, 'Base').fill(hashOf(7).slice(0, 6).toUpperCase());
+  await expectTexts(options, ['Change 7']);
+  await picker(page, 'Base').fill(`${short(7)}  Change 7`);
+  await expectTexts(options, ['Change 7']);
+  await picker(page, 'Base').fill(hashOf(7).slice(3, 12));
+  await expectTexts(page.getByRole('listbox'), ['No commit matches.']);
+});
 
-  await button(page, 'Swap base and commit').click();
-  await expectTexts(metric(page, 'DEX size'), /▼ −1\.23%/);
-  await button(page, 'Use the baseline').click();
-  await expectPicked(page, 'Base', 'Change 99');
-
-  await picker(page, 'Commit').fill('feature');
-  await page.keyboard.press('Escape');
-  await expectPicked(page, 'Commit', 'Change 100');
-  await picker(page, 'Commit').fill('feature');
-  await page.keyboard.press('ArrowDown');
-  await page.keyboard.press('Enter');
-  await expectTexts(page.locator('h1'), ['Branch 1']);
+pageTest('choosing a benchmark that failed keeps the base', async (page) => {
+  await openCommit(page, EVENTS.failed, { benchmark: 'Parser' });
+  await page.locator('.result', { hasText: 'failed' }).click();
+  await expectTexts(page.locator('section.card p'), [
+    'failed',
+    `It last passed at ${short(EVENTS.failed - 1)} Change ${EVENTS.failed - 1}`,
+  ]);
+  await expectPicked(page, 'Base', `Change ${EVENTS.failed - 1}`);
+  await openCommit(page, LAST, { benchmark: 'Broken' });
+  await expectPicked(page, 'Base', `Change ${LAST - 1}`);
 });
 
 pageTest('a comparison that cannot be made says why', async (page) => {
@@ -91,7 +119,7 @@ pageTest('a comparison that cannot be made says why', async (page) => {
   await expectTexts(notes, /“nothing” does not name one commit/);
 });
 
-pageTest('the flame graph colours what moved, and zooms', async (page) => {
+mainPathTest('the flame graph colours what moved, and zooms', async (page) => {
   const redness = (title) =>
     frame(page, title).evaluate((element) => {
       const [red, , blue] = getComputedStyle(element).backgroundColor.match(/[\d.]+/g);

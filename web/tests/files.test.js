@@ -9,7 +9,7 @@ import { homedir } from 'node:os';
 import { extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { button, expectTexts, link, open, pageTest, region, rows } from './harness.js';
-import { sampleHistory } from './harness.js';
+import { mainPathTest, sampleHistory } from './harness.js';
 import { EVENTS, hashOf } from './history.js';
 import { expectLabels } from './plots.js';
 import { dexlab, scratch } from './programs.js';
@@ -34,10 +34,10 @@ async function hostFolder(folder) {
   return `http://127.0.0.1:${host.address().port}`;
 }
 
-pageTest('the static site has every view, in any folder of a plain web host', async (page) => {
+mainPathTest('the static site has every view, in any folder of a plain web host', async (page) => {
   dexlab('export', '--db', sampleHistory, '--format', 'site', '--output', 'host/team/perf');
   await page.goto(`${await hostFolder(join(scratch, 'host'))}/team/perf/index.html`);
-  await link(region(page, 'Regressions'), 'Why').first().click();
+  await link(region(page, 'Regressions'), 'Why').last().click();
   await expectTexts(rows(page, 'Sizes'), /^com\.example\.ui\.Wizard \+12,000 added/);
   await link(page.locator('main'), 'Chart').click();
   await expectLabels(page, 'Runtime', /^▲ \+(19|20)\.\d%$/);
@@ -60,25 +60,45 @@ pageTest(
     assert.equal(await coloured.count(), 2);
 
     await open(page, 'compare', { commit: hashOf(EVENTS.failed), benchmark: 'App' }, { url });
-    await expectTexts(page.locator('section.card :is(p, pre)'), ['failed']);
+    await expectTexts(page.locator('section.card :is(p, pre)'), /^failed,It last passed at [^,]*$/);
   },
 );
 
+const figure = (page, label) => page.locator('.figure', { hasText: label });
+
+/** Returns what the command printed. */
 async function openWritten(page, ...command) {
-  dexlab(...command, '--html', 'sizes.html');
+  const printed = dexlab(...command, '--html', 'sizes.html');
   await page.goto(pathToFileURL(join(scratch, 'sizes.html')).href);
+  return printed;
 }
 
 pageTest(
   'size --html shows every byte, down to methods',
   async (page) => {
     await openWritten(page, 'size', apks[1], '--by', 'method');
-    await expectTexts(page.locator('.figure').first(), /7,203,764 bytes$/);
+    await expectTexts(figure(page, 'DEX size'), /7,203,764 bytes$/);
     await button(page, 'Methods').click();
     await page.getByLabel('Search names').fill('appium.settings.Settings onCreate');
     await expectTexts(
       rows(page, 'Sizes').first(),
       /^io\.appium\.settings\.Settings\.onCreate\(android/,
+    );
+
+    const printed = dexlab(
+      'size',
+      apks[1],
+      '--by',
+      'method',
+      '--filter',
+      'settings.Settings#onCreate',
+    );
+    await page.getByLabel('Search names').fill('');
+    await button(page, 'Packages').click();
+    await page.getByLabel('Search names').fill(/.*#onCreate\(.*/.exec(printed)[0]);
+    await expectTexts(
+      rows(page, 'Sizes'),
+      /^io\.appium\.settings\.Settings\.onCreate\(android\S* \S+ \S+ \S+ \S+$/,
     );
   },
   { skip },
@@ -113,15 +133,22 @@ pageTest(
   { skip },
 );
 
-pageTest(
-  'diff --html shows what changed',
+mainPathTest(
+  'diff --html shows what changed, and counts as the terminal does',
   async (page) => {
-    await openWritten(page, 'diff', ...apks);
+    const printed = await openWritten(page, 'diff', ...apks);
     await expectTexts(page.locator('h1'), /7\.0\.0.* → .*8\.0\.10/);
-    await expectTexts(page.locator('.figure').nth(2), /7,203,764 bytes$/);
-    await page.locator('.tile').first().press('Enter');
+    await expectTexts(figure(page, 'DEX size'), /7,203,764 bytes$/);
+    for (const level of ['Packages', 'Classes']) {
+      await button(page, level).click();
+      await expectTexts(page.locator('.tally'), [
+        new RegExp(`^${level}: .*`, 'm').exec(printed)[0],
+      ]);
+    }
+    await page.locator('.tile').first().waitFor();
+    await page.locator('.treemap').press('Enter');
     assert.ok((await page.locator('.breadcrumbs button').count()) > 1);
-    await page.goBack();
+    await page.evaluate(() => history.back());
     await expectTexts(page.locator('.breadcrumbs button'), ['All']);
   },
   { skip },

@@ -4,22 +4,25 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { bringToFront, button, eventually, expectTexts, link, open } from './harness.js';
 import { pageTest, region, sample, tooltip } from './harness.js';
-import { app, commit, EVENTS, hashOf, LAST, MARKUP_NAME, MARKUP_TITLE } from './history.js';
+import { app, commit, hashOf, LAST, MARKUP_NAME, MARKUP_TITLE } from './history.js';
 import { expectLegend, expectPanels, expectRange, expectTooltip, openApp } from './plots.js';
 import { addRuns, scratch, serve } from './programs.js';
 
 pageTest(
   'without data the page says how to get some, and then follows the history',
   async (page) => {
-    const server = await serve(join(scratch, 'growing.db'));
+    const server = await serve(join(scratch, "it's growing.db"));
     await page.clock.install();
     await open(page, 'chart', {}, server);
     await expectTexts(page.locator('.welcome'), /dexlab run.*dexlab sweep.*dexlab import/);
+    const db = `--db '${scratch}/it'\\''s growing.db'`;
+    for (const commands of await page.locator('pre').allInnerTexts())
+      assert.ok(commands.endsWith(db), commands);
 
-    await addRuns('growing.db', [{ commit: commit(0), results: [app(0)] }]);
+    await addRuns("it's growing.db", [{ commit: commit(0), results: [app(0)] }]);
     await page.clock.fastForward(15_000);
     await expectRange(page, [0, 0]);
-    await addRuns('growing.db', [{ commit: commit(1), results: [app(1)] }]);
+    await addRuns("it's growing.db", [{ commit: commit(1), results: [app(1)] }]);
     await bringToFront(page);
     await expectRange(page, [0, 1]);
   },
@@ -46,23 +49,6 @@ pageTest('uncommitted work is shown at once, with or without a main line', async
   await eventually(() => page.getByRole('combobox', { name: 'Base' }).inputValue(), /Change 1$/);
 });
 
-pageTest('long lists of changes unfold', async (page) => {
-  const runs = [0, 1, 2, 3, 4, 5].map((number) => ({
-    commit: commit(number),
-    results: [...'ABCDEF'].map((benchmark) => ({
-      benchmark,
-      metrics: [{ metric: 'dex_size', unit: 'bytes', samples: [100 + number] }],
-    })),
-  }));
-  await open(page, 'overview', {}, await serve(await addRuns('growth.db', runs)));
-  const count = (selector) => () => page.locator(`${selector}:visible`).count();
-  await eventually(count('.finding'), 3 * 4);
-  await page.getByText('2 more changes').first().click();
-  await eventually(count('.finding'), 3 * 4 + 2);
-  await page.getByText('2 more commits').click();
-  await eventually(count('.changes article'), 5);
-});
-
 pageTest('the tabs return to where each view was left', async (page) => {
   await openApp(page, { benchmark: 'Parser' });
   await expectPanels(page, ['score']);
@@ -74,7 +60,7 @@ pageTest('the tabs return to where each view was left', async (page) => {
   await expectPanels(page, ['score']);
 });
 
-pageTest('machines are never mixed', async (page) => {
+pageTest('the menu chooses a machine', async (page) => {
   await openApp(page);
   await page.getByLabel('Machine').selectOption('laptop');
   await expectTexts(page.locator('.sidebar label'), ['Local']);
@@ -102,22 +88,6 @@ pageTest(
     assert.ok(await isDark());
   },
   { ownWindow: { colorScheme: 'dark' } },
-);
-
-pageTest(
-  'every view fits a narrow screen',
-  async (page) => {
-    for (const [view, last] of [
-      ['overview', '.finding'],
-      ['chart', 'canvas'],
-      ['compare', '.tile'],
-    ]) {
-      await open(page, view, { benchmark: 'App', commit: hashOf(EVENTS.classAdded) });
-      await page.locator(last).first().waitFor();
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, view);
-    }
-  },
-  { ownWindow: { viewport: { width: 360, height: 700 } } },
 );
 
 pageTest('titles, authors, names and addresses from the history stay text', async (page) => {

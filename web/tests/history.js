@@ -46,7 +46,7 @@ export function commit(number, changes = {}) {
 }
 
 const time = (metric, samples, warmups) => ({ metric, unit: 'ns', samples, warmups });
-const size = (metric, ...samples) => ({ metric, unit: 'bytes', samples });
+export const size = (metric, ...samples) => ({ metric, unit: 'bytes', samples });
 const add = (...lists) => lists[0].map((_, i) => lists.reduce((sum, list) => sum + list[i], 0));
 
 function timed(milliseconds, ...names) {
@@ -55,6 +55,11 @@ function timed(milliseconds, ...names) {
     Math.round(milliseconds * MS * (1 + drift + 0.01 * jitter(...names, i))),
   );
 }
+
+/** A wall time with little noise. */
+export const steady = (milliseconds, ...names) => time('wall_time', timed(milliseconds, ...names));
+
+export const failure = { status: 'failed', message: 'exit status 3\nout of registers' };
 
 function appTiming(number, extra) {
   const pace = number < EVENTS.faster ? 1 / 0.85 : 1;
@@ -124,7 +129,6 @@ function others(number) {
 
 function mainResults(number) {
   if (EVENTS.skipped.includes(number)) return others(number);
-  const failure = { status: 'failed', message: 'exit status 3\nout of registers' };
   const results = [
     number === EVENTS.failed ? { benchmark: 'App', ...failure } : app(number),
     ...others(number),

@@ -1,4 +1,4 @@
-// Starts the programs that the tests and the benchmark need: dexlab, its server and Chromium.
+// Starts the programs that the tests and the benchmark need: dexlab, its server and browsers.
 
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -8,7 +8,7 @@ import { delimiter, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { chromium } from 'playwright-core';
+import playwright from 'playwright-core';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 const build = process.env.DEXLAB_BUILD_DIR ?? join(root, 'build/release');
@@ -60,12 +60,32 @@ export async function serve(history, ...options) {
   throw new Error('dexlab serve ended without printing its address');
 }
 
+function findBrowser(variable, ...names) {
+  const folders = process.env.PATH.split(delimiter);
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const path = process.env[variable] ?? onPath.find(existsSync);
+  if (!path) throw new Error(`put ${names[0]} on PATH, or name it in $${variable}`);
+  return path;
+}
+
+/** An ordinary Firefox, driven through WebDriver BiDi. It resolves no names, so it calls no one. */
+export function launchFirefox() {
+  return playwright._bidiFirefox.launch({
+    executablePath: findBrowser('FIREFOX', 'firefox-esr', 'firefox'),
+    firefoxUserPrefs: {
+      'network.dns.disabled': true,
+      'network.proxy.type': 0,
+      'network.trr.mode': 5,
+      'network.captive-portal-service.enabled': false,
+      'network.connectivity-service.enabled': false,
+    },
+    timeout: 300_000,
+  });
+}
+
 export function launchChromium() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error('put chromium on PATH, or name it in $CHROMIUM');
-  return chromium.launch({
-    executablePath,
+  return playwright.chromium.launch({
+    executablePath: findBrowser('CHROMIUM', 'chromium'),
     args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-sync'],
     timeout: 300_000,
   });

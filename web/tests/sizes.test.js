@@ -1,7 +1,16 @@
 // The treemap and its table.
 
 import assert from 'node:assert/strict';
-import { button, eventually, expectTexts, open, pageTest, rows, tooltip } from './harness.js';
+import {
+  button,
+  eventually,
+  expectTexts,
+  mainPathTest,
+  open,
+  pageTest,
+  rows,
+  tooltip,
+} from './harness.js';
 import { app, commit, EVENTS, hashOf } from './history.js';
 import { addRuns, serve } from './programs.js';
 
@@ -15,7 +24,7 @@ const openSizes = (page, parameters = {}) =>
 const names = (page) => rows(page, 'Sizes').locator('td:first-child');
 const tile = (page, name) => page.locator(`.tile[aria-label^="${name} "]`);
 
-pageTest('the size difference names classes, packages and sections', async (page) => {
+mainPathTest('the size difference names classes, packages and sections', async (page) => {
   await openSizes(page);
   await expectTexts(rows(page, 'Sizes'), [
     'com.example.ui.Wizard +12,000 added 0 12,000',
@@ -60,7 +69,7 @@ pageTest(
 pageTest('tiles, package names and breadcrumbs zoom, and the URL keeps the place', async (page) => {
   const crumbs = page.locator('.breadcrumbs button');
   await openSizes(page, { area: 'size' });
-  await tile(page, 'com.example').press('Enter');
+  await tile(page, 'com.example').click({ position: { x: 20, y: 8 } });
   await expectTexts(crumbs, ['All', 'com', 'example']);
   await tile(page, 'Cache').click();
   await page.reload();
@@ -97,4 +106,52 @@ pageTest('the table sorts by any column, and grows on request', async (page) => 
   await expectTexts(names(page).last(), ['p.C34']);
   await button(page, 'Show more (5 left)').click();
   await expectTexts(names(page).last(), ['p.C39']);
+  await button(page, 'Name').click();
+  await expectTexts(names(page).last(), ['p.C10']);
+  await button(page, 'Bytes').click();
+  await expectTexts(names(page).first(), ['p.C39']);
+  await button(page, 'Bytes').click();
+  await expectTexts(names(page).first(), ['p.C10']);
+});
+
+pageTest('changes sort from the largest growth, or from the largest shrinkage', async (page) => {
+  await openSizes(page);
+  await button(page, 'Change').click();
+  await expectTexts(page.locator('[aria-sort=descending]'), ['Change']);
+  await expectTexts(names(page), /Wizard,.*Client$/);
+  await button(page, 'Change').click();
+  await expectTexts(names(page), /Client,.*Wizard$/);
+  await expectTexts(page.locator('.map-legend'), /^Area is the DEX bytes that changed/);
+});
+
+mainPathTest(
+  'a search looks beyond the zoom and the list, and clearing it goes back',
+  async (page) => {
+    const search = page.getByLabel('Search names');
+    await openSizes(page, { zoom: 'com.example.ui.' });
+    await search.fill('  1,234  +12  org.library.Parser#parse(java.lang.String, int)');
+    await expectTexts(names(page), ['org.library.Parser']);
+    await search.fill('stringdata');
+    await expectTexts(names(page), ['StringData']);
+    await search.fill('');
+    await expectTexts(names(page), ['com.example.ui.Wizard']);
+
+    await openSizes(page, { zoom: 'com.example.ui.', search: 'example' });
+    await button(page, 'Show all matches').click();
+    await eventually(() => names(page).count(), 4);
+  },
+);
+
+pageTest('a row opens, and so does the tile of those that are too small to draw', async (page) => {
+  const small = Array.from({ length: 300 }, (_, i) => [`p.q.Small${i}`, 1 + (i % 7), 0]);
+  const classes = [['p.q.Large', 50_000, 0], ['r.Other', 90_000, 0], ...small];
+  const runs = [{ commit: commit(0), results: [{ ...app(0), classes }] }];
+  await open(page, 'compare', {}, await serve(await addRuns('small.db', runs)));
+  await tile(page, '300 more').click();
+  await expectTexts(page.locator('.breadcrumbs'), /^All\W*p\W*q without the 1 largest/);
+  await expectTexts(names(page).first(), ['p.q.Small104']);
+  await tile(page, 'Small0').waitFor();
+  await button(page, 'All').click();
+  await rows(page, 'Sizes').first().click();
+  await expectTexts(page.locator('.breadcrumbs button'), ['All', 'r']);
 });

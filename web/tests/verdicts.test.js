@@ -54,10 +54,12 @@ pageTest(
     for (const run of runs) run.results[0].digest = 'same';
     const busy = await serve(await addRuns('busy.db', runs));
     await open(page, 'compare', { commit: hashOf(SLOWER) }, busy);
-    await expectTexts(rows(page, 'Metrics'), /the machine’s doing/);
+    await expectTexts(rows(page, 'Metrics'), /the machine’s: same tool and inputs/);
     await expectTexts(page.locator('main .worse'), []);
     await open(page, 'overview', {}, busy);
     await expectTexts(region(page, 'Regressions'), /None in the latest/);
+    await page.getByText('Steps not blamed on a commit: 1 the machine’s').click();
+    await expectTexts(page.locator('.finding .badge'), ['the machine’s: same tool and inputs']);
   },
 );
 
@@ -74,4 +76,24 @@ pageTest('the differences of the phases sum to that of the whole', async (page) 
     .map((text) => parseFloat(text.replace('−', '-')) * scales[text.split(/\s/).at(-1)]);
   assert.ok(Math.abs(parts.reduce((sum, part) => sum + part) - whole) < 1, cells.join());
   await expectTexts(rows(page, 'Metrics').locator('td.worse').first(), [cells[0]]);
+});
+
+pageTest('a change is called unclear where the terminal calls it so', async (page) => {
+  const time = (metric, ...samples) => ({ metric, unit: 'ns', samples });
+  const runs = [0, 1].map((number) => ({
+    commit: commit(number),
+    results: [
+      {
+        benchmark: 'App',
+        metrics: [time('wall_time', 700, 1000 + number, 1300), time('cpu_time', 999, 1000, 1001)],
+      },
+    ],
+  }));
+  const vague = await addRuns('vague.db', runs);
+  const printed = dexlab('compare', hashOf(0), hashOf(1), '--db', vague);
+  assert.match(printed, /wall_time.*unclear/);
+  assert.doesNotMatch(printed, /cpu_time.*unclear/);
+  await open(page, 'compare', {}, await serve(vague));
+  await expectTexts(rows(page, 'Metrics').locator('.name'), ['Runtime unclear', 'CPU time']);
+  await expectTexts(page.locator('.result'), /unclear/);
 });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "lab/analysis/baseline_window.h"
 #include "lab/analysis/sizes.h"
 
 namespace dexlab::analysis {
@@ -106,11 +107,10 @@ std::optional<Point> RevisionReader::accepted_baseline(const Series& series, int
 }
 
 std::vector<Point> RevisionReader::baselines(const Series& series) {
-  constexpr size_t kWanted = 40;
   const std::vector<Series> group = group_of(series);
   std::vector<Point> points;
   // The main line may have moved far ahead of a branch, so look further back until there is enough.
-  for (size_t window = 2 * kWanted;; window *= 8) {
+  for (size_t window = 2 * kBaselinePoints;; window *= 8) {
     points = points_of(store_, group,
                        {.last_position = revision_.commit.position,
                         .latest_commits = window,
@@ -120,9 +120,9 @@ std::vector<Point> RevisionReader::baselines(const Series& series) {
     std::erase_if(points, [&](const Point& point) {
       return point.samples.empty() || !descends_from(point.position);
     });
-    if (exhausted || points.size() >= kWanted) break;
+    if (exhausted || points.size() >= kBaselinePoints) break;
   }
-  if (points.size() > kWanted) points.erase(points.begin(), points.end() - kWanted);
+  if (points.size() > kBaselinePoints) points.erase(points.begin(), points.end() - kBaselinePoints);
   if (auto accepted = accepted_baseline(series, points.empty() ? -1 : points.back().position)) {
     points.push_back(std::move(*accepted));
   }

@@ -23,6 +23,7 @@ struct RunRow {
   bool is_release;
   std::string branch;
   std::string toolchain;
+  bool is_borrowed = false;
 
   auto recency() const { return std::tuple(time, position, id); }
 };
@@ -33,19 +34,39 @@ SlotKind slot_kind(Line line, bool dirty) {
   return line == Line::kBranch ? SlotKind::kBranch : SlotKind::kTry;
 }
 
-/// By machine, in the order of the commits and then of time.
-std::map<std::string, std::vector<RunRow>> read_runs_by_machine(SQLite::Database& database) {
+using RunsByMachine = std::map<std::string, std::vector<RunRow>>;
+
+/// In the order of the commits and then of time.
+RunsByMachine read_runs_by_machine(SQLite::Database& database) {
   Query query(database,
               "SELECT machine, id, position, runs.time, line, dirty, version != '', branch, "
               "toolchain FROM runs JOIN commits ON hash = commit_hash "
               "ORDER BY position, runs.time, id");
-  std::map<std::string, std::vector<RunRow>> runs;
+  RunsByMachine runs;
   while (query.next()) {
     const SlotKind kind = slot_kind(from_name<Line>(query.text(4)), query.integer(5) != 0);
     runs[query.text(0)].push_back({query.integer(1), query.integer(2), query.integer(3), kind,
                                    query.integer(6) != 0,
                                    kind == SlotKind::kBranch ? query.text(7) : "", query.text(8)});
   }
+  return runs;
+}
+
+/// At each commit the machine's own runs come first, so that one of them names the slot.
+std::vector<RunRow> with_borrowed(const RunsByMachine& all, const std::string& machine,
+                                  const Loans& loans) {
+  std::vector<RunRow> runs = all.at(machine);
+  const auto lenders = loans.find(machine);
+  if (lenders == loans.end()) return runs;
+  for (const auto& [lender, toolchain] : lenders->second) {
+    const auto theirs = all.find(lender);
+    if (theirs == all.end()) continue;
+    for (const RunRow& run : theirs->second) {
+      if (run.kind != SlotKind::kMain || run.toolchain != toolchain) continue;
+      runs.emplace_back(run).is_borrowed = true;
+    }
+  }
+  std::ranges::stable_sort(runs, {}, &RunRow::position);
   return runs;
 }
 
@@ -74,7 +95,8 @@ void add_slots(std::span<const RunRow> runs, std::vector<Slot>& slots) {
     }
     const auto [open, is_new] = open_slots.try_emplace({run.kind, run.branch}, slots.size());
     if (is_new) slots.push_back({run.id, run.kind, run.branch, run.position});
-    slots[open->second].runs.push_back(run.id);
+    Slot& slot = slots[open->second];
+    (run.is_borrowed ? slot.borrowed : slot.runs).push_back(run.id);
   }
 }
 
@@ -130,16 +152,18 @@ std::string_view name_of(SlotKind kind) {
   return kNames.at(static_cast<size_t>(kind));
 }
 
-std::vector<Timeline> read_timelines(const Store& store) {
+std::vector<Timeline> read_timelines(const Store& store, const Loans& loans) {
   std::optional<Edges> edges;
   std::map<std::tuple<int64_t, int64_t, int64_t>, Timeline, std::greater<>> by_recency;
-  for (const auto& [machine, runs] : read_runs_by_machine(store.database())) {
-    const RunRow& newest = *std::ranges::max_element(runs, {}, &RunRow::recency);
+  const RunsByMachine all = read_runs_by_machine(store.database());
+  for (const auto& [machine, own] : all) {
+    const RunRow& newest = *std::ranges::max_element(own, {}, &RunRow::recency);
     Timeline& timeline = by_recency[newest.recency()];
-    timeline.id = std::ranges::min_element(runs, {}, &RunRow::id)->id;
+    timeline.id = std::ranges::min_element(own, {}, &RunRow::id)->id;
     timeline.machine = machine;
     timeline.machine_details = store.run(newest.id).machine_details;
 
+    const std::vector<RunRow> runs = with_borrowed(all, machine, loans);
     std::vector<Slot>& slots = timeline.slots;
     for (auto first = runs.begin(); first != runs.end();) {
       const auto end = std::ranges::upper_bound(runs, first->position, {}, &RunRow::position);
@@ -152,7 +176,9 @@ std::vector<Timeline> read_timelines(const Store& store) {
       if (!edges) edges = read_edges(store.database());
       follow_ancestors(slots, *edges);
     }
-    const auto holds_newest = [&](const Slot& slot) { return slot.runs.back() == newest.id; };
+    const auto holds_newest = [&](const Slot& slot) {
+      return !slot.runs.empty() && slot.runs.back() == newest.id;
+    };
     timeline.newest = std::ranges::find_if(slots, holds_newest) - slots.begin();
   }
   std::vector<Timeline> timelines;
@@ -201,18 +227,21 @@ std::vector<SlotValues> read_values(const Store& store, std::span<const Slot> sl
   return all;
 }
 
-std::vector<ToolchainResult> newest_results(const Store& store, const Slot& slot) {
-  std::map<std::pair<std::string, std::string>, Result> newest;
+std::vector<Outcome> newest_outcomes(const Store& store, const Slot& slot) {
+  Query query(store.database(),
+              "SELECT results.id, benchmark, toolchain, status, nondeterministic FROM results "
+              "JOIN runs ON runs.id = run_id WHERE run_id = ?");
+  std::map<std::pair<std::string, std::string>, Outcome> newest;
   for (const int64_t run : slot.runs) {
-    const std::string toolchain = store.run(run).toolchain;
-    for (Result& result : store.results(run)) {
-      Result& entry = newest[{result.benchmark, toolchain}];
-      entry = std::move(result);
+    for (query.with(run); query.next();) {
+      newest[{query.text(1), query.text(2)}] = {query.integer(0), query.text(1), query.text(2),
+                                                from_name<Status>(query.text(3)),
+                                                query.integer(4) != 0};
     }
   }
-  std::vector<ToolchainResult> results;
-  for (auto& [names, result] : newest) results.push_back({names.second, std::move(result)});
-  return results;
+  std::vector<Outcome> outcomes;
+  for (auto& [names, outcome] : newest) outcomes.push_back(std::move(outcome));
+  return outcomes;
 }
 
 std::optional<int64_t> breakdown_id(const Store& store, int64_t result_id) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "lab/history/store/store.h"
@@ -25,6 +26,8 @@ struct Slot {
   /// ancestor, and follows it.
   size_t index = 0;
   bool aside = false;
+  /// Other machines' runs of the commit, whose sizes hold here too. `runs` may then be empty.
+  std::vector<int64_t> borrowed;
 };
 
 struct Timeline {
@@ -37,8 +40,11 @@ struct Timeline {
   size_t newest = 0;           ///< The element of `slots` that holds the run made last.
 };
 
+/// For a machine, the other machines and toolchains whose runs on the main line it borrows.
+using Loans = std::map<std::string, std::set<std::pair<std::string, std::string>>>;
+
 /// The machine that was used last comes first.
-std::vector<Timeline> read_timelines(const Store& store);
+std::vector<Timeline> read_timelines(const Store& store, const Loans& loans = {});
 
 /// Differs whenever something in the history has changed.
 std::string read_revision(const Store& store);
@@ -61,13 +67,17 @@ struct SlotValues {
 std::vector<SlotValues> read_values(const Store& store, std::span<const Slot> slots,
                                     std::string_view benchmark, std::string_view toolchain);
 
-struct ToolchainResult {
+/// How a result ended.
+struct Outcome {
+  int64_t result_id = 0;
+  std::string benchmark;
   std::string toolchain;
-  Result result;
+  Status status = Status::kOk;
+  bool nondeterministic = false;
 };
 
-/// The newest result of each benchmark and toolchain in a slot, sorted by those.
-std::vector<ToolchainResult> newest_results(const Store& store, const Slot& slot);
+/// Of the newest result of each benchmark and toolchain in a slot, sorted by those.
+std::vector<Outcome> newest_outcomes(const Store& store, const Slot& slot);
 
 /// Results whose classes have the same sizes share a breakdown.
 std::optional<int64_t> breakdown_id(const Store& store, int64_t result_id);

@@ -9,11 +9,13 @@ Dashboard::Dashboard(std::filesystem::path history) : history_(std::move(history
 std::optional<File> Dashboard::read(std::string_view path) {
   if (std::optional<File> asset = read_asset(path)) return asset;
   if (!std::filesystem::exists(history_)) {
-    return path == kIndexPath ? std::optional(empty_index()) : std::nullopt;
+    return path == kIndexPath ? std::optional(empty_index(history_)) : std::nullopt;
   }
   // A connection for each request lets them run side by side, and follows a replaced file.
   const history::Store store = history::Store::open_read_only(history_);
-  return read_path(store, *current_catalog(store), path);
+  const std::shared_ptr<const Catalog> catalog = current_catalog(store);
+  if (path == kIndexPath && catalog->machines.empty()) return empty_index(history_);
+  return read_path(store, *catalog, path);
 }
 
 std::shared_ptr<const Catalog> Dashboard::current_catalog(const history::Store& store) {

@@ -6,7 +6,9 @@
 #include <charconv>
 
 #include "lab/server/assets.h"
-#include "lab/server/data.h"
+#include "lab/server/data/breakdown_files.h"
+#include "lab/server/data/result_data.h"
+#include "lab/server/data/verdicts.h"
 #include "support/hash.h"
 
 namespace dexlab::server {
@@ -55,42 +57,44 @@ class Path {
   std::string_view rest_;
 };
 
-std::optional<Json> page_data(const history::Store& store, const Machine& machine, const Line& line,
-                              Path path) {
+std::optional<Json> page_data(const Source& source, const Line& line, Path path) {
+  const std::vector<Subject>& subjects = source.machine.subjects;
   const int64_t page = path.take_number("/");
   if (page < 0 || static_cast<size_t>(page) >= line.page_count()) return std::nullopt;
-  if (path.is("commits.json")) return slots_json(store, line.page(page));
-  const auto subject = std::ranges::find(machine.subjects, path.file_number(), &Subject::id);
-  if (subject == machine.subjects.end()) return std::nullopt;
-  return values_json(store, line.page(page), *subject);
+  if (path.is("commits.json")) return slots_json(source.store, line.page(page));
+  const auto subject = std::ranges::find(subjects, path.file_number(), &Subject::id);
+  if (subject == subjects.end()) return std::nullopt;
+  return values_json(source, line.page(page), *subject);
 }
 
-std::optional<Json> machine_data(const history::Store& store, const Machine& machine, Path path) {
-  const std::vector<history::Slot>& slots = machine.timeline.slots;
-  if (path.is("overview.json")) return overview_json(store, machine);
-  if (path.is("changes.json")) return changes_json(store, machine);
-  if (path.is("commits.json")) return slots_json(store, slots);
+std::optional<Json> steps_data(const Source& source, int64_t series) {
+  for (const Subject& subject : source.machine.subjects) {
+    for (const Metric& metric : subject.metrics) {
+      if (metric.series().id == series && has_steps(metric)) return steps_json(source, metric);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Json> machine_data(const Source& source, Path path) {
+  const Machine& machine = source.machine;
+  if (path.is("overview.json")) return overview_json(source);
+  if (path.is("changes.json")) return changes_json(source);
+  if (path.is("commits.json")) return slots_json(source.store, machine.timeline.slots);
   if (path.take("results/")) {
-    const auto slot = std::ranges::find(slots, path.file_number(), &history::Slot::id);
-    if (slot == slots.end()) return std::nullopt;
-    return results_json(store, machine, *slot);
+    const history::Slot* slot = machine.find_slot(path.file_number());
+    if (slot == nullptr) return std::nullopt;
+    return ResultFiles(source).read(*slot);
   }
   if (path.take("verdicts/")) {
-    const auto base = std::ranges::find(slots, path.take_number("/"), &history::Slot::id);
-    const auto slot = std::ranges::find(slots, path.file_number(), &history::Slot::id);
-    if (base == slots.end() || slot == slots.end()) return std::nullopt;
-    return verdicts_json(store, machine, *base, *slot);
+    const history::Slot* base = machine.find_slot(path.take_number("/"));
+    const history::Slot* slot = machine.find_slot(path.file_number());
+    if (base == nullptr || slot == nullptr) return std::nullopt;
+    return verdicts_json(source, *base, *slot);
   }
-  if (path.take("steps/")) {
-    const int64_t id = path.file_number();
-    for (const Subject& subject : machine.subjects) {
-      const auto series = std::ranges::find(subject.series, id, &history::Series::id);
-      if (series != subject.series.end()) return steps_json(store, *series);
-    }
-    return std::nullopt;
-  }
+  if (path.take("steps/")) return steps_data(source, path.file_number());
   for (const Line& line : machine.lines()) {
-    if (path.take(fmt::format("{}/", line.name))) return page_data(store, machine, line, path);
+    if (path.take(fmt::format("{}/", line.name))) return page_data(source, line, path);
   }
   return std::nullopt;
 }
@@ -101,35 +105,14 @@ std::optional<Json> data(const history::Store& store, const Catalog& catalog, Pa
     for (const Asset& asset : kAssets) index["assets"].push_back(digest_of(asset.content()));
     return index;
   }
-  if (path.take("data/classes/")) {
-    const int64_t id = path.file_number();
-    if (id >= 1 && id <= last_breakdown_id(store)) return classes_json(store, id);
-  } else if (path.take("data/machines/")) {
+  if (path.take("data/classes/")) return catalog.breakdowns->read(store, path.file_number());
+  if (path.take("data/machines/")) {
     const int64_t id = path.take_number("/");
     for (const Machine& machine : catalog.machines) {
-      if (machine.timeline.id == id) return machine_data(store, machine, path);
+      if (machine.timeline.id == id) return machine_data({store, catalog, machine}, path);
     }
   }
   return std::nullopt;
-}
-
-void add_machine_paths(const Machine& machine, std::vector<std::string>& paths) {
-  const auto add = [&](const std::string& name) {
-    paths.push_back(fmt::format("data/machines/{}/{}.json", machine.timeline.id, name));
-  };
-  for (const char* name : {"overview", "changes", "commits"}) add(name);
-  for (const history::Slot& slot : machine.timeline.slots) add(fmt::format("results/{}", slot.id));
-  for (const Subject& subject : machine.subjects) {
-    for (const history::Series& series : subject.series) add(fmt::format("steps/{}", series.id));
-  }
-  for (const Line& line : machine.lines()) {
-    for (size_t page = 0; page < line.page_count(); ++page) {
-      add(fmt::format("{}/{}/commits", line.name, page));
-      for (const Subject& subject : machine.subjects) {
-        add(fmt::format("{}/{}/{}", line.name, page, subject.id()));
-      }
-    }
-  }
 }
 
 }  // namespace
@@ -155,8 +138,11 @@ std::optional<Json> read_data(const history::Store& store, const Catalog& catalo
   return data(store, catalog, Path(path));
 }
 
-File empty_index() {
-  const Json index = {{"revision", ""}, {"page_size", kPageSize}, {"machines", Json::array()}};
+File empty_index(const std::filesystem::path& history) {
+  const Json index = {{"revision", ""},
+                      {"page_size", kPageSize},
+                      {"machines", Json::array()},
+                      {"history", std::filesystem::absolute(history).lexically_normal().string()}};
   return {kJsonType, json_text(index)};
 }
 
@@ -164,15 +150,6 @@ std::optional<File> read_path(const history::Store& store, const Catalog& catalo
                               std::string_view path) {
   const std::optional<Json> json = read_data(store, catalog, path);
   return json ? File{kJsonType, json_text(*json)} : read_asset(path);
-}
-
-std::vector<std::string> data_paths(const history::Store& store, const Catalog& catalog) {
-  std::vector<std::string> paths;
-  for (const Machine& machine : catalog.machines) add_machine_paths(machine, paths);
-  for (int64_t id = last_breakdown_id(store); id >= 1; --id) {
-    paths.push_back(fmt::format("data/classes/{}.json", id));
-  }
-  return paths;
 }
 
 }  // namespace dexlab::server

@@ -2,6 +2,7 @@
 // is all of them written to disk.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,14 +28,11 @@ std::vector<std::string_view> asset_paths();
 /// The index lists this for each asset, so that a later export knows them as its own.
 std::string digest_of(std::string_view content);
 
-/// What kIndexPath holds while there is no history.
-File empty_index();
+/// What kIndexPath holds while the history is missing or has no runs. It says where to store some.
+File empty_index(const std::filesystem::path& history);
 
 /// Paths have no leading slash.
 std::optional<File> read_path(const history::Store& store, const Catalog& catalog,
                               std::string_view path);
-
-/// The data files of a static site, apart from kIndexPath.
-std::vector<std::string> data_paths(const history::Store& store, const Catalog& catalog);
 
 }  // namespace dexlab::server

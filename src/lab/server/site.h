@@ -12,10 +12,15 @@ struct SiteOptions {
   bool with_private_details = false;
 };
 
-/// Writes into `folder`, which is created if need be, and returns the number of files. Files of an
-/// earlier export are replaced one by one, or removed if they are stale. If any other file is in
-/// the way, it throws before it writes anything.
-size_t write_site(const history::Store& store, const std::filesystem::path& folder,
-                  const SiteOptions& options = {});
+struct SiteSummary {
+  size_t files = 0;
+  size_t made = 0;  ///< The others were kept from an earlier export.
+};
+
+/// Writes into `folder`, which is created if need be. Files of an earlier export are kept if their
+/// sources are unchanged, and otherwise replaced one by one, or removed if they are stale. If any
+/// other file is in the way, it throws before it writes anything.
+SiteSummary write_site(const history::Store& store, const std::filesystem::path& folder,
+                       const SiteOptions& options = {});
 
 }  // namespace dexlab::server

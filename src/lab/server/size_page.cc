@@ -31,6 +31,7 @@ Json rows_json(const std::vector<SizeRow>& rows) {
     if (!row.member.empty()) json["member"] = row.member;
     if (row.before != 0) json["before"] = row.before;
     if (row.shared != 0) json["shared"] = row.shared;
+    if (row.shared_before != 0) json["shared_before"] = row.shared_before;
   }
   return all;
 }

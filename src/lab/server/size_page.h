@@ -16,6 +16,7 @@ struct SizeRow {
   int64_t before = 0;  ///< In the old build, if there is one.
   int64_t after = 0;
   int64_t shared = 0;  ///< The part of `after` that other classes use too.
+  int64_t shared_before = 0;
 };
 
 struct SizePage {

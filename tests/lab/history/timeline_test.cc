@@ -83,8 +83,23 @@ TEST_F(TimelineTest, RepeatedRunsPoolTheirSamplesNewestFirst) {
   const std::vector<SlotValues> values = read_values(store, timeline.slots, "App", "d8");
   ASSERT_EQ(values.size(), 1U);
   EXPECT_THAT(values[0].series.at(1).measured, ElementsAre(3, 1, 2));
-  EXPECT_THAT(newest_results(store, timeline.slots[0]).at(0).result.measurements.at(0).samples,
-              ElementsAre(3));
+  EXPECT_EQ(newest_outcomes(store, timeline.slots[0]).at(0).result_id, 3);
+}
+
+TEST_F(TimelineTest, AMachineBorrowsOnlyTheMainLineOfItsLenders) {
+  commit("a", 1);
+  commit("b", 2, {"a"});
+  measure({.commit = "a", .toolchain = "d8", .machine = "other"});
+  measure({.commit = "a", .toolchain = "r8", .machine = "other"});
+  measure({.commit = "b", .toolchain = "d8", .machine = "other", .line = Line::kTry});
+  measure({.commit = "b", .toolchain = "d8", .machine = "other"});
+  measure({.commit = "b", .toolchain = "d8", .machine = "own"});
+  const Timeline timeline = read_timelines(store, {{"own", {{"other", "d8"}}}}).at(0);
+  ASSERT_EQ(timeline.slots.size(), 2U);
+  EXPECT_TRUE(timeline.slots[0].runs.empty());
+  EXPECT_THAT(timeline.slots[0].borrowed, ElementsAre(1));
+  EXPECT_EQ(timeline.slots[1].id, 5);
+  EXPECT_THAT(timeline.slots[1].borrowed, ElementsAre(4));
 }
 
 TEST_F(TimelineTest, TheMachineUsedLastComesFirst) {

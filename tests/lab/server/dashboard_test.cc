@@ -34,6 +34,7 @@ class DashboardTest : public ::testing::Test {
 
 TEST_F(DashboardTest, FollowsAHistoryThatAppearsOrIsReplaced) {
   EXPECT_THAT(index(), HasSubstr(R"("machines":[])"));
+  EXPECT_THAT(index(), HasSubstr(history.string()));
   EXPECT_FALSE(fs::exists(history));
   measure("a", "First");
   EXPECT_THAT(index(), HasSubstr("First"));
@@ -64,12 +65,13 @@ TEST_F(DashboardTest, TheSiteIsWhatTheServerSends) {
   measure("a");
   measure("b", "../a b");
   const fs::path site = folder / "site";
-  const size_t written = write_site(history::Store::open(history), site);
+  const size_t written = write_site(history::Store::open(history), site).files;
 
   size_t found = 0;
   for (const fs::path& path : fs::recursive_directory_iterator(site)) {
     if (fs::is_directory(path)) continue;
     ++found;
+    if (path.filename() == "stamps.json") continue;
     const std::optional<File> served = dashboard.read(path.lexically_relative(site).string());
     ASSERT_TRUE(served) << path;
     std::string content = read_file(path);

@@ -71,8 +71,8 @@ TEST_F(SiteTest, RemovesItsStaleFilesAndNoOthers) {
 }
 
 TEST_F(SiteTest, ReplacesNoFileThatItDidNotWrite) {
-  for (const char* name :
-       {"index.html", "dashboard.js", "data/index.json", "data/classes/1.json"}) {
+  for (const char* name : {"index.html", "dashboard.js", "data/index.json", "data/stamps.json",
+                           "data/classes/1.json"}) {
     fs::remove_all(site);
     write_file(site / name, "{}");
     EXPECT_THAT([&] { write_site(store, site); }, ThrowsMessage<Error>(HasSubstr(name)));

@@ -1,6 +1,7 @@
-// Form controls. Each takes its state and reports changes; none keeps state of its own.
+// Form controls. Each takes its state and reports changes; only folds keep state of their own.
 
 import { type Child, h } from './dom';
+import { withScrollHints } from './scrolling';
 
 export type Options<T extends string> = readonly (readonly [value: T, label: string])[];
 
@@ -38,6 +39,45 @@ export function toggle(
 ): HTMLElement {
   const attributes = { 'aria-pressed': pressed };
   return h('button', { class: 'chip', key, attributes, onclick: onToggle }, content);
+}
+
+/** Without `action` it is disabled, but keeps the focus, which a disabled button would drop. */
+export function actionButton(
+  label: string,
+  content: Child,
+  action: (() => void) | undefined,
+  classes?: string,
+): HTMLElement {
+  const title = content === label ? undefined : label;
+  const attributes = { 'aria-label': label, title, 'aria-disabled': action === undefined };
+  return h(
+    'button',
+    { class: classes, key: label, attributes, onclick: () => action?.() },
+    content,
+  );
+}
+
+/** A button that looks like a link. */
+export function textButton(key: string, text: string, onclick: () => void): HTMLElement {
+  return h('button', { class: 'plain text-button', key, onclick }, text);
+}
+
+const openFolds = new Set<string>();
+
+/** Content behind a summary. It stays open, by its key, for as long as the page does. */
+export function fold(key: string, summary: Child, content: Child): HTMLElement {
+  // The toggle event comes later, and could come after the next drawing.
+  const onclick = (): void => {
+    if (details.open) openFolds.delete(key);
+    else openFolds.add(key);
+  };
+  const details = h(
+    'details',
+    { attributes: { open: openFolds.has(key) } },
+    h('summary', { key: `fold:${key}`, onclick }, summary),
+    content,
+  );
+  return details;
 }
 
 export function dropdown(
@@ -81,14 +121,17 @@ export function searchBox(
 /** A test for names that hold every word of `query`, in any case. */
 export function matcher(query: string): (name: string) => boolean {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  return (name) => words.every((word) => name.toLowerCase().includes(word));
+  return (name) => {
+    const lowered = name.toLowerCase();
+    return words.every((word) => lowered.includes(word));
+  };
 }
 
 /** A table that scrolls sideways on a narrow screen. */
 export function table(label: string, headers: Child, rows: Child): HTMLElement {
-  return h(
+  const frame = h(
     'div',
-    { class: 'table-frame' },
+    { class: 'table-frame', key: `table:${label}` },
     h(
       'table',
       { attributes: { 'aria-label': label } },
@@ -96,6 +139,7 @@ export function table(label: string, headers: Child, rows: Child): HTMLElement {
       h('tbody', {}, rows),
     ),
   );
+  return withScrollHints(frame);
 }
 
 /** The class of the cells that a narrow screen does without. */

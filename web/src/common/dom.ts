@@ -63,7 +63,7 @@ export function svg(tag: string, attributes: Attributes, ...children: Child[]): 
 
 /** A long name that wraps between its parts rather than inside one. */
 export function wrappable(name: string): Child {
-  return name.split(/(?<=[./])/).map((part, i) => [i > 0 && h('wbr'), part]);
+  return name.split(/(?<=[./(,])/).map((part, i) => [i > 0 && h('wbr'), part]);
 }
 
 /** A line drawing on a grid of 16 by 16. */
@@ -73,23 +73,6 @@ export function icon(path: string): SVGElement {
     { class: 'icon', viewBox: '0 0 16 16', 'aria-hidden': true },
     svg('path', { d: path }),
   );
-}
-
-/** Replaces the content of `parent`; keyed elements keep their focus and scroll position. */
-export function redraw(parent: HTMLElement, ...children: Child[]): void {
-  const keyed = (): Map<string | undefined, HTMLElement> =>
-    new Map([...parent.querySelectorAll<HTMLElement>('[data-key]')].map((e) => [e.dataset.key, e]));
-  const before = [...keyed()].map(([key, element]) => ({
-    key,
-    focused: element === document.activeElement,
-    top: element.scrollTop,
-  }));
-  fill(parent, children);
-  const after = keyed();
-  for (const { key, focused, top } of before) {
-    if (top > 0) after.get(key)?.scrollTo({ top });
-    if (focused) after.get(key)?.focus({ preventScroll: true });
-  }
 }
 
 /** Calls `draw` once `element` is on the page, and again whenever its size changes. */

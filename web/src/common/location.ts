@@ -9,9 +9,13 @@ export class Place {
     private readonly parameters = new URLSearchParams(),
   ) {}
 
-  static current(): Place {
-    const [view = '', ...query] = location.hash.slice(1).split('?');
+  static of(hash: string): Place {
+    const [view = '', ...query] = hash.slice(1).split('?');
     return new Place(view, new URLSearchParams(query.join('?')));
+  }
+
+  static current(): Place {
+    return Place.of(location.hash);
   }
 
   get(name: string): string | undefined {

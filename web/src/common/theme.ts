@@ -21,14 +21,17 @@ function storeTheme(theme: string): void {
   }
 }
 
+/** Sent to the window, for what is painted on a canvas. */
+export const THEME_CHANGE = 'themechange';
+
 /** Applies the theme and returns the button that switches it. */
-export function themeSwitch(onChange?: () => void): HTMLElement {
+export function themeSwitch(): HTMLElement {
   const root = document.documentElement;
   const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
   const preferred = (): string => storedTheme() ?? (systemIsDark.matches ? 'dark' : 'light');
   const apply = (theme: string): void => {
     root.dataset.theme = theme;
-    onChange?.();
+    dispatchEvent(new Event(THEME_CHANGE));
   };
   root.dataset.theme = preferred();
   systemIsDark.addEventListener('change', () => {
@@ -69,8 +72,8 @@ export function themeValue(variable: string): string {
 /** A fill that is neutral for no change, and deepens to red for growth or green for shrinkage. */
 export function changeFill(before: number, after: number): string {
   const share = Math.abs(after - before) / Math.max(before, after, Number.MIN_VALUE);
-  // The root spreads out the small changes, which are the common ones.
-  const strength = Math.round(100 * Math.sqrt(share));
+  // The root spreads out the small changes, which are the common ones, and the least has a tint.
+  const strength = share === 0 ? 0 : Math.round(12 + 88 * Math.sqrt(share));
   const tint = after > before ? '--grown' : '--shrunk';
   return `color-mix(in srgb, var(${tint}) ${strength}%, var(--unchanged))`;
 }

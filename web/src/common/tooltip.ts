@@ -1,4 +1,4 @@
-// The one floating box that describes what the pointer or the keyboard is on.
+// The one floating box that describes what the pointer, a finger or the keyboard is on.
 
 import { type Child, fill, h } from './dom';
 
@@ -9,10 +9,22 @@ const box = h('div', {
   class: 'tooltip',
   attributes: { role: 'tooltip', 'aria-live': 'polite', hidden: true },
 });
+let described: Element | undefined;
+let lastWasTouch = false;
+
+/** Whether a finger made the latest click. It cannot hover, so its first tap only describes. */
+export function isTap(): boolean {
+  return lastWasTouch;
+}
+
+export function isDescribed(element: Element): boolean {
+  return described === element;
+}
 
 /** Shows `content` beside a point of the viewport, on whichever side it fits. */
-export function showTooltip(x: number, y: number, content: Child): void {
+export function showTooltip(owner: Element, x: number, y: number, content: Child): void {
   if (!box.isConnected) document.body.append(box);
+  described = owner;
   fill(box, content);
   box.hidden = false;
   const beside = (at: number, size: number, room: number): number =>
@@ -23,20 +35,45 @@ export function showTooltip(x: number, y: number, content: Child): void {
 }
 
 export function hideTooltip(): void {
+  described = undefined;
   box.hidden = true;
 }
 
-export function withTooltip<T extends HTMLElement>(element: T, content: () => Child): T {
-  element.addEventListener('pointermove', (event) => {
-    showTooltip(event.clientX, event.clientY, content());
+export function showTooltipAt(element: Element, content: Child): void {
+  const { left, top, height } = element.getBoundingClientRect();
+  showTooltip(element, left, top + Math.min(height, 20), content);
+}
+
+export function hint(...text: Child[]): HTMLElement {
+  return h('p', { class: 'hint' }, text);
+}
+
+/** `opens` says whether a click on the element does anything. */
+export function withTooltip<T extends HTMLElement>(
+  element: T,
+  content: () => Child,
+  opens = true,
+): T {
+  element.addEventListener('pointermove', ({ pointerType, clientX, clientY }) => {
+    if (pointerType !== 'touch') showTooltip(element, clientX, clientY, content());
+  });
+  element.addEventListener('pointerleave', ({ pointerType }) => {
+    if (pointerType !== 'touch') hideTooltip();
   });
   element.addEventListener('focus', () => {
-    const { left, top, height } = element.getBoundingClientRect();
-    if (element.matches(':focus-visible')) showTooltip(left, top + Math.min(height, 20), content());
+    if (element.matches(':focus-visible')) showTooltipAt(element, content());
   });
-  for (const event of ['pointerleave', 'blur', 'click']) {
-    element.addEventListener(event, hideTooltip);
-  }
+  element.addEventListener('blur', hideTooltip);
+  const onClick = (event: MouseEvent): void => {
+    if (isTap() && !isDescribed(element)) {
+      event.stopImmediatePropagation();
+      const text = [content(), opens && hint('Tap again to open')];
+      showTooltip(element, event.clientX, event.clientY, text);
+    } else if (opens) {
+      hideTooltip();
+    }
+  };
+  element.addEventListener('click', onClick, { capture: true });
   return element;
 }
 
@@ -48,3 +85,16 @@ export function facts(rows: readonly (readonly [string, Child] | false)[]): HTML
     rows.map((row) => row && [h('dt', {}, row[0]), h('dd', {}, row[1])]),
   );
 }
+
+addEventListener(
+  'pointerdown',
+  ({ pointerType, target }) => {
+    lastWasTouch = pointerType === 'touch';
+    if (lastWasTouch && !described?.contains(target as Node)) hideTooltip();
+  },
+  { capture: true },
+);
+addEventListener('keydown', () => (lastWasTouch = false), { capture: true });
+addEventListener('scroll', () => {
+  if (lastWasTouch) hideTooltip();
+});

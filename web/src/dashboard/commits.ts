@@ -2,13 +2,13 @@
 
 import { type Child, h } from '../common/dom';
 import { formatMoment } from '../common/format';
-import type { Slot } from './api';
+import type { Commit, Slot } from './api';
 
 export function shortHash(hash: string): string {
   return /^[0-9a-f]{40,}$/.test(hash) ? hash.slice(0, 10) : hash;
 }
 
-export function titleOf(slot: Slot): string {
+export function titleOf(slot: Commit): string {
   return slot.title || shortHash(slot.hash);
 }
 
@@ -31,12 +31,16 @@ export function findSlot(slots: readonly Slot[], reference: string): Slot | unde
   return found.find((slot) => slot.kind === 'main') ?? found.at(-1);
 }
 
+export function unknownCommit(name: string): string {
+  return `“${name}” does not name one commit that was measured on this machine.`;
+}
+
 /** Imported files choose the address, so only web addresses are followed. */
-export function commitUrl(slot: Slot): string | undefined {
+export function commitUrl(slot: Commit): string | undefined {
   return /^https?:\/\//i.test(slot.url) ? slot.url : undefined;
 }
 
-export function hashLink(slot: Slot): HTMLElement {
+export function hashLink(slot: Commit): HTMLElement {
   const href = commitUrl(slot);
   const attributes = { href, target: '_blank', rel: 'noreferrer' };
   const hash = shortHash(slot.hash);

@@ -1,13 +1,15 @@
 // What every view is drawn from.
 
-import { type Child, h } from '../common/dom';
+import type { Child } from '../common/dom';
 import { type Changes, Place } from '../common/location';
-import type { Index, Machine, Subject } from './api';
+import type { Index, Machine, Series, Subject } from './api';
 
 export interface Context {
   index: Index;
   machine: Machine;
   place: Place;
+  /** Reports a failed request. The view is drawn again by itself until all its requests succeed. */
+  retry: (error: unknown) => undefined;
 }
 
 export type View = (context: Context) => Promise<Child>;
@@ -32,18 +34,15 @@ export function nameAmong(all: readonly Named[], { benchmark, toolchain }: Named
   return needsToolchain ? `${benchmark} · ${toolchain}` : benchmark;
 }
 
-export function errorNote(error: unknown): HTMLElement {
-  const cause = error instanceof Error ? error.message : String(error);
-  return h(
-    'div',
-    { class: 'card failure', attributes: { role: 'alert' } },
-    h('h2', {}, 'The results could not be loaded'),
-    h('p', {}, cause),
-    location.protocol === 'file:' &&
-      h(
-        'p',
-        {},
-        'Browsers do not let a page read local files. Open this folder through a web server.',
-      ),
+export function machineName({ index }: Context, id: number): string {
+  return index.machines.find((machine) => machine.id === id)?.name ?? 'another machine';
+}
+
+/** By the ids of the series. */
+export function ownersOfSeries({
+  subjects,
+}: Machine): Map<number, { subject: Subject; series: Series }> {
+  return new Map(
+    subjects.flatMap((subject) => subject.series.map((series) => [series.id, { subject, series }])),
   );
 }

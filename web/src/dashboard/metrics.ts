@@ -1,8 +1,10 @@
-// What the metrics of src/history/metrics.h are called, and in which order they are shown.
+// What the metrics of src/lab/history/metrics.h are called, and in which order they are shown.
 
 export const WALL_TIME = 'wall_time';
 export const DEX_SIZE = 'dex_size';
+const DOWNLOAD_SIZE = 'app.download';
 const SECTION_PREFIX = 'section.';
+const OWNER_PREFIX = 'owner.';
 
 const LABELS = new Map([
   [WALL_TIME, 'Runtime'],
@@ -23,6 +25,14 @@ const LABELS = new Map([
   ['oat_size', 'OAT size'],
   ['resource_size', 'Resource size'],
   ['output_size', 'Output size'],
+  [DOWNLOAD_SIZE, 'Download size'],
+  ['app.stored', 'App, stored'],
+  ['app.uncompressed', 'App, uncompressed'],
+  ['app.code', 'App’s code'],
+  ['app.resources', 'App’s resources'],
+  ['app.native_libraries', 'App’s native libraries'],
+  ['app.assets', 'App’s assets'],
+  ['app.other', 'App’s other files'],
 ]);
 const ORDER = [...LABELS.keys()];
 
@@ -34,7 +44,20 @@ export function sectionName(metric: string): string {
   return metric.slice(SECTION_PREFIX.length);
 }
 
+export function isAppSize(metric: string): boolean {
+  return metric.startsWith('app.');
+}
+
+export function isOwner(metric: string): boolean {
+  return metric.startsWith(OWNER_PREFIX);
+}
+
+export function ownerName(metric: string): string {
+  return metric.slice(OWNER_PREFIX.length);
+}
+
 export function metricLabel(metric: string): string {
+  if (isOwner(metric)) return `Owned by ${ownerName(metric)}`;
   return LABELS.get(metric) ?? (isSection(metric) ? `${sectionName(metric)} section` : metric);
 }
 
@@ -45,8 +68,8 @@ export function inMetricOrder<T extends { metric: string }>(items: readonly T[])
   return [...items].sort((a, b) => rank(a) - rank(b) || a.metric.localeCompare(b.metric));
 }
 
-/** Runtime and DEX size, or the first metric where there is neither. */
+/** Runtime, DEX size and download size, or the first metric where there is none of those. */
 export function headlines<T extends { metric: string }>(items: readonly T[]): T[] {
-  const usual = items.filter(({ metric }) => metric === WALL_TIME || metric === DEX_SIZE);
+  const usual = items.filter(({ metric }) => [WALL_TIME, DEX_SIZE, DOWNLOAD_SIZE].includes(metric));
   return usual.length > 0 ? inMetricOrder(usual) : items.slice(0, 1);
 }

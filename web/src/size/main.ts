@@ -2,13 +2,16 @@
 
 import '../common/base.css';
 import './size.css';
-import { type Child, fill, h } from '../common/dom';
+import { type Child, h } from '../common/dom';
 import { formatCount, formatDifference, formatGrowth, formatValue, toneOf } from '../common/format';
+import { redraw } from '../common/redraw';
 import { themeSwitch } from '../common/theme';
-import { buildTree, isClass, type SizeData, sumBy } from './tree';
+import { levelsOf, partsAt, type SizeData, tally } from './levels';
+import { isLabel } from './naming';
+import { type SizeRow, total } from './tree';
 import { sizeView } from './view';
 
-/** Written by src/server/size_page.cc. */
+/** Written by src/lab/server/size_page.cc. */
 interface SizePage extends SizeData {
   name: string;
   old_name: string;
@@ -24,35 +27,36 @@ function figure(label: string, value: string, detail: string, tone = ''): HTMLEl
   );
 }
 
-function summary(page: SizePage): Child {
-  const { before, after } = buildTree(page.sections.length > 0 ? page.sections : page.classes, '');
-  const total = (label: string, bytes: number): HTMLElement =>
-    figure(label, formatValue(bytes, 'bytes'), `${formatCount(bytes)} bytes`);
-  const classes = sumBy(
-    page.classes.filter((row) => isClass(row.name)),
-    (row) => row.name,
-  );
-  if (!page.compared)
-    return [total('DEX size', after), figure('Classes', formatCount(classes.length), '')];
-
-  const changed = classes.filter((node) => node.churn > 0);
-  const added = changed.filter((node) => node.before === 0).length;
-  const removed = changed.filter((node) => node.after === 0).length;
+function bytesFigure(label: string, rows: readonly SizeRow[], compared: boolean): Child {
+  if (rows.length === 0) return undefined;
+  const { before, after } = total(rows);
+  if (!compared) return figure(label, formatValue(after, 'bytes'), `${formatCount(after)} bytes`);
   const growth = after - before;
+  return figure(
+    label,
+    `${formatDifference(growth, 'bytes')} (${formatGrowth(before, after)})`,
+    `${formatCount(before)} → ${formatCount(after)} bytes`,
+    toneOf(growth),
+  );
+}
+
+function classFigure(page: SizePage): Child {
+  const level = levelsOf(page).find(({ id }) => id === 'class');
+  if (!level) return undefined;
+  if (page.compared) {
+    const { changed, text } = tally(level);
+    return figure('Classes changed', formatCount(changed), text);
+  }
+  const names = new Set(level.rows.map(({ name }) => name).filter((name) => !isLabel(name)));
+  return figure('Classes', formatCount(names.size), '');
+}
+
+function summary(page: SizePage): Child {
+  const { compared, classes, sections } = page;
   return [
-    figure(
-      'Change',
-      formatDifference(growth, 'bytes'),
-      formatGrowth(before, after),
-      toneOf(growth),
-    ),
-    total('Before', before),
-    total('After', after),
-    figure(
-      'Classes changed',
-      formatCount(changed.length),
-      `${formatCount(added)} added, ${formatCount(removed)} removed`,
-    ),
+    bytesFigure('App size', partsAt(page, 'entry'), compared),
+    bytesFigure('DEX size', sections.length > 0 ? sections : classes, compared),
+    classFigure(page),
   ];
 }
 
@@ -62,12 +66,15 @@ function shortNames(paths: string[]): string[] {
   return new Set(names).size === names.length ? names : paths;
 }
 
-const page = JSON.parse(document.getElementById('data')?.textContent ?? '') as SizePage;
+const page = {
+  parts: [],
+  ...JSON.parse(document.getElementById('data')?.textContent ?? ''),
+} as SizePage;
 document.title = shortNames(page.compared ? [page.old_name, page.name] : [page.name]).join(' → ');
 
 const card = h('section', { class: 'card' });
 const draw = (): void => {
-  fill(card, sizeView(page));
+  redraw(card, sizeView(page));
 };
 addEventListener('hashchange', draw);
 draw();

@@ -9,7 +9,7 @@ import type { SizeNode } from './tree';
 interface Column {
   id: string;
   title: string;
-  /** Rows are sorted by this, largest first. */
+  /** Rows are sorted by this. */
   rank: (node: SizeNode) => number;
   text: (node: SizeNode) => string;
   toned?: boolean;
@@ -19,7 +19,10 @@ interface Column {
 export interface TableOptions {
   compared: boolean;
   total: number;
-  /** A column's id; anything else sorts by the first column of numbers. */
+  /**
+   * A column's id, for the largest first or the names from A; with a minus, the other way round.
+   * Anything else puts the largest size first, or the largest change in either direction.
+   */
   sort: string | undefined;
   limit: number;
   onSort: (column: string) => void;
@@ -39,14 +42,14 @@ function columnsFor(nodes: readonly SizeNode[], options: TableOptions): [Column,
       {
         id: 'change',
         title: 'Change',
-        rank: (node) => Math.abs(difference(node)),
+        rank: difference,
         text: (node) => formatSignedCount(difference(node)),
         toned: true,
       },
       {
         id: 'percent',
         title: '%',
-        rank: (node) => Math.abs(difference(node)) / Math.max(node.before, 0.5),
+        rank: (node) => difference(node) / Math.max(node.before, 0.5),
         text: (node) => formatGrowth(node.before, node.after),
         toned: true,
       },
@@ -66,25 +69,43 @@ function columnsFor(nodes: readonly SizeNode[], options: TableOptions): [Column,
   ];
 }
 
+type Order = 'ascending' | 'descending' | 'other';
+
+function sortedBy(
+  nodes: readonly SizeNode[],
+  columns: readonly [Column, ...Column[]],
+  { sort = '', compared }: TableOptions,
+): { sorted: SizeNode[]; id: string; order: Order } {
+  const [id, sign] = sort.startsWith('-') ? [sort.slice(1), -1] : [sort, 1];
+  const byName = (a: SizeNode, b: SizeNode): number => (a.prefix < b.prefix ? -1 : 1);
+  const by = (rank: Column['rank']): SizeNode[] =>
+    [...nodes].sort((a, b) => rank(b) - rank(a) || byName(a, b));
+  if (id === 'name') {
+    const sorted = [...nodes].sort((a, b) => sign * byName(a, b));
+    return { sorted, id, order: sign > 0 ? 'ascending' : 'descending' };
+  }
+  const column = columns.find((each) => each.id === id);
+  if (column) {
+    const sorted = by((node) => sign * column.rank(node));
+    return { sorted, id, order: sign > 0 ? 'descending' : 'ascending' };
+  }
+  const sorted = by((node) => Math.abs(columns[0].rank(node)));
+  return { sorted, id: columns[0].id, order: compared ? 'other' : 'descending' };
+}
+
 export function sizeTable(nodes: readonly SizeNode[], options: TableOptions): Child {
   const columns = columnsFor(nodes, options);
-  const byName = options.sort === 'name';
-  const sorting = columns.find((column) => column.id === options.sort) ?? columns[0];
-  const sorted = [...nodes].sort(
-    (a, b) => (byName ? 0 : sorting.rank(b) - sorting.rank(a)) || (a.prefix < b.prefix ? -1 : 1),
-  );
-  const header = (
-    { id, title, detail }: Pick<Column, 'id' | 'title' | 'detail'>,
-    order: string | undefined,
-  ): HTMLElement => {
+  const { sorted, id: sortedId, order } = sortedBy(nodes, columns, options);
+  const header = ({ id, title, detail }: Pick<Column, 'id' | 'title' | 'detail'>): HTMLElement => {
     const onclick = (): void => {
-      options.onSort(id);
+      const firstOrder = id === 'name' ? 'ascending' : 'descending';
+      options.onSort(id === sortedId && order === firstOrder ? `-${id}` : id);
     };
     return h(
       'th',
       {
         class: id === 'name' ? '' : `number ${detail ? DETAIL : ''}`,
-        attributes: { 'aria-sort': order },
+        attributes: { 'aria-sort': id === sortedId ? order : undefined },
       },
       h('button', { class: 'plain', key: `sort:${id}`, onclick }, title),
     );
@@ -102,12 +123,7 @@ export function sizeTable(nodes: readonly SizeNode[], options: TableOptions): Ch
   return [
     table(
       'Sizes',
-      [
-        header({ id: 'name', title: 'Name' }, byName ? 'ascending' : undefined),
-        columns.map((column) =>
-          header(column, !byName && column === sorting ? 'descending' : undefined),
-        ),
-      ],
+      [header({ id: 'name', title: 'Name' }), columns.map(header)],
       sorted.slice(0, options.limit).map(row),
     ),
     hidden > 0 &&

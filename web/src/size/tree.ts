@@ -1,22 +1,21 @@
-// Flat rows of sizes, arranged as packages, classes and members.
+// Flat rows of sizes, arranged as a tree: packages, classes and members, or folders and files.
+
+import { isLabel, type Naming } from './naming';
 
 export interface SizeRow {
-  /** A dotted class name, a section, or a label in parentheses for bytes that no class owns. */
+  /** A dotted class name, a section, a path, or a label in parentheses. */
   name: string;
   /** The method, for a row that covers only part of a class. */
   member?: string;
   /** Absent unless two builds are compared. */
   before?: number;
   after: number;
-  /** The part of `after` that is shared with other classes. */
+  /** The parts of `after` and of `before` that are shared with other classes. */
   shared?: number;
+  shared_before?: number;
 }
 
-export interface SizeData {
-  compared: boolean;
-  classes: SizeRow[];
-  sections: SizeRow[];
-}
+export type Area = 'change' | 'size';
 
 export interface SizeNode {
   label: string;
@@ -25,6 +24,7 @@ export interface SizeNode {
   before: number;
   after: number;
   shared: number;
+  sharedBefore: number;
   /** Bytes grown plus bytes shrunk, which do not cancel as they do in `after - before`. */
   churn: number;
   /** The same, of the rows that a search found. The other figures are always of the whole node. */
@@ -32,41 +32,22 @@ export interface SizeNode {
   children: Map<string, SizeNode>;
 }
 
-export function isClass(name: string): boolean {
-  return !name.startsWith('(');
-}
-
-/**
- * Each part keeps the separator that follows it, so package "a." differs from class "a".
- * A label such as "(shared overhead: padding)" has two parts.
- */
-export function pathParts(path: string): string[] {
-  if (!isClass(path)) return path.split(/(?<=^[^:]*: )/);
-  const memberStart = path.indexOf('#') + 1 || path.length;
-  const owner = path.slice(0, memberStart).split(/(?<=\.)/);
-  return memberStart < path.length ? [...owner, path.slice(memberStart)] : owner;
-}
+export type RowTest = (row: SizeRow) => boolean;
 
 export function pathOf(row: SizeRow): string {
   return row.member === undefined ? row.name : `${row.name}#${row.member}`;
 }
 
-export function withoutSeparator(path: string): string {
-  return path.replace(/[.#]$/, '').replace(/: $/, ')');
-}
-
-/** A path as Java writes it. */
-export function displayName(path: string): string {
-  return withoutSeparator(path).replace('#(', ' (').replace('#', '.');
-}
-
 export function emptyNode(label: string, prefix: string): SizeNode {
   const found = { rows: 0, before: 0, after: 0, churn: 0 };
-  return { label, prefix, before: 0, after: 0, shared: 0, churn: 0, found, children: new Map() };
+  const sums = { before: 0, after: 0, shared: 0, sharedBefore: 0, churn: 0 };
+  return { label, prefix, ...sums, found, children: new Map() };
 }
 
-function addRow(node: SizeNode, { before = 0, after, shared = 0 }: SizeRow, found: boolean): void {
-  node.shared += shared;
+function addRow(node: SizeNode, row: SizeRow, found: boolean): void {
+  const { before = 0, after } = row;
+  node.shared += row.shared ?? 0;
+  node.sharedBefore += row.shared_before ?? 0;
   node.found.rows += Number(found);
   for (const sums of found ? [node, node.found] : [node]) {
     sums.before += before;
@@ -75,13 +56,15 @@ function addRow(node: SizeNode, { before = 0, after, shared = 0 }: SizeRow, foun
   }
 }
 
-export type RowTest = (row: SizeRow) => boolean;
+/** How a part of a path reads alone, after the parts that make `prefix`. */
+export function partLabel(naming: Naming, prefix: string, part: string): string {
+  return isLabel(prefix) ? part.replace(/\)$/, '') : naming.display(part);
+}
 
-function childOf(parent: SizeNode, part: string): SizeNode {
+function childOf(naming: Naming, parent: SizeNode, part: string): SizeNode {
   let child = parent.children.get(part);
   if (!child) {
-    child = emptyNode(withoutSeparator(part), parent.prefix + part);
-    if (!isClass(parent.prefix)) child.label = part.replace(/\)$/, '');
+    child = emptyNode(partLabel(naming, parent.prefix, part), parent.prefix + part);
     parent.children.set(part, child);
   }
   return child;
@@ -91,38 +74,39 @@ function childOf(parent: SizeNode, part: string): SizeNode {
  * Drops the nodes in which nothing was found, and joins each package that is left with nothing but
  * one package with it: "com" becomes "com.google".
  */
-function prune(node: SizeNode): void {
+function prune(naming: Naming, node: SizeNode): void {
   for (const [part, child] of node.children) {
     if (child.found.rows === 0) {
       node.children.delete(part);
       continue;
     }
-    prune(child);
+    prune(naming, child);
     const [only] = child.children.values();
-    if (child.children.size === 1 && only?.prefix.endsWith('.')) {
-      node.children.set(part, { ...only, label: `${child.label}.${only.label}` });
+    if (child.children.size === 1 && only && naming.isGroup(only.prefix)) {
+      node.children.set(part, { ...only, label: part + only.label });
     }
   }
 }
 
 /** The tree below `prefix`, with which the path of every row must start. */
 export function buildTree(
+  naming: Naming,
   rows: readonly SizeRow[],
   prefix: string,
-  isFound: RowTest = () => true,
+  isFound: RowTest,
 ): SizeNode {
   const root = emptyNode('', prefix);
-  const depth = prefix ? pathParts(prefix).length : 0;
+  const depth = prefix ? naming.split(prefix).length : 0;
   for (const row of rows) {
     const found = isFound(row);
     let node = root;
     addRow(node, row, found);
-    for (const part of pathParts(pathOf(row)).slice(depth)) {
-      node = childOf(node, part);
+    for (const part of naming.split(pathOf(row)).slice(depth)) {
+      node = childOf(naming, node, part);
       addRow(node, row, found);
     }
   }
-  prune(root);
+  prune(naming, root);
   return root;
 }
 
@@ -132,16 +116,29 @@ export function sumBy(
   nameOf: (row: SizeRow) => string,
   isFound: RowTest = () => true,
 ): SizeNode[] {
-  const root = emptyNode('', '');
-  for (const row of rows) addRow(childOf(root, nameOf(row)), row, isFound(row));
-  return [...root.children.values()].filter((node) => node.found.rows > 0);
+  const nodes = new Map<string, SizeNode>();
+  for (const row of rows) {
+    const name = nameOf(row);
+    const node = nodes.get(name) ?? emptyNode(name, name);
+    nodes.set(name, node);
+    addRow(node, row, isFound(row));
+  }
+  return [...nodes.values()].filter((node) => node.found.rows > 0);
 }
 
-/** The prefix of the package that holds a class, or '' for none. */
-export function packageOf(name: string): string {
-  return isClass(name)
-    ? pathParts(name.split('#')[0] ?? '')
-        .slice(0, -1)
-        .join('')
-    : '';
+export function total(rows: readonly SizeRow[]): SizeNode {
+  const all = emptyNode('', '');
+  for (const row of rows) addRow(all, row, true);
+  return all;
+}
+
+export function weightOf({ found }: SizeNode, area: Area): number {
+  return area === 'change' ? found.churn : Math.max(found.before, found.after);
+}
+
+/** The children that have an area, each with its part of the path, largest first. */
+export function rankedChildren(parent: SizeNode, area: Area): [string, SizeNode][] {
+  return [...parent.children]
+    .filter(([, node]) => weightOf(node, area) > 0)
+    .sort(([, a], [, b]) => weightOf(b, area) - weightOf(a, area));
 }

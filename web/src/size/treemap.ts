@@ -1,4 +1,4 @@
-// The treemap: packages nest for as long as their tiles have room.
+// The treemap: packages and folders nest for as long as their tiles have room.
 
 /*! Includes d3-hierarchy, copyright Mike Bostock, under the ISC licence. */
 
@@ -7,17 +7,22 @@ import { type Child, fill, h, onSize } from '../common/dom';
 import { formatCount, formatDifference, formatGrowth, formatShare } from '../common/format';
 import { formatSignedCount, formatValue } from '../common/format';
 import { changeFill, paletteVariable } from '../common/theme';
-import { facts, withTooltip } from '../common/tooltip';
-import { displayName, emptyNode, isClass, type SizeNode } from './tree';
-
-export type Area = 'change' | 'size';
+import { facts, showTooltipAt, withTooltip } from '../common/tooltip';
+import { isLabel, type Naming } from './naming';
+import { type Tile, TileKeys } from './tile_keys';
+import { type Area, emptyNode, rankedChildren, type SizeNode, weightOf } from './tree';
 
 export interface TreemapOptions {
   compared: boolean;
   area: Area;
+  naming: Naming;
   /** The bytes of the whole build, for percentages. */
   total: number;
-  onZoom: (prefix: string) => void;
+  /** What a click on a node does, if anything. */
+  opener: (node: SizeNode) => (() => void) | undefined;
+  /** Shows the children of `parent` without the `shown` largest. */
+  onRest: (parent: SizeNode, shown: number) => void;
+  onZoomOut: () => void;
 }
 
 interface Box {
@@ -32,17 +37,16 @@ const INSET = 3;
 const SMALLEST_PARENT = { width: 72, height: 60 };
 const SMALLEST_LABELLED = { width: 36, height: 18 };
 /** In square pixels. Smaller tiles are drawn as one. */
-const SMALLEST_TILE = 160;
-
-function weightOf({ found }: SizeNode, area: Area): number {
-  return area === 'change' ? found.churn : Math.max(found.before, found.after);
-}
+const SMALLEST_TILE = 140;
+/** So many tiles of the top level are drawn however small, so that opening the rest gets further. */
+const FEWEST_TOP_TILES = 12;
 
 function leafCount(node: SizeNode, area: Area): number {
   if (node.children.size === 0) return Math.sign(weightOf(node, area));
   return [...node.children.values()].reduce((count, child) => count + leafCount(child, area), 0);
 }
 
+/** It has its parent's prefix. */
 function lump(nodes: readonly SizeNode[], parent: SizeNode): SizeNode {
   const rest = emptyNode(`${formatCount(nodes.length)} more`, parent.prefix);
   for (const node of nodes) {
@@ -54,11 +58,11 @@ function lump(nodes: readonly SizeNode[], parent: SizeNode): SizeNode {
 }
 
 /** The children of `parent` that have weight, largest first, each with its part of `box`. */
-function layOut(parent: SizeNode, box: Box, area: Area): [SizeNode, Box][] {
+function layOut(parent: SizeNode, box: Box, area: Area, fewest: number): [SizeNode, Box][] {
   const weight = (node: SizeNode): number => weightOf(node, area);
-  const nodes = [...parent.children.values()].filter(weight).sort((a, b) => weight(b) - weight(a));
+  const nodes = rankedChildren(parent, area).map(([, node]) => node);
   const smallest = (weight(parent) * SMALLEST_TILE) / (box.width * box.height);
-  const tiny = nodes.filter((node) => weight(node) < smallest);
+  const tiny = nodes.slice(fewest).filter((node) => weight(node) < smallest);
   if (tiny.length > 1) nodes.splice(-tiny.length, tiny.length, lump(tiny, parent));
 
   const level = hierarchy(parent, (node) => (node === parent ? nodes : null));
@@ -74,18 +78,24 @@ function layOut(parent: SizeNode, box: Box, area: Area): [SizeNode, Box][] {
   ]);
 }
 
-function describe(node: SizeNode, parent: SizeNode, options: TreemapOptions): Child {
+function describe(node: SizeNode, title: string, options: TreemapOptions): Child {
   const bytes = (count: number): string => `${formatCount(count)} B`;
-  const { before, after, shared, found } = node;
+  const signed = (count: number): string => `${formatSignedCount(count)} B`;
+  const { before, after, shared, churn, found } = node;
+  const growth = after - before;
   const isPartlyFound = found.before !== before || found.after !== after;
   return [
-    h('strong', {}, node.prefix === parent.prefix ? node.label : displayName(node.prefix)),
+    h('strong', {}, title),
     options.compared
       ? facts([
           ['Before', bytes(before)],
           ['After', bytes(after)],
-          ['Change', `${formatSignedCount(after - before)} B (${formatGrowth(before, after)})`],
-          isPartlyFound && ['In the matches', `${formatSignedCount(found.after - found.before)} B`],
+          ['Change', `${signed(growth)} (${formatGrowth(before, after)})`],
+          churn > Math.abs(growth) && [
+            'Made of',
+            `${signed((growth + churn) / 2)} and ${signed((growth - churn) / 2)}`,
+          ],
+          isPartlyFound && ['In the matches', signed(found.after - found.before)],
         ])
       : facts([
           ['Size', `${bytes(after)} (${formatShare(after, options.total)})`],
@@ -100,64 +110,94 @@ function fits(box: Box, smallest: { width: number; height: number }): boolean {
   return box.width >= smallest.width && box.height >= smallest.height;
 }
 
-function tiles(parent: SizeNode, room: Box, options: TreemapOptions, group?: number): Child {
-  return layOut(parent, room, options.area).map(([node, box], index) => {
-    const { x, y, width, height } = box;
-    const opened = node.children.size > 0 && fits(box, SMALLEST_PARENT);
-    const hue = `var(${isClass(node.prefix) ? paletteVariable(group ?? index) : '--muted'})`;
-    const color = options.compared
+function isOpened(node: SizeNode, box: Box): boolean {
+  return node.children.size > 0 && fits(box, SMALLEST_PARENT);
+}
+
+function tileElement(node: SizeNode, box: Box, group: number, compared: boolean): HTMLElement {
+  const { x, y, width, height } = box;
+  const opened = isOpened(node, box);
+  const hue = `var(${isLabel(node.prefix) ? '--muted' : paletteVariable(group)})`;
+  const amount = compared
+    ? formatDifference(node.after - node.before, 'bytes')
+    : formatValue(node.after, 'bytes');
+  const style = {
+    left: `${x}px`,
+    top: `${y}px`,
+    width: `${width}px`,
+    height: `${height}px`,
+    '--fill': compared
       ? changeFill(node.before, node.after)
-      : `color-mix(in srgb, ${hue} 42%, var(--surface))`;
-    const amount = options.compared
-      ? formatDifference(node.after - node.before, 'bytes')
-      : formatValue(node.after, 'bytes');
-    const tile = h(
-      'button',
-      {
-        class: opened ? 'tile opened' : 'tile',
-        style: {
-          left: `${x}px`,
-          top: `${y}px`,
-          width: `${width}px`,
-          height: `${height}px`,
-          '--fill': color,
+      : `color-mix(in srgb, ${hue} 42%, var(--surface))`,
+  };
+  const attributes = { role: 'treeitem', 'aria-label': `${node.label} ${amount}` };
+  return h(
+    'div',
+    { class: opened ? 'tile opened' : 'tile', style, attributes },
+    fits(box, SMALLEST_LABELLED) && [
+      h('span', {}, node.label),
+      (opened ? width > 150 : height > 34 && width > 56) && h('small', {}, amount),
+    ],
+  );
+}
+
+function tilesOf(root: SizeNode, whole: Box, options: TreemapOptions): Tile[] {
+  const tiles: Tile[] = [];
+  const add = (parent: SizeNode, room: Box, depth: number, above?: Tile, group?: number): void => {
+    layOut(parent, room, options.area, above ? 0 : FEWEST_TOP_TILES).forEach(([node, box], i) => {
+      const isRest = node.prefix === parent.prefix;
+      const openRest = (): void => {
+        options.onRest(parent, i);
+      };
+      const open = isRest ? openRest : options.opener(node);
+      const text = (): Child =>
+        describe(node, isRest ? node.label : options.naming.display(node.prefix), options);
+      const element = tileElement(node, box, group ?? i, options.compared);
+      element.id = `tile-${tiles.length}`;
+      element.ariaLevel = String(depth);
+      element.classList.toggle('opens', open !== undefined);
+      if (open) element.addEventListener('click', open);
+      const tile = {
+        element: withTooltip(element, text, open !== undefined),
+        name: `${isRest ? 'rest' : 'node'}:${node.prefix}`,
+        parent: above,
+        open,
+        describe: () => {
+          showTooltipAt(element, text());
         },
-        // The keyboard steps through the top level, and zooms to reach the rest.
-        attributes: {
-          'aria-label': `${node.label} ${amount}`,
-          tabindex: group === undefined ? 0 : -1,
-        },
-        onclick: () => {
-          options.onZoom(node.children.size > 0 ? node.prefix : parent.prefix);
-        },
-      },
-      fits(box, SMALLEST_LABELLED) && [
-        h('span', {}, node.label),
-        (opened ? width > 150 : height > 34 && width > 56) && h('small', {}, amount),
-      ],
-    );
-    const inside = {
-      x: x + INSET,
-      y: y + HEADER_HEIGHT,
-      width: width - 2 * INSET,
-      height: height - HEADER_HEIGHT - INSET,
-    };
-    return [
-      withTooltip(tile, () => describe(node, parent, options)),
-      opened && tiles(node, inside, options, group ?? index),
-    ];
-  });
+      };
+      tiles.push(tile);
+      if (!isOpened(node, box)) return;
+      const inside = {
+        x: box.x + INSET,
+        y: box.y + HEADER_HEIGHT,
+        width: box.width - 2 * INSET,
+        height: box.height - HEADER_HEIGHT - INSET,
+      };
+      add(node, inside, depth + 1, tile, group ?? i);
+    });
+  };
+  add(root, whole, 1);
+  return tiles;
 }
 
 export function treemapOf(root: SizeNode, options: TreemapOptions): HTMLElement {
+  const label = 'Treemap. Arrow keys choose a tile, Enter opens it, and Backspace goes back up.';
   const map = h('div', {
     class: 'treemap',
+    key: 'treemap',
     // A few tiles need little room.
     style: { 'max-height': `${80 + 50 * Math.sqrt(leafCount(root, options.area))}px` },
-    attributes: { role: 'group', 'aria-label': 'Treemap' },
+    attributes: { role: 'tree', tabindex: 0, 'aria-label': label },
   });
+  const keys = new TileKeys(map, options.onZoomOut);
   onSize(map, (size) => {
-    fill(map, tiles(root, { x: 0, y: 0, ...size }, options));
+    const tiles = tilesOf(root, { x: 0, y: 0, ...size }, options);
+    fill(
+      map,
+      tiles.map(({ element }) => element),
+    );
+    keys.setTiles(tiles);
   });
   return map;
 }

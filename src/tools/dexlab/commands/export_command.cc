@@ -43,9 +43,16 @@ Exit export_history(const Arguments& arguments) {
   for (const char* option : {"--benchmark", "--toolchain", "--machine"}) {
     if (format == "site" && arguments.has(option)) fail("{} does not apply to a site", option);
   }
-  const size_t files = format == "site"
-                           ? server::write_site(store, output, {arguments.has("--private-details")})
-                           : export_r8(store, filter_of(arguments, store), output);
+  if (format == "site") {
+    const auto [files, made] =
+        server::write_site(store, output, {arguments.has("--private-details")});
+    print_note(fmt::format(
+        "Wrote {} in {}{}", format_quantity(made, "file"), output,
+        made < files ? fmt::format(", and kept {} unchanged", format_quantity(files - made, "file"))
+                     : ""));
+    return Exit::kSuccess;
+  }
+  const size_t files = export_r8(store, filter_of(arguments, store), output);
   print_note(fmt::format("Wrote {} in {}", format_quantity(files, "file"), output));
   return Exit::kSuccess;
 }

@@ -40,12 +40,13 @@ server::SizePage make_page(const size::Profile* before, const size::Profile& aft
         size::match_rows(members_of(before, owner.name), members_of(&after, owner.name));
     // One row for a class whose code did not change keeps the page small.
     if (std::ranges::none_of(members, &Change::exclusive_growth)) {
-      page.classes.push_back({owner.name, "", owner.before, owner.after, owner.shared_after});
+      page.classes.push_back(
+          {owner.name, "", owner.before, owner.after, owner.shared_after, owner.shared_before});
       continue;
     }
     for (const Change& member : members) {
-      page.classes.push_back(
-          {owner.name, member.name, member.before, member.after, member.shared_after});
+      page.classes.push_back({owner.name, member.name, member.before, member.after,
+                              member.shared_after, member.shared_before});
     }
   }
   return page;

@@ -8,16 +8,16 @@ import { type Chart, type Panel, presentPoints, stepAt } from './model';
 
 /** In percent. */
 const SMALLEST_LABELLED_CHANGE = 0.1;
-const LABEL = { width: 72, height: 17 };
+const LABEL = { width: 78, height: 17 };
 
 interface Label {
   x: number;
   y: number;
   percent: number;
   class: string;
-  /** Whether it may move down a row to make room. */
-  movable?: boolean;
-  /** A CSS variable, which tells whose step it is. */
+  /** Which way it moves first to make room: −1 for up. */
+  away: number;
+  /** A CSS variable, which tells whose change it is. */
   color?: string;
 }
 
@@ -31,7 +31,9 @@ function sizeLabels(geometry: Geometry, chart: Chart, panel: Panel): Label[] {
       if (small && !chart.columns[point.column]?.aside) return [];
       const [x, y] = geometry.at(trace, point);
       const tone = small ? 'muted' : toneOf(percent, trace.series.higher_is_better);
-      return { x, y: percent < 0 ? y + 5 : y - 5 - LABEL.height, percent, class: `change ${tone}` };
+      const color = panel.traces.length > 1 ? trace.color : undefined;
+      const [top, away] = percent < 0 ? [y + 5, 1] : [y - 5 - LABEL.height, -1];
+      return { x, y: top, percent, class: `change ${tone}`, color, away };
     }),
   );
 }
@@ -47,24 +49,32 @@ function stepMarks(geometry: Geometry, chart: Chart, panel: Panel): [HTMLElement
         step.note === undefined && !step.cause
           ? toneOf(percent, trace.series.higher_is_better)
           : 'muted';
-      const [left, x] = [geometry.x(point.previous?.column ?? -0.5), geometry.x(point.column)];
+      const left = geometry.x(Math.max(point.previous?.column ?? -0.5, -0.5));
+      const x = geometry.x(point.column);
       const style = { left: `${left}px`, width: `${x - left}px` };
       const color = panel.traces.length > 1 ? trace.color : undefined;
-      const label = { x, y: 0, percent, class: `step ${tone}`, color, movable: true };
+      const label = { x, y: 0, percent, class: `step ${tone}`, color, away: 1 };
       return [[h('div', { class: `step-band ${tone}`, style }), label]];
     }),
   );
 }
 
-/** Where labels would overlap, the largest change gets the place. */
-function placed(labels: Label[], geometry: Geometry): HTMLElement[] {
+/**
+ * Where labels would overlap, the largest change gets the place, and the others move by up to
+ * `reach` rows. Only one that finds no room at all is left out.
+ */
+function placed(labels: Label[], geometry: Geometry, reach: number): HTMLElement[] {
   const kept: Label[] = [];
   for (const label of labels.sort((a, b) => Math.abs(b.percent) - Math.abs(a.percent))) {
     label.x = Math.max(LABEL.width / 2, Math.min(label.x, geometry.width - LABEL.width / 2));
-    const overlaps = (other: Label): boolean =>
-      Math.abs(other.x - label.x) < LABEL.width && Math.abs(other.y - label.y) < LABEL.height;
-    if (label.movable && kept.some(overlaps)) label.y += LABEL.height + 2;
-    if (!kept.some(overlaps)) kept.push(label);
+    const neighbours = kept.filter((other) => Math.abs(other.x - label.x) < LABEL.width);
+    const start = Math.max(0, Math.min(label.y, geometry.height - LABEL.height));
+    const rows = Array.from({ length: reach + 1 }, (_, i) => i * label.away * (LABEL.height + 1));
+    const y = rows
+      .flatMap((shift) => [start + shift, start - shift])
+      .filter((top) => top >= 0 && top + LABEL.height <= geometry.height)
+      .find((top) => neighbours.every((other) => Math.abs(other.y - top) >= LABEL.height));
+    if (y !== undefined) kept.push({ ...label, y });
   }
   return kept
     .sort((a, b) => a.x - b.x)
@@ -106,6 +116,6 @@ export function annotations(
   const labels = panel.exact ? sizeLabels(geometry, chart, panel) : steps.map(([, label]) => label);
   return {
     bands: [asideBands(geometry, chart), steps.map(([band]) => band)],
-    labels: placed(labels, geometry),
+    labels: placed(labels, geometry, panel.traces.length + 1),
   };
 }

@@ -23,7 +23,7 @@ export interface VerticalScale {
 
 /** The samples that get a dot of their own. */
 export function scatterOf({ state }: Chart, panel: Panel, { samples, value }: Point): number[] {
-  if (!state.show.includes(panel.exact ? NONDETERMINISM : VARIANCE)) return [];
+  if (!state.marks.includes(panel.exact ? NONDETERMINISM : VARIANCE)) return [];
   return panel.exact ? samples.filter((sample) => sample !== value) : samples;
 }
 
@@ -65,7 +65,7 @@ function columnLabeller({ state, columns }: Chart): (slot: Slot) => string {
 
 export function axesOf(chart: Chart, { suffix }: VerticalScale): uPlot.Axis[] {
   const common = {
-    stroke: themeValue('--muted'),
+    stroke: () => themeValue('--muted'),
     font: `11px ${themeValue('--sans')}`,
     ticks: { show: false },
   };
@@ -86,7 +86,7 @@ export function axesOf(chart: Chart, { suffix }: VerticalScale): uPlot.Axis[] {
     ...common,
     size: 72,
     space: 36,
-    grid: { stroke: themeValue('--grid'), width: 1 },
+    grid: { stroke: () => themeValue('--grid'), width: 1 },
     values: (_, ticks) => {
       const decimals = Math.max(...ticks.map((tick) => String(tick).split('.')[1]?.length ?? 0), 0);
       const options = { minimumFractionDigits: Math.min(decimals, 8) };

@@ -2,10 +2,12 @@
 
 import { matcher, searchBox } from '../../common/controls';
 import { type Child, fill, h, wrappable } from '../../common/dom';
-import { go, note } from '../../common/location';
+import { note } from '../../common/location';
+import { withScrollHints } from '../../common/scrolling';
 import type { Context } from '../context';
+import { chooseBenchmarks } from './choosing';
 import { colorOf } from './model';
-import { type ChartState, listParameter } from './state';
+import type { ChartState } from './state';
 
 /** Each parent with its sub-benchmarks. A benchmark that has none is a group of itself. */
 function groupsOf({ machine }: Context): Map<string, Set<string>> {
@@ -18,14 +20,20 @@ function groupsOf({ machine }: Context): Map<string, Set<string>> {
 }
 
 /** The checkbox of one benchmark, or of all in a group. */
-function row(state: ChartState, label: string, names: string[], kind: string): HTMLElement {
+function row(
+  context: Context,
+  state: ChartState,
+  label: string,
+  names: string[],
+  kind: string,
+): HTMLElement {
   const chosen = names.filter((name) => state.benchmarks.includes(name)).length;
   const box = h('input', {
     key: `${kind}:${label}`,
     attributes: { type: 'checkbox', checked: chosen === names.length },
     onchange: () => {
       const others = state.benchmarks.filter((name) => !names.includes(name));
-      go({ benchmark: listParameter(box.checked ? [...others, ...names] : others) });
+      chooseBenchmarks(context, state, box.checked ? [...others, ...names] : others);
     },
   });
   box.indeterminate = chosen > 0 && chosen < names.length;
@@ -37,7 +45,7 @@ function row(state: ChartState, label: string, names: string[], kind: string): H
       key: `only:${kind}:${label}`,
       attributes: { 'aria-label': `Only ${label}`, tabindex: -1 },
       onclick: () => {
-        go({ benchmark: names });
+        chooseBenchmarks(context, state, names);
       },
     },
     'only',
@@ -58,10 +66,11 @@ function rows(context: Context, state: ChartState, filter: string): Child {
   return [...groupsOf(context)].map(([group, members]) => {
     const names = [...members].filter(matches);
     if (names.length === 0) return undefined;
-    if (members.size === 1 && members.has(group)) return row(state, group, names, 'benchmark');
+    if (members.size === 1 && members.has(group))
+      return row(context, state, group, names, 'benchmark');
     return [
-      row(state, group, names, 'group'),
-      names.map((name) => row(state, name, [name], 'sub')),
+      row(context, state, group, names, 'group'),
+      names.map((name) => row(context, state, name, [name], 'sub')),
     ];
   });
 }
@@ -82,6 +91,6 @@ export function benchmarkList(context: Context, state: ChartState): HTMLElement 
     'aside',
     { class: 'card sidebar', attributes: { 'aria-label': 'Benchmarks' } },
     search,
-    list,
+    withScrollHints(list),
   );
 }

@@ -1,12 +1,21 @@
-// Pointing at a panel with the mouse or the keyboard.
+// Pointing at a panel with the mouse, a finger or the keyboard.
 
 import { h } from '../../common/dom';
-import { hideTooltip, showTooltip } from '../../common/tooltip';
+import { go } from '../../common/location';
+import { hideTooltip, isDescribed, isTap, showTooltip } from '../../common/tooltip';
 import { commitUrl, referenceTo } from '../commits';
 import { type Context, linkTo } from '../context';
 import { describePoint } from './describe';
+import { watchGestures } from './gestures';
 import type { Geometry } from './marks';
 import type { Chart, Panel, Trace } from './model';
+import { NO_RANGE } from './range';
+
+/** In pixels. */
+const FINGER_RADIUS = 8;
+
+/** By the panel's title. It outlasts a drawing, so that a new result leaves the cursor in place. */
+const lastPointed = new Map<string, { slot: number; series: number }>();
 
 export class Cursor {
   private readonly ring = h('div', { class: 'cursor-ring', attributes: { hidden: true } });
@@ -19,24 +28,30 @@ export class Cursor {
     private readonly panel: Panel,
     private readonly geometry: Geometry,
   ) {
-    this.column = chart.columns.length - 1;
-    this.trace = panel.traces[0];
+    const last = lastPointed.get(panel.title);
+    const column = chart.columns.findIndex(({ id }) => id === last?.slot);
+    this.column = column < 0 ? chart.columns.length - 1 : column;
+    this.trace = panel.traces.find(({ series }) => series.id === last?.series) ?? panel.traces[0];
   }
 
   /** `frame` is the element around the plot that takes the focus. */
   attach(frame: HTMLElement): void {
     const { over } = this.geometry.plot;
     over.append(this.ring);
-    over.addEventListener('pointermove', (event) => {
-      this.pointAt(event);
-      if (event.buttons === 0) this.show();
-      else this.hide();
+    watchGestures(over, {
+      onHover: (event) => {
+        this.pointAt(event);
+        this.show();
+      },
+      onClick: (event) => {
+        this.click(event);
+      },
+      onDragStart: this.hide,
+      onDrag: (left, right) => this.zoom(left, right),
     });
-    over.addEventListener('click', (event) => {
-      this.pointAt(event);
-      this.open(event);
+    over.addEventListener('pointerleave', ({ pointerType }) => {
+      if (pointerType !== 'touch') this.hide();
     });
-    over.addEventListener('pointerleave', this.hide);
     frame.addEventListener('blur', this.hide);
     frame.addEventListener('focus', () => {
       if (frame.matches(':focus-visible')) this.show();
@@ -44,6 +59,39 @@ export class Cursor {
     frame.addEventListener('keydown', (event) => {
       if (this.handleKey(event)) event.preventDefault();
     });
+    // The frame may have the focus from the last drawing. uPlot lays itself out in a microtask.
+    queueMicrotask(() => {
+      if (frame.matches(':focus-visible')) this.show();
+    });
+  }
+
+  /** A finger cannot hover, so its first tap only describes. It need not hit the same pixel twice. */
+  private click(event: MouseEvent): void {
+    const { over } = this.geometry.plot;
+    const distance =
+      event.clientX - over.getBoundingClientRect().left - this.geometry.x(this.column);
+    const isSecondTap = isTap() && isDescribed(over);
+    const [column, trace] = [this.column, this.trace];
+    this.pointAt(event);
+    if (isSecondTap && Math.abs(distance) < FINGER_RADIUS) this.column = column;
+    if (isTap() && !(isSecondTap && column === this.column && trace === this.trace)) this.show();
+    else this.open(event);
+  }
+
+  /** A drag within one commit is a click that slipped. */
+  private zoom(left: number, right: number): boolean {
+    const [from, to] = [left, right].map((x) => this.geometry.plot.posToVal(x, 'x')) as [
+      number,
+      number,
+    ];
+    const covered = this.chart.columns.slice(Math.max(0, Math.ceil(from)), Math.floor(to) + 1);
+    const touched = this.chart.columns.slice(Math.max(0, Math.round(from)), Math.round(to) + 1);
+    const chosen = covered.length > 1 ? covered : touched;
+    const [first, last] = [chosen[0], chosen.at(-1)];
+    if (first && last && first.index < last.index) {
+      go({ ...NO_RANGE, from: first.index, to: last.index });
+    }
+    return chosen.length > 1;
   }
 
   private pointAt({ clientX, clientY }: MouseEvent): void {
@@ -99,7 +147,9 @@ export class Cursor {
     this.ring.style.translate = `${x}px ${y}px`;
     this.ring.style.color = `var(${trace.color})`;
     const { left, top } = geometry.plot.over.getBoundingClientRect();
-    showTooltip(left + x, top + y, describePoint(this.panel, trace, slot, column));
+    const text = describePoint(this.context, this.panel, trace, slot, column);
+    showTooltip(geometry.plot.over, left + x, top + y, text);
+    lastPointed.set(this.panel.title, { slot: slot.id, series: trace.series.id });
   }
 
   private readonly hide = (): void => {

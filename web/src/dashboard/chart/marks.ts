@@ -58,6 +58,19 @@ class Brush {
     this.line([x - 3, y + 3], [x + 3, y - 3], color);
   }
 
+  diamond([x, y]: Position, color: string): void {
+    this.context.beginPath();
+    this.context.moveTo(x - 7, y);
+    for (const corner of [
+      [x, y - 7],
+      [x + 7, y],
+      [x, y + 7],
+    ] as const)
+      this.context.lineTo(...corner);
+    this.context.closePath();
+    this.stroke(color, []);
+  }
+
   private stroke(color: string, dashes: number[]): void {
     this.context.strokeStyle = color;
     this.context.lineWidth = 1.5;
@@ -82,11 +95,11 @@ function paintTrace(
   const [surface, alarm] = [themeValue('--surface'), themeValue('--worse')];
   const faint = `${color}55`;
   const roomy = geometry.width / chart.columns.length >= ROOM_FOR_DOTS;
-  const marksHashes = panel.exact && chart.state.show.includes(NONDETERMINISM);
+  const marksHashes = panel.exact && chart.state.marks.includes(NONDETERMINISM);
   const points = presentPoints(trace);
   for (const point of points) {
     const { previous, column } = point;
-    if (!previous) continue;
+    if (!previous || previous.column < 0) continue;
     const ends = [geometry.at(trace, previous), geometry.at(trace, point)] as const;
     if (chart.columns[column]?.aside) brush.line(...ends, faint);
     else if (spansGap(chart, previous, point)) brush.line(...ends, color, [4, 4]);
@@ -101,6 +114,9 @@ function paintTrace(
     if (marksHashes && trace.values[point.column]?.nondeterministic) {
       brush.dot(center, 5.5, 'transparent', alarm);
     }
+    if (trace.values[point.column]?.conflicts?.[trace.series.id]) {
+      brush.diamond(center, themeValue('--warning'));
+    }
     if (chart.columns[point.column]?.aside) brush.dot(center, 3, surface, color);
     else if (roomy || points.length === 1) brush.dot(center, points.length < 20 ? 3.5 : 2, color);
   }
@@ -109,7 +125,7 @@ function paintTrace(
   });
 }
 
-/** Dots, dashes over gaps, runs beside the line, samples, nondeterminism and failures. */
+/** Dots, dashes over gaps, runs beside the line, samples, nondeterminism, conflicts and failures. */
 export function paintMarks(geometry: Geometry, chart: Chart, panel: Panel): void {
   const { ctx: context, bbox } = geometry.plot;
   context.save();

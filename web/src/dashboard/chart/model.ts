@@ -12,7 +12,10 @@ export interface Point {
   column: number;
   value: number;
   samples: number[];
-  /** The point that this one is a change from. Never a try run, or one on another branch. */
+  /**
+   * The point that this one is a change from. Never a try run, or one on another branch. If it is
+   * before the range, its column is −1.
+   */
   previous: Point | undefined;
 }
 
@@ -41,6 +44,8 @@ export interface Panel {
 export interface Chart {
   state: ChartState;
   columns: Slot[];
+  /** By subject and column. */
+  values: (Values | undefined)[][];
   panels: Panel[];
   hasWarmUps: boolean;
 }
@@ -53,9 +58,15 @@ function isShown({ index, aside, kind, branch }: Slot, state: ChartState): boole
 function pointsOf(
   columns: readonly Slot[],
   samplesAt: (column: number) => number[] | undefined,
+  earlier: number[] | undefined,
   summarise: (samples: number[]) => number,
 ): (Point | undefined)[] {
-  let onLine: Point | undefined;
+  let onLine: Point | undefined = earlier && {
+    column: -1,
+    value: summarise(earlier),
+    samples: earlier,
+    previous: undefined,
+  };
   let onBranch: Point | undefined;
   return columns.map((slot, column) => {
     const samples = samplesAt(column);
@@ -78,15 +89,22 @@ export function colorOf(state: ChartState, subject: Subject): string {
   return paletteVariable(state.subjects.indexOf(subject));
 }
 
-function panelsOf(state: ChartState, columns: Slot[], table: (Values | undefined)[][]): Panel[] {
+type Table = Chart['values'];
+
+/** `earlier` has the values before the range, nearest first. */
+function panelsOf(state: ChartState, columns: Slot[], table: Table, earlier: Table): Panel[] {
   const panels = new Map<string, Panel>();
   const add = (subject: Subject, series: Series, warmUp: boolean): void => {
     const { id, metric, unit, exact } = series;
-    const values = table[state.subjects.indexOf(subject)] ?? [];
+    const row = state.subjects.indexOf(subject);
+    const values = table[row] ?? [];
+    const samplesOf = (one: Values | undefined): number[] | undefined =>
+      one?.[warmUp ? 'warmups' : 'samples'][id];
     const percent = STATISTICS[state.statistic];
     const points = pointsOf(
       columns,
-      (column) => values[column]?.[warmUp ? 'warmups' : 'samples'][id],
+      (column) => samplesOf(values[column]),
+      samplesOf(earlier[row]?.find(samplesOf)),
       (samples) => (usesStatistic(series) ? percentile(samples, percent) : (samples[0] ?? NaN)),
     );
     const key = JSON.stringify([metric, unit, warmUp]);
@@ -105,11 +123,11 @@ function panelsOf(state: ChartState, columns: Slot[], table: (Values | undefined
   return inMetricOrder([...panels.values()]);
 }
 
-/** Reads only the pages that the range touches. */
+/** Reads only the pages that the range touches, and that of the commit before it. */
 export async function loadChart({ index, machine }: Context, state: ChartState): Promise<Chart> {
   const { line, range, subjects } = state;
   const [first, last] = [
-    Math.floor(range.from / index.page_size),
+    Math.floor(Math.max(0, range.from - 1) / index.page_size),
     Math.floor(range.to / index.page_size),
   ];
   const pages = Array.from({ length: last - first + 1 }, (_, i) => first + i);
@@ -122,9 +140,16 @@ export async function loadChart({ index, machine }: Context, state: ChartState):
     Promise.all(subjects.map(valuesOf)),
   ]);
   const columns = slots.flat().filter((slot) => isShown(slot, state));
-  const table = values.map((bySlot) => columns.map((slot) => bySlot.get(String(slot.id))));
+  const before = slots
+    .flat()
+    .filter((slot) => !slot.aside && slot.index < range.from)
+    .reverse();
+  const tableOf = (some: Slot[]): Table =>
+    values.map((bySlot) => some.map((slot) => bySlot.get(String(slot.id))));
+  const table = tableOf(columns);
   const hasWarmUps = table.flat().some((values) => Object.keys(values?.warmups ?? {}).length > 0);
-  return { state, columns, panels: panelsOf(state, columns, table), hasWarmUps };
+  const panels = panelsOf(state, columns, table, tableOf(before));
+  return { state, columns, values: table, panels, hasWarmUps };
 }
 
 export function presentPoints(trace: Trace): Point[] {

@@ -3,23 +3,20 @@
 /*! Includes uPlot, copyright Leon Sorokin, under the MIT licence. */
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
-import { emptyNote } from '../../common/controls';
 import { fill, h, onSize } from '../../common/dom';
 import { isSpelledOut } from '../../common/format';
-import { go } from '../../common/location';
-import { themeValue } from '../../common/theme';
+import { THEME_CHANGE, themeValue } from '../../common/theme';
 import { loadSteps } from '../api';
 import type { Context } from '../context';
+import { isSection } from '../metrics';
 import { annotations, swatch } from './annotations';
 import { axesOf, verticalScale, type VerticalScale } from './axes';
 import { Cursor } from './cursor';
 import { Geometry, paintMarks } from './marks';
 import { type Chart, type Panel, usesStatistic } from './model';
+import { absence } from './notices';
 import { STEPS } from './state';
-import { NO_RANGE } from './range';
 
-/** In pixels. A shorter drag is a click. */
-const SHORTEST_DRAG = 6;
 const LONGEST_LEGEND = 8;
 
 /** uPlot breaks a line at null, and passes over undefined. */
@@ -31,15 +28,6 @@ function plotData({ columns }: Chart, panel: Panel, scale: VerticalScale): uPlot
     }),
   );
   return [columns.map((_, column) => column), ...lines];
-}
-
-function zoomToSelection(plot: uPlot, { columns }: Chart): void {
-  const { left, width } = plot.select;
-  plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-  const first = columns[Math.max(0, Math.ceil(plot.posToVal(left, 'x')))];
-  const last = columns[Math.floor(plot.posToVal(left + width, 'x'))];
-  if (first && last && first.index < last.index)
-    go({ ...NO_RANGE, from: first.index, to: last.index });
 }
 
 async function addSteps({ machine }: Context, panel: Panel): Promise<void> {
@@ -70,7 +58,7 @@ function createPlot(context: Context, chart: Chart, panel: Panel, frame: HTMLEle
       series: [
         {},
         ...panel.traces.map(({ color }) => ({
-          stroke: themeValue(color),
+          stroke: () => themeValue(color),
           width: chart.columns.length > 300 ? 1 : 1.5,
           points: { show: false },
           pxAlign: false,
@@ -79,15 +67,12 @@ function createPlot(context: Context, chart: Chart, panel: Panel, frame: HTMLEle
       cursor: {
         y: false,
         points: { show: false },
-        drag: { x: true, y: false, setScale: false, dist: SHORTEST_DRAG },
+        // uPlot's own dragging knows no fingers, and swallows a click that moves.
+        drag: { x: false, y: false, click: () => undefined },
+        bind: { mousedown: () => null, dblclick: () => null },
         sync: { key: 'columns', filters: { pub: isHover } },
       },
       hooks: {
-        setSelect: [
-          () => {
-            zoomToSelection(plot, chart);
-          },
-        ],
         draw: [
           () => {
             paintMarks(geometry, chart, panel);
@@ -129,7 +114,7 @@ export function panelCard(context: Context, chart: Chart, panel: Panel): HTMLEle
   const card = h('section', { class: 'card panel' }, heading(chart, panel));
   card.ariaLabel = panel.title;
   if (!panel.traces.some((trace) => trace.points.some(Boolean))) {
-    card.append(emptyNote('Not measured at these commits.'));
+    card.append(absence(panel));
     return card;
   }
 
@@ -140,21 +125,25 @@ export function panelCard(context: Context, chart: Chart, panel: Panel): HTMLEle
     attributes: { tabindex: 0, role: 'application', 'aria-label': label },
   });
   let plot: uPlot | undefined;
+  const repaint = (): void => plot?.redraw(false);
   onSize(
     frame,
     (size) => {
       if (plot) plot.setSize(size);
       else plot = createPlot(context, chart, panel, frame);
+      addEventListener(THEME_CHANGE, repaint);
     },
-    () => plot?.destroy(),
+    () => {
+      removeEventListener(THEME_CHANGE, repaint);
+      plot?.destroy();
+      plot = undefined;
+    },
   );
   card.append(frame);
   // Steps come from the whole history, so the lines do not wait for them.
-  if (chart.state.show.includes(STEPS) && chart.state.line === 'main' && !panel.warmUp) {
-    addSteps(context, panel).then(
-      () => plot?.redraw(false),
-      () => card.appendChild(h('p', { class: 'worse' }, 'The steps could not be loaded.')),
-    );
+  const hasSteps = chart.state.line === 'main' && !panel.warmUp && !isSection(panel.metric);
+  if (hasSteps && chart.state.marks.includes(STEPS)) {
+    addSteps(context, panel).then(repaint, context.retry);
   }
   return card;
 }

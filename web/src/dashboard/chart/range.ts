@@ -4,7 +4,7 @@ import type { Changes, Place } from '../../common/location';
 import type { Slot } from '../api';
 import { findSlot, referenceTo } from '../commits';
 
-const USUAL_WIDTH = 75;
+export const USUAL_WIDTH = 75;
 
 export const COMMIT_PARAMETERS = ['first', 'last', 'around'];
 

@@ -3,15 +3,17 @@
 import type { Line, Slot, Subject } from '../api';
 import { type Context, toolchainsOf } from '../context';
 import { headlines } from '../metrics';
-import { type Range, rangeOf } from './range';
+import { type Range, rangeOf, USUAL_WIDTH } from './range';
 
 export const STATISTICS = { min: 0, p50: 50, p90: 90, p95: 95, max: 100 };
 
-/** Besides metrics, `show` lists these. */
-export const VARIANCE = 'variance';
+/** Besides metrics, `show` lists this. */
 export const WARM_UP = 'warmup';
+
+export const VARIANCE = 'variance';
 export const NONDETERMINISM = 'nondeterminism';
 export const STEPS = 'steps';
+const MARKS = [VARIANCE, NONDETERMINISM, STEPS];
 
 /** How many commits of the main line follow a branch's start, before the range is changed. */
 const AFTER_BRANCH = 10;
@@ -25,6 +27,7 @@ export interface ChartState {
   /** Of the chosen benchmarks and toolchains. */
   subjects: Subject[];
   show: string[];
+  marks: string[];
   statistic: keyof typeof STATISTICS;
   scale: 'absolute' | 'relative';
   line: Line;
@@ -64,6 +67,13 @@ export function lineOf({ machine, place }: Context): Line {
   return machine.length.releases > 0 ? place.choice('line', ['main', 'releases']) : 'main';
 }
 
+/** The latest commit, unless the machine's own runs would then be out of sight. */
+function usualEnd({ machine }: Context, line: Line): number {
+  const last = machine.length[line] - 1;
+  const own = line === 'main' ? (machine.last_own_index ?? machine.newest.index) : last;
+  return last - own < USUAL_WIDTH ? last : own + AFTER_BRANCH;
+}
+
 /** `slots` are those that the range may be named by. */
 export function chartStateOf(context: Context, slots: readonly Slot[] = []): ChartState {
   const { machine, place } = context;
@@ -75,26 +85,42 @@ export function chartStateOf(context: Context, slots: readonly Slot[] = []): Cha
   );
   const usualMetrics = subjects.flatMap(({ series }) => headlines(series).map((s) => s.metric));
   const usualMarks = [NONDETERMINISM, STEPS, machine.length.main < FEW_COMMITS ? VARIANCE : ''];
-  const show = place.all('show').length > 0 ? place.all('show') : [...usualMetrics, ...usualMarks];
+  const given = (name: string): string[] | undefined =>
+    place.get(name) === undefined ? undefined : place.all(name);
+  const show = (given('show') ?? usualMetrics).filter((name) => !MARKS.includes(name));
+  // Version 0.1.0 listed the marks in `show`.
+  const marks = (given('marks') ?? given('show') ?? usualMarks).filter((name) =>
+    MARKS.includes(name),
+  );
 
   const line = lineOf(context);
+  // A machine that has measured only beside the main line would have no times to show.
+  const { kind } = machine.newest;
+  const isGuest = machine.last_own_index === undefined;
+  const usualBranch = isGuest && !place.get('line') ? machine.branches[0]?.name : undefined;
   const branch = machine.branches.find(
-    ({ name }) => line === 'main' && name === place.get('branch'),
+    ({ name }) => line === 'main' && name === (place.get('branch') ?? usualBranch),
   );
   // Someone who has just measured uncommitted work wants to see it.
-  const usualTries = machine.newest.kind === 'dirty' ? 'on' : 'off';
+  const usualTries = kind === 'dirty' || (isGuest && kind === 'try') ? 'on' : 'off';
   const length = machine.length[line];
   return {
     benchmarks,
     toolchains,
     subjects,
     show: [...new Set(show)].filter(Boolean),
+    marks,
     statistic: place.choice('statistic', ['min', 'p50', 'p90', 'p95', 'max']),
     scale: place.choice('scale', ['absolute', 'relative']),
     line,
     branch: branch?.name,
     tries: place.choice('try', [usualTries, 'on', 'off']) === 'on',
     length,
-    range: rangeOf(place, slots, length, branch ? branch.index + AFTER_BRANCH : length - 1),
+    range: rangeOf(
+      place,
+      slots,
+      length,
+      branch ? branch.index + AFTER_BRANCH : usualEnd(context, line),
+    ),
   };
 }

@@ -1,11 +1,14 @@
 // The controls above the panels.
 
-import { dropdown, type Options, segmented, toggle } from '../../common/controls';
+import { actionButton, dropdown, type Options, segmented, toggle } from '../../common/controls';
 import { type Child, h, icon } from '../../common/dom';
 import { formatCount } from '../../common/format';
 import { type Changes, go } from '../../common/location';
+import { withScrollHints } from '../../common/scrolling';
 import { type Context, toolchainsOf } from '../context';
-import { inMetricOrder, isSection, metricLabel, sectionName, WALL_TIME } from '../metrics';
+import { inMetricOrder, isAppSize, isOwner, isSection, metricLabel } from '../metrics';
+import { ownerName, sectionName, WALL_TIME } from '../metrics';
+import { showing } from './choosing';
 import type { Chart } from './model';
 import { movedRanges, NO_RANGE, type Range, rangeParameters } from './range';
 import { type ChartState, NONDETERMINISM, STEPS, toggled, VARIANCE, WARM_UP } from './state';
@@ -22,6 +25,13 @@ const SCALE_OPTIONS = [
   ['relative', '% change'],
 ] as const;
 
+/** Metrics that break a size down are too many to offer at once. */
+const FOLDED_GROUPS = [
+  { title: 'App', parameter: 'app', has: isAppSize, nameOf: metricLabel },
+  { title: 'Owners', parameter: 'owners', has: isOwner, nameOf: ownerName },
+  { title: 'Sections', parameter: 'sections', has: isSection, nameOf: sectionName },
+];
+
 function branchMenu({ machine }: Context, state: ChartState): Child {
   const prefix = 'branch:';
   const options: Options<string> = [
@@ -34,7 +44,7 @@ function branchMenu({ machine }: Context, state: ChartState): Child {
     options.length > 1 &&
     dropdown('Branch', options, selected, (value) => {
       go({
-        line: value === 'releases' ? value : undefined,
+        line: value.startsWith(prefix) ? undefined : value,
         branch: value.startsWith(prefix) ? value.slice(prefix.length) : undefined,
         ...NO_RANGE,
       });
@@ -44,16 +54,13 @@ function branchMenu({ machine }: Context, state: ChartState): Child {
 
 function rangeButtons({ place }: Context, { range, length }: ChartState): Child {
   const button = (label: string, content: Child, changes: Changes | undefined): HTMLElement =>
-    h(
-      'button',
-      {
-        key: label,
-        attributes: { 'aria-label': label, title: label, disabled: !changes },
-        onclick: () => {
-          if (changes) go(changes);
-        },
-      },
+    actionButton(
+      label,
       content,
+      changes &&
+        (() => {
+          go(changes);
+        }),
     );
   const moved = movedRanges(range, length);
   const to = (next: Range | undefined): Changes | undefined =>
@@ -96,7 +103,8 @@ function rangeButtons({ place }: Context, { range, length }: ChartState): Child 
 function chipRow(label: string, chips: readonly Child[]): Child {
   const attributes = { role: 'group', 'aria-label': label };
   const caption = h('span', { class: 'muted' }, label);
-  return chips.some(Boolean) && h('div', { class: 'toolbar', attributes }, caption, chips);
+  const row = h('div', { class: 'toolbar', key: `chips:${label}`, attributes }, caption, chips);
+  return chips.some(Boolean) && withScrollHints(row);
 }
 
 function chips(context: Context, { state, hasWarmUps }: Chart): HTMLElement {
@@ -106,13 +114,20 @@ function chips(context: Context, { state, hasWarmUps }: Chart): HTMLElement {
   ];
   const chip = (name: string, label = metricLabel(name)): HTMLElement =>
     toggle(`show:${name}`, label, state.show.includes(name), () => {
-      go({ show: toggled(state.show, name) });
+      go(showing(state, toggled(state.show, name)));
+    });
+  const mark = (name: string, label: string): HTMLElement =>
+    toggle(`mark:${name}`, label, state.marks.includes(name), () => {
+      go({ marks: toggled(state.marks, name) });
     });
   const noisy = metrics((_, exact) => !exact);
-  const sizes = metrics((metric, exact) => exact && !isSection(metric));
-  const sections = metrics(isSection);
+  const sizes = metrics((metric, exact) => exact && !FOLDED_GROUPS.some(({ has }) => has(metric)));
   const offersWarmUp = hasWarmUps || state.show.includes(WARM_UP);
-  const unfolded = context.place.get('sections') === 'on';
+  const groups = FOLDED_GROUPS.map((group) => ({
+    ...group,
+    members: metrics(group.has),
+    unfolded: context.place.get(group.parameter) === 'on',
+  })).filter(({ members }) => members.length > 0);
   const toolchains = toolchainsOf(context.machine);
   const toolchainChip = (name: string): HTMLElement =>
     toggle(`toolchain:${name}`, name, state.toolchains.includes(name), () => {
@@ -131,21 +146,22 @@ function chips(context: Context, { state, hasWarmUps }: Chart): HTMLElement {
     ),
     chipRow('Size', [
       ...sizes.map((metric) => chip(metric)),
-      sections.length > 0 &&
-        toggle('sections', 'Sections…', unfolded, () => {
-          go({ sections: unfolded ? undefined : 'on' });
+      ...groups.map(({ title, parameter, unfolded }) =>
+        toggle(parameter, `${title}…`, unfolded, () => {
+          go({ [parameter]: unfolded ? undefined : 'on' });
         }),
+      ),
     ]),
-    chipRow(
-      'Sections',
-      sections.map(
-        (name) => (unfolded || state.show.includes(name)) && chip(name, sectionName(name)),
+    groups.map(({ title, members, unfolded, nameOf }) =>
+      chipRow(
+        title,
+        members.map((name) => (unfolded || state.show.includes(name)) && chip(name, nameOf(name))),
       ),
     ),
     chipRow('Marks', [
-      series.length > 0 && chip(STEPS, 'Detected steps'),
-      noisy.length > 0 && chip(VARIANCE, 'Runtime variance'),
-      sizes.length > 0 && chip(NONDETERMINISM, 'Nondeterminism'),
+      series.length > 0 && mark(STEPS, 'Detected steps'),
+      noisy.length > 0 && mark(VARIANCE, 'Runtime variance'),
+      sizes.length > 0 && mark(NONDETERMINISM, 'Nondeterminism'),
     ]),
   );
 }

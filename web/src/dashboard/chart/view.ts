@@ -3,10 +3,12 @@
 import './chart.css';
 import { emptyNote } from '../../common/controls';
 import { type Child, h } from '../../common/dom';
-import { go, Place } from '../../common/location';
+import { Place } from '../../common/location';
 import type { Context } from '../context';
 import { slotsToName } from './address';
 import { benchmarkList, listedBenchmarks } from './benchmarks';
+import { chooseBenchmarks } from './choosing';
+import { notices } from './notices';
 import { loadChart } from './model';
 import { panelCard } from './panel';
 import { unknownCommits } from './range';
@@ -25,18 +27,23 @@ addEventListener('keydown', (event) => {
     event.metaKey ||
     document.activeElement?.matches('select, [type=search]');
   if (!shown || place.view !== 'chart' || step === 0 || isTaken) return;
-  const [only, another] = chartStateOf({ ...shown, place }).benchmarks;
+  const context = { ...shown, place };
+  const state = chartStateOf(context);
+  const [only, another] = state.benchmarks;
   if (only === undefined || another !== undefined) return;
   const names = listedBenchmarks(shown);
-  go({ benchmark: names.at((names.indexOf(only) + step) % names.length) });
+  const next = (names.indexOf(only) + step + names.length) % names.length;
+  chooseBenchmarks(context, state, names.slice(next, next + 1));
 });
 
 export async function chartView(context: Context): Promise<Child> {
   shown = context;
-  const slots = await slotsToName(context);
+  const slots = await slotsToName(context).catch(context.retry);
   const state = chartStateOf(context, slots);
-  const chart = await loadChart(context, state);
-  const missing = state.subjects.length === 0 ? 'a benchmark' : 'a metric';
+  const loaded = slots && (await loadChart(context, state).catch(context.retry));
+  // Without data there are still the controls.
+  const chart = loaded ?? { state, columns: [], values: [], panels: [], hasWarmUps: false };
+  const missing = state.benchmarks.length === 0 ? 'a benchmark' : 'a metric';
   return h(
     'div',
     { class: 'with-sidebar' },
@@ -44,15 +51,18 @@ export async function chartView(context: Context): Promise<Child> {
     h(
       'div',
       { class: 'panels' },
-      unknownCommits(context.place, slots).map((name) =>
-        h(
-          'p',
-          { class: 'card failure' },
-          `“${name}” was not measured here, so the range ignores it.`,
+      slots &&
+        unknownCommits(context.place, slots).map((name) =>
+          h(
+            'p',
+            { class: 'card failure' },
+            `“${name}” was not measured here, so the range ignores it.`,
+          ),
         ),
-      ),
       toolbar(context, chart),
-      chart.panels.length === 0 &&
+      notices(context, chart),
+      loaded &&
+        (state.benchmarks.length === 0 || (state.subjects.length > 0 && state.show.length === 0)) &&
         h('div', { class: 'card' }, emptyNote(`Choose ${missing} to chart.`)),
       chart.panels.map((panel) => panelCard(context, chart, panel)),
     ),

@@ -10,9 +10,10 @@ import {
   percentChange,
   toneOf,
 } from '../../common/format';
-import type { Metric, Result } from '../api';
-import { inMetricOrder, isSection, metricLabel } from '../metrics';
-import { CAUSES, formatInterval } from '../statistics';
+import type { Judgement, Metric, Result } from '../api';
+import { badge } from '../commits';
+import { inMetricOrder, isOwner, isSection, metricLabel } from '../metrics';
+import { formatAttribution, formatInterval } from '../statistics';
 import type { Base } from './verdicts';
 
 export interface MetricChange {
@@ -21,8 +22,17 @@ export interface MetricChange {
   interval: [number, number] | undefined;
   /** The interval, or why there is none. */
   remark: string;
+  /** What the terminal says beside the change, such as "unclear". */
+  doubt: string;
   /** Red or green only where noise does not explain the change. */
   tone: string;
+}
+
+function doubtOf(judgement: Judgement): string {
+  if (judgement.in_turns !== undefined && judgement.cause === 'machine') {
+    return 'measured in turns; the stored step is the machine’s';
+  }
+  return formatAttribution(judgement) || (judgement.unclear ? 'unclear' : '');
 }
 
 export function metricChange(after: Metric, base: Base | undefined): MetricChange | undefined {
@@ -30,18 +40,17 @@ export function metricChange(after: Metric, base: Base | undefined): MetricChang
     metric === after.metric && unit === after.unit;
   const before = base?.result.metrics.find(isSame);
   if (!base || !before) return undefined;
-  const percent = percentChange(before.value, after.value);
   const judgement = base.verdict?.metrics.find(isSame);
-  const isExact = base.exactMetrics.includes(after.metric);
-  const doubt = judgement ? 'too few samples' : 'not judged';
-  const range =
-    formatInterval(judgement?.interval) || (isExact || judgement?.interval ? 'exact' : doubt);
-  const isChange = judgement ? judgement.significant : isExact && percent !== 0;
+  const percent = judgement?.in_turns ?? percentChange(before.value, after.value);
+  const lack = judgement ? 'too few samples' : 'not judged';
+  const isChange = judgement ? judgement.significant : after.exact && percent !== 0;
   return {
     before,
     percent,
     interval: judgement?.interval,
-    remark: judgement?.cause ? CAUSES[judgement.cause] : range,
+    remark:
+      formatInterval(judgement?.interval) || (after.exact || judgement?.interval ? 'exact' : lack),
+    doubt: judgement ? doubtOf(judgement) : '',
     tone: isChange ? toneOf(percent, after.higher_is_better) : 'muted',
   };
 }
@@ -68,7 +77,10 @@ function valueCell(metric: Metric | undefined, classes = ''): HTMLElement {
 }
 
 function changeCells(after: Metric, change: MetricChange | undefined, reach: number): Child {
-  if (!change) return h('td', { class: 'muted', attributes: { colspan: 4 } }, 'Not in the base');
+  if (!change) {
+    const blank = (): Child => numberCell('', DETAIL);
+    return [blank(), numberCell('no base', 'muted'), blank(), blank()];
+  }
   const { before, percent, remark, tone } = change;
   const difference = after.value - before.value;
   return [
@@ -97,17 +109,19 @@ function headers(compared: boolean): Child {
 }
 
 export function metricsTable(result: Result, base: Base | undefined): HTMLElement {
-  const metrics = inMetricOrder(result.metrics.filter(({ metric }) => !isSection(metric)));
+  const metrics = inMetricOrder(
+    result.metrics.filter(({ metric }) => !isSection(metric) && !isOwner(metric)),
+  );
   const changes = metrics.map((metric) => metricChange(metric, base));
   const ends = changes.flatMap((change) => (change ? (change.interval ?? change.percent) : []));
   const reach = Math.max(1, ...ends.map(Math.abs).filter(Number.isFinite));
   const rows = metrics.map((metric, i) => {
-    const before = changes[i]?.before;
+    const { before, doubt } = changes[i] ?? {};
     const unit = isSpelledOut(metric.unit) && [' ', h('small', { class: 'muted' }, metric.unit)];
     return h(
       'tr',
       {},
-      h('td', { class: 'name' }, metricLabel(metric.metric), unit),
+      h('td', { class: 'name' }, metricLabel(metric.metric), unit, doubt && [' ', badge(doubt)]),
       base && valueCell(before, DETAIL),
       valueCell(metric),
       base && changeCells(metric, changes[i], reach),

@@ -1,15 +1,12 @@
-// A box that chooses a commit by any words of its hash, title, author, branch or version.
+// A box that chooses a commit from those that a search finds.
 
-import { matcher } from '../../common/controls';
 import { fill, h } from '../../common/dom';
+import { withScrollHints } from '../../common/scrolling';
 import type { Slot } from '../api';
 import { badges, shortHash, titleOf } from '../commits';
+import { searchCommits } from './commit_search';
 
 const MOST_SUGGESTIONS = 50;
-
-function searchText({ hash, title, author, branch, version, kind }: Slot): string {
-  return [hash, title, author, branch, version, kind].join(' ');
-}
 
 export function commitPicker(
   label: string,
@@ -19,7 +16,10 @@ export function commitPicker(
 ): HTMLElement {
   const id = `${label}-choices`;
   const value = chosen ? `${shortHash(chosen.hash)}  ${chosen.title}` : '';
-  const list = h('ul', { attributes: { id, role: 'listbox', hidden: true } });
+  // A list that scrolls would otherwise be a tab stop, and vanish as it gets the focus.
+  const list = withScrollHints(
+    h('ul', { attributes: { id, role: 'listbox', tabindex: -1, hidden: true } }),
+  );
   let suggestions: Slot[] = [];
   let active = 0;
 
@@ -58,11 +58,8 @@ export function commitPicker(
     list.children[active]?.scrollIntoView({ block: 'nearest' });
   };
   const suggest = (): void => {
-    const matches = matcher(input.value === value ? '' : input.value);
-    suggestions = slots
-      .filter((slot) => matches(searchText(slot)))
-      .slice(-MOST_SUGGESTIONS)
-      .reverse();
+    const query = input.value === value ? '' : input.value;
+    suggestions = searchCommits(slots, query).slice(0, MOST_SUGGESTIONS);
     show(0);
   };
 
@@ -85,7 +82,10 @@ export function commitPicker(
       suggest();
     },
     oninput: suggest,
-    onblur: close,
+    onblur: () => {
+      // Going to another window, perhaps to copy a hash, keeps what was typed.
+      if (document.activeElement !== input) close();
+    },
     onkeydown: (event) => {
       if (event.key === 'Escape') close();
       else if (event.key === 'Enter' && !list.hidden) pick(suggestions[active]);

@@ -1,4 +1,4 @@
-#include "lab/server/site_folder.h"
+#include "lab/server/site/site_folder.h"
 
 #include <algorithm>
 #include <regex>
@@ -6,6 +6,7 @@
 
 #include "lab/server/json.h"
 #include "lab/server/routes.h"
+#include "lab/server/site/stamps.h"
 #include "support/error.h"
 #include "support/files/files.h"
 
@@ -39,6 +40,11 @@ bool is_own_asset(const fs::path& folder, std::string_view path, const std::opti
       std::count((*index)["assets"].begin(), (*index)["assets"].end(), digest) > 0;
   return is_listed || digest == digest_of(read_asset(path).value().content) ||
          std::ranges::count(kFirstReleaseDigests, digest) > 0;
+}
+
+bool is_stamp_list(const fs::path& path) {
+  const Json list = Json::parse(content_of(path), nullptr, false);
+  return list.is_array() && std::ranges::all_of(list, &Json::is_number_unsigned);
 }
 
 bool is_data_path(const std::string& path) {
@@ -76,6 +82,9 @@ void require_room_for_site(const fs::path& folder) {
     if (!is_there(folder / path)) continue;
     if (!is_own_asset(folder, path, index)) refuse(folder / path);
     holds_site = true;
+  }
+  if (is_there(folder / kStampsPath) && !(holds_site && is_stamp_list(folder / kStampsPath))) {
+    refuse(folder / kStampsPath);
   }
   if (holds_site) return;
   // Whatever is named like a data file would be replaced, or removed as stale.

@@ -1,4 +1,4 @@
-#include "lab/server/publication.h"
+#include "lab/server/site/publication.h"
 
 #include <fmt/core.h>
 #include <sys/utsname.h>
