@@ -11,8 +11,8 @@
 namespace dexlab {
 
 DeflatedEntry Deflater::deflate(Bytes content) {
-  // The usual level, 6, would take longer than compiling does.
-  constexpr int kLevel = 1;
+  // On DEX, the usual level, 6, takes twice as long to save 4%.
+  constexpr int kLevel = 2;
   if (!compressor_)
     compressor_.reset(libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
   if (!compressor_) throw std::bad_alloc();
