@@ -1,0 +1,1 @@
+dexlab_layer(elf PUBLIC dexlab::support)
