@@ -30,7 +30,7 @@ bench::Suite CommitSuites::at(const analysis::Revision& revision) const {
   }
   if (!text) return today_;
   try {
-    return bench::parse_suite(*text, repository_.root() / path);
+    return renames_.applied_to(bench::parse_suite(*text, repository_.root() / path));
   } catch (const Error&) {
     return today_;  // The change that is being judged may be the one that repairs the suite.
   }

@@ -4,6 +4,7 @@
 
 #include "lab/analysis/gate/missing.h"
 #include "lab/bench/lab.h"
+#include "lab/workflows/suite_renames.h"
 
 namespace dexlab::workflows {
 
@@ -11,6 +12,9 @@ class CommitSuites {
  public:
   /// `today` is the file in the user's checkout. It stands in for commits that have no such file.
   CommitSuites(const bench::Repository& repository, bench::Suite today);
+
+  /// Gives the suites of earlier commits the names that the history has now.
+  void follow(SuiteRenames renames) { renames_ = std::move(renames); }
 
   bench::Suite at(const analysis::Revision& revision) const;
 
@@ -24,6 +28,7 @@ class CommitSuites {
 
   const bench::Repository& repository_;
   bench::Suite today_;
+  SuiteRenames renames_;
 };
 
 /// The jobs of a suite that must give a result wherever it is run: those that are not optional.
