@@ -8,10 +8,11 @@ include_directories(${PROJECT_SOURCE_DIR}/tests)
 set(seeds ${CMAKE_CURRENT_BINARY_DIR}/seeds)
 file(GLOB samples CONFIGURE_DEPENDS samples/*)
 add_custom_command(OUTPUT ${seeds}.stamp
-  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/make_seeds.py
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/tests
+    ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/make_seeds.py
     ${JAVAC} $<TARGET_FILE:dexlab-d8> ${seeds}
   COMMAND ${CMAKE_COMMAND} -E touch ${seeds}.stamp
-  DEPENDS make_seeds.py ${samples}
+  DEPENDS make_seeds.py ${samples} ../testing/android_files.py
   COMMENT "Making the fuzzers' seeds"
   VERBATIM)
 add_custom_target(fuzz_seeds ALL DEPENDS ${seeds}.stamp)
@@ -43,6 +44,10 @@ dexlab_fuzzer(zip dexlab::archive)
 dexlab_fuzzer(dex fuzz_compile)
 dexlab_fuzzer(class_file fuzz_compile)
 dexlab_fuzzer(size dexlab::size)
+dexlab_fuzzer(resources dexlab::android)
+dexlab_fuzzer(manifest dexlab::android)
+dexlab_fuzzer(elf dexlab::elf)
+dexlab_fuzzer(owners dexlab::size)
 dexlab_fuzzer(csv dexlab::common)
 dexlab_fuzzer(mapping dexlab::mapping)
 # This parser stands alone, and its layer would take minutes to instrument.

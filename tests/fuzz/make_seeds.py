@@ -6,6 +6,9 @@ import sys
 import zipfile
 from pathlib import Path
 
+from testing import android_files as android
+from testing.programs import zip_of
+
 SAMPLES = Path(__file__).resolve().parent / "samples"
 
 
@@ -34,9 +37,40 @@ def make_zips(into: Path) -> None:
             archive.comment = b"comment"
 
 
+def make_android(seeds: Path) -> None:
+    values = {"string": {"a": {"": "A", "de": "Ä"}, "b": {"": "A"}}, "raw": {"c": {"": "res/c"}}}
+    root = ("manifest", {"package": "a", "split": "config.de"},
+            ("application", {}, ("service", {"name": "S"}, ("intent-filter", {}))))
+    table, library = android.resource_table(values), android.elf({".text": 9, ".bss": 9})
+    apk = zip_of({"AndroidManifest.xml": android.binary_xml(root), "resources.arsc": table,
+                  "lib/x86/a.so": library, "META-INF/a_b.version": "1"}, zipfile.ZIP_STORED)
+    jar = zip_of({"A.class": (seeds / "class_file" / "Sample.class").read_bytes()})
+    files = {
+        "resources/plain": table,
+        "resources/sparse": android.resource_table(values, False, "sparse"),
+        "resources/compact": android.resource_table(values, True, "short", True),
+        "resources/proto": android.proto_table(values),
+        "resources/text": b'<resources><item type="id" name="a"/><string name="b"/></resources>',
+        "manifest/utf16": android.binary_xml(root),
+        "manifest/utf8": android.binary_xml(root, True),
+        "manifest/proto": android.proto_xml(*root),
+        "manifest/text": b'<manifest><application><service name="S"/></application></manifest>',
+        "elf/64": library,
+        "elf/32": android.elf({".text": 9}, 32),
+        "size/apk": apk,
+        "size/apks": zip_of({"a.apk": apk, "b.apk": apk}, zipfile.ZIP_STORED),
+        "size/aab": zip_of({"BundleConfig.pb": "", "a/resources.pb": android.proto_table(values)}),
+        "size/aar": zip_of({"classes.jar": jar}, zipfile.ZIP_STORED),
+        "size/class": (seeds / "class_file" / "Sample.class").read_bytes(),
+    }
+    for name, content in files.items():
+        (seeds / name).parent.mkdir(exist_ok=True)
+        (seeds / name).write_bytes(content)
+
+
 def main(javac: str, compiler: str, seeds: Path) -> None:
     shutil.rmtree(seeds, ignore_errors=True)
-    for target in ("class_file", "dex", "zip", "mapping", "timing_report", "csv"):
+    for target in ("class_file", "dex", "zip", "mapping", "timing_report", "csv", "owners"):
         (seeds / target).mkdir(parents=True)
     flags = ["-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-g", "-parameters"]
     subprocess.run([javac, *flags, "-d", seeds / "class_file", SAMPLES / "Sample.java"], check=True)
@@ -45,7 +79,8 @@ def main(javac: str, compiler: str, seeds: Path) -> None:
     for table in SAMPLES.glob("*.csv"):
         shutil.copy(table, seeds / "csv")
     make_zips(seeds / "zip")
-    for target in ("mapping", "timing_report"):
+    make_android(seeds)
+    for target in ("mapping", "timing_report", "owners"):
         shutil.copy(SAMPLES / f"{target}.txt", seeds / target)
 
 

@@ -52,7 +52,9 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
       wall_time = &comparison;
       timed_id = comparison.before->result_id;
     }
-    if (metric == history::metric::kDexSize) sized_id = comparison.before->result_id;
+    if (metric == history::metric::kDexSize || metric == history::metric::kOutputSize) {
+      sized_id = comparison.before->result_id;
+    }
     if (selection.includes(comparison.series)) explanation.metrics.push_back(comparison);
     if (metric.starts_with(history::metric::kSectionPrefix)) {
       explanation.sections.push_back({metric.substr(history::metric::kSectionPrefix.size()),
@@ -77,6 +79,7 @@ Explanation explain_benchmark(const history::Store& store, std::span<const Compa
     explanation.classes =
         compare_groups(old_classes, new_classes, [](std::string_view name) { return name; });
   }
+  explanation.parts = compare_parts(store.parts(sized_id), store.parts(after_id));
   return explanation;
 }
 
@@ -138,7 +141,7 @@ std::vector<Explanation> explain_regressions(const history::Store& store,
                                              const GateReport& report, Selection selection) {
   selection.benchmarks.clear();
   for (const Finding& finding : report.findings) {
-    if (finding.verdict != Verdict::kRegressed) continue;
+    if (finding.verdict != Verdict::kRegressed && finding.verdict != Verdict::kOverLimit) continue;
     selection.benchmarks.push_back(finding.comparison.series.benchmark);
   }
   if (selection.benchmarks.empty()) return {};

@@ -1,4 +1,4 @@
-// Where a change happened: in which phases, sections, packages and classes.
+// Where a change happened: in which phases, sections, packages, classes and files.
 #pragma once
 
 #include <optional>
@@ -6,18 +6,10 @@
 #include <vector>
 
 #include "lab/analysis/gate/gate.h"
+#include "lab/analysis/part_changes.h"
 #include "lab/analysis/phases.h"
 
 namespace dexlab::analysis {
-
-struct SizeChange {
-  std::string name;
-  int64_t before = 0;  ///< 0 for what was added.
-  int64_t after = 0;   ///< 0 for what was removed.
-
-  int64_t growth() const { return after - before; }
-  bool operator==(const SizeChange&) const = default;
-};
 
 /// One benchmark, for one toolchain and machine. What either side did not record is empty.
 struct Explanation {
@@ -32,6 +24,7 @@ struct Explanation {
   std::vector<SizeChange> sections;
   std::vector<SizeChange> packages;
   std::vector<SizeChange> classes;
+  PartChanges parts;
 };
 
 /// As rank_phases, but no phase is blamed for a change that the comparison of the wall time, if
@@ -43,7 +36,7 @@ std::vector<MovedPhase> moved_phases(const PhaseComparison& timing, const Compar
 std::vector<Explanation> explain(const history::Store& store, const std::optional<Revision>& before,
                                  const Revision& after, const Selection& selection = {});
 
-/// The same, for the benchmarks that regressed in `report`.
+/// The same, for the benchmarks that regressed or are over a limit in `report`.
 std::vector<Explanation> explain_regressions(const history::Store& store,
                                              const std::optional<Revision>& before,
                                              const GateReport& report, Selection selection);

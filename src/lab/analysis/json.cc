@@ -106,13 +106,17 @@ Json json_of(const MovedPhase& phase) {
 }
 
 Json json_of(const SizeChange& change) {
-  return {{"name", change.name},
-          {"before", change.before},
-          {"after", change.after},
-          {"growth", change.growth()}};
+  Json json = {{"name", change.name},
+               {"before", change.before},
+               {"after", change.after},
+               {"growth", change.growth()}};
+  if (!change.old_version.empty()) json["old_version"] = change.old_version;
+  if (!change.new_version.empty()) json["new_version"] = change.new_version;
+  return json;
 }
 
 Json json_of(const Explanation& explanation) {
+  const PartChanges& parts = explanation.parts;
   return {{"benchmark", explanation.benchmark},
           {"toolchain", explanation.toolchain},
           {"machine", explanation.machine},
@@ -122,6 +126,13 @@ Json json_of(const Explanation& explanation) {
           {"sections", array_of(explanation.sections)},
           {"packages", array_of(explanation.packages)},
           {"classes", array_of(explanation.classes)},
+          {"entries", array_of(parts.entries)},
+          {"dependencies", array_of(parts.dependencies)},
+          {"owners", array_of(parts.owners)},
+          {"resources", array_of(parts.resources)},
+          {"configurations", array_of(parts.configurations)},
+          {"elf_sections", array_of(parts.elf_sections)},
+          {"manifest", {{"added", parts.manifest_added}, {"removed", parts.manifest_removed}}},
           {"timing", explanation.timing ? json_of(*explanation.timing) : Json()}};
 }
 

@@ -54,6 +54,7 @@ SeriesKind kind_of(const history::Series& series) {
     if (series.metric == size) return SeriesKind::kExact;
   }
   if (series.metric.starts_with(metric::kSectionPrefix)) return SeriesKind::kExact;
+  if (is_app_size(series)) return SeriesKind::kExact;
   const bool noisy = series.unit == history::unit::kNanoseconds || is_rate(series.unit) ||
                      is_memory(series) || series.metric.starts_with("gc_");
   return noisy ? SeriesKind::kNoisy : SeriesKind::kUnknown;
@@ -71,13 +72,40 @@ bool is_headline(std::string_view metric) {
          !metric.starts_with("class_time_") && !metric.starts_with("gc_");
 }
 
+bool is_app_size(const history::Series& series) {
+  namespace metric = history::metric;
+  constexpr auto kKinds =
+      std::to_array<std::string_view>({"stored", "uncompressed", "download", "code", "resources",
+                                       "native_libraries", "assets", "other"});
+  // A command or an import may have metrics of its own that begin alike.
+  const std::string_view name = series.metric;
+  return series.unit == history::unit::kBytes &&
+         (name.starts_with(metric::kOwnerPrefix) ||
+          (name.starts_with(metric::kAppPrefix) &&
+           std::ranges::count(kKinds, name.substr(metric::kAppPrefix.size())) > 0));
+}
+
+bool fits_rule(const std::string& pattern, const history::Series& series) {
+  return matches(pattern, series.metric) ||
+         matches(pattern, series.benchmark + "/" + series.metric) ||
+         matches(pattern, series.parent + "/" + series.metric);
+}
+
 bool matches(const std::string& pattern, const std::string& name) {
   return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
 bool Selection::includes(const history::Series& series) const {
   if (sizes_only && !is_size(series)) return false;
-  return (metrics.empty() ? is_headline(series.metric) : selects(metrics, series.metric)) &&
+  const auto is_named_by = [&](const std::string& rule) {
+    // A wildcard alone names nothing.
+    const std::string_view prefix =
+        std::string_view(series.metric).substr(0, series.metric.find('.') + 1);
+    return rule.find(prefix) != std::string::npos && fits_rule(rule, series);
+  };
+  const bool is_usual =
+      is_app_size(series) ? std::ranges::any_of(rules, is_named_by) : is_headline(series.metric);
+  return (metrics.empty() ? is_usual : selects(metrics, series.metric)) &&
          selects(benchmarks, series.benchmark, series.parent) &&
          selects(toolchains, series.toolchain) && selects(machines, series.machine);
 }

@@ -27,6 +27,12 @@ bool is_size(const history::Series& series);
 /// them, so they serve to explain it, not to find it.
 bool is_headline(std::string_view metric);
 
+/// Whether it is one of the sizes of an app or of an owner, which also only break another down.
+bool is_app_size(const history::Series& series);
+
+/// Whether a rule's "METRIC" or "BENCHMARK/METRIC" fits the series.
+bool fits_rule(const std::string& pattern, const history::Series& series);
+
 /// Whether `name` equals `pattern` or matches it as a shell's wildcards do.
 bool matches(const std::string& pattern, const std::string& name);
 
@@ -37,6 +43,8 @@ struct Selection {
   std::vector<std::string> toolchains;
   std::vector<std::string> machines;
   bool sizes_only = false;
+  /// Without `metrics`, the sizes of apps that these rules name are selected beside the headlines.
+  std::vector<std::string> rules;
 
   bool includes(const history::Series& series) const;
   bool includes(const history::Run& run, const history::Result& result) const;

@@ -71,8 +71,7 @@ class JobRunner {
     const bool is_warmup = index < job_.warmups;
     context_.progress.begin_step(job_, describe(is_warmup, index));
     if (!collector_) {
-      collector_.emplace(job_.benchmark->name, context_.place.process(context_.suite.dex2oat,
-                                                                      job_.timeout_seconds, true));
+      collector_.emplace(job_.benchmark->name, sizing());
       if (context_.records_conditions) {
         conditions_.tool_digest = tool_digest(job_, context_.place);
         conditions_.input_digest = input_digest(job_, app_, context_.place);
@@ -95,6 +94,23 @@ class JobRunner {
     } else {
       collector_->add(observations);
     }
+  }
+
+  Sizing sizing() const {
+    const BenchmarkSpec& benchmark = *job_.benchmark;
+    const Place& place = context_.place;
+    Sizing sizing;
+    sizing.dex2oat = place.process(context_.suite.dex2oat, job_.timeout_seconds, true);
+    if (job_.toolchain == kYardstickToolchain) return sizing;
+    Words jars = benchmark.jars;
+    if (benchmark.kind != Kind::kMerge) append(jars, benchmark.app.program);
+    for (const std::string& path : jars) sizing.jars.push_back(place.path(path));
+    // A compiler also takes single DEX and class files, which are no dependencies.
+    std::erase_if(sizing.jars, [](const std::string& path) {
+      return path.ends_with(".dex") || path.ends_with(".class");
+    });
+    if (!benchmark.owners.empty()) sizing.owners = place.path(benchmark.owners);
+    return sizing;
   }
 
   std::string describe(bool is_warmup, int64_t index) const {

@@ -67,6 +67,7 @@ ImportSummary import_history(Store& store, const Store& source, const ImportOpti
     for (Result& result : source.results(run.id)) {
       result.timing = source.timing(result.id);
       result.classes = source.classes(result.id);
+      result.parts = source.parts(result.id);
       const bool is_new = store.add_result(run_id, result);
       count(result, is_new, summary);
       if (options.better) {

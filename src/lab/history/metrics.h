@@ -32,6 +32,14 @@ constexpr std::string_view kOatSize = "oat_size";
 constexpr std::string_view kOutputSize = "output_size";
 /// Followed by a label of `dexlab segments`: "section.StringData".
 constexpr std::string_view kSectionPrefix = "section.";
+/// Of an Android app, for one device. It is followed by "stored", "uncompressed" or "download", or
+/// by a kind of content, such as "assets", for its stored bytes.
+constexpr std::string_view kAppPrefix = "app.";
+constexpr std::string_view kAppStored = "app.stored";
+constexpr std::string_view kAppUncompressed = "app.uncompressed";
+constexpr std::string_view kAppDownload = "app.download";
+/// Followed by a name from the owners file.
+constexpr std::string_view kOwnerPrefix = "owner.";
 /// In an incremental benchmark wall_time is the mean over the classes; these are the spread.
 constexpr std::string_view kClassTimeP50 = "class_time_p50";
 constexpr std::string_view kClassTimeP90 = "class_time_p90";

@@ -88,6 +88,28 @@ struct ClassSize {
   bool operator==(const ClassSize&) const = default;
 };
 
+/// A row of a breakdown of the whole output, as `dexlab size --by LEVEL` prints it.
+struct Part {
+  std::string level;
+  std::string name;
+  int64_t bytes = 0;
+
+  bool operator==(const Part&) const = default;
+};
+
+namespace part_level {
+/// In stored bytes. The others are uncompressed.
+constexpr std::string_view kEntry = "entry";
+constexpr std::string_view kDependency = "dependency";
+constexpr std::string_view kOwner = "owner";
+constexpr std::string_view kResource = "resource";
+constexpr std::string_view kConfiguration = "configuration";
+constexpr std::string_view kElfSection = "elf-section";
+/// These have no bytes, and are named like "androidx.core 1.9.0" and "versionCode 12".
+constexpr std::string_view kVersion = "version";
+constexpr std::string_view kManifest = "manifest";
+}  // namespace part_level
+
 enum class Status : uint8_t { kOk, kFailed, kTimedOut, kUnsupported, kBuildFailed };
 
 /// What tells a change of the machine from a change of the program. What is unknown is empty.
@@ -116,6 +138,7 @@ struct Result {
   std::optional<Phase> timing;
   std::vector<ClassSize> classes;  ///< Sorted by name when read.
   Conditions conditions;
+  std::vector<Part> parts;
 
   const Measurement* find(std::string_view metric) const;
   bool is_nondeterministic() const;

@@ -98,7 +98,8 @@ Unit unit_for(std::string_view metric_name, std::string_view written) {
   if (is_among({kWallTime, kCpuTime, kGcYoungTime, kGcOldTime, kClassTimeP50, kClassTimeP90,
                 kClassTimeP99, kClassTimeMax})) {
     name = unit::kNanoseconds;
-  } else if (is_among({kPeakMemory, kDexSize, kResourceSize, kOatSize, kOutputSize}) ||
+  } else if (is_among({kPeakMemory, kDexSize, kResourceSize, kOatSize, kOutputSize, kAppStored,
+                       kAppUncompressed, kAppDownload}) ||
              metric_name.starts_with(kSectionPrefix)) {
     name = unit::kBytes;
   } else if (is_among({kInstructionSize, kComposableSize})) {

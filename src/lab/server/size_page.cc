@@ -56,7 +56,8 @@ std::string to_html(const SizePage& page) {
                      {"old_name", page.old_name.value_or("")},
                      {"compared", page.old_name.has_value()},
                      {"classes", rows_json(page.classes)},
-                     {"sections", rows_json(page.sections)}};
+                     {"sections", rows_json(page.sections)},
+                     {"parts", rows_json(page.parts)}};
   return fmt::format(kTemplate, size_style(), safe_in_script(json_text(data)), size_script());
 }
 

@@ -25,6 +25,8 @@ struct SizePage {
   /// Each list sums to the DEX bytes, so a comparison includes the rows that did not change.
   std::vector<SizeRow> classes;
   std::vector<SizeRow> sections;
+  /// The whole app's breakdowns, each row named "LEVEL:NAME" as in "entry:assets/a.png".
+  std::vector<SizeRow> parts;
 };
 
 /// One HTML file that needs no other.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "formats/dex/read/file.h"
+
 namespace dexlab::size {
 namespace {
 
@@ -30,16 +32,30 @@ bool natural_less(std::string_view a, std::string_view b) {
   return key(a) < key(b);
 }
 
+bool is_class_file(std::string_view path) {
+  return path.ends_with(".class") && !path.starts_with("__MACOSX/");
+}
+
+bool is_aar_code(std::string_view path) {
+  return path == "classes.jar" || (path.starts_with("libs/") && path.ends_with(".jar"));
+}
+
 ArchiveLayout::ArchiveLayout(const ZipReader& archive) {
   const auto any = [&](auto matches) {
     return std::ranges::any_of(archive.entries(), matches, &ZipEntry::name);
   };
   const auto is_dex = [](std::string_view name) { return has_extension(name, ".dex"); };
+  const bool has_root_dex =
+      any([&](std::string_view name) { return is_at_root(name) && is_dex(name); });
+  const bool has_manifest = archive.find("AndroidManifest.xml") != nullptr;
   if (archive.find("BundleConfig.pb") != nullptr) {
     kind_ = Kind::kBundle;
-  } else if (archive.find("AndroidManifest.xml") != nullptr) {
+  } else if (!has_root_dex && (archive.find("classes.jar") != nullptr ||
+                               (has_manifest && archive.find("R.txt") != nullptr))) {
+    kind_ = has_manifest || !any(is_dex) ? Kind::kAar : Kind::kZip;
+  } else if (has_manifest) {
     kind_ = Kind::kApk;
-  } else if (any([&](std::string_view name) { return is_at_root(name) && is_dex(name); })) {
+  } else if (has_root_dex) {
     kind_ = Kind::kZipWithRootDex;
   } else if (!any(is_dex) && any([](auto name) { return has_extension(name, ".apk"); })) {
     kind_ = Kind::kApkSet;
@@ -52,10 +68,21 @@ std::string_view ArchiveLayout::module_of(std::string_view entry) const {
   return folder == "BUNDLE-METADATA" || folder == "META-INF" ? std::string_view() : folder;
 }
 
+std::string_view ArchiveLayout::path_in_module(std::string_view entry) const {
+  constexpr std::string_view kRoot = "root/";
+  const std::string_view module = module_of(entry);
+  if (module.empty()) return entry;
+  entry.remove_prefix(module.size() + 1);
+  return entry.starts_with(kRoot) ? entry.substr(kRoot.size()) : entry;
+}
+
 bool ArchiveLayout::is_code(std::string_view path) const {
+  if (classes_are_code_ && kind_ == Kind::kAar) return is_aar_code(path);
+  if (classes_are_code_) return kind_ == Kind::kZip && is_class_file(path);
   if (!has_extension(path, ".dex")) return false;
   switch (kind_) {
     case Kind::kBundle: return path.starts_with("dex/");
+    case Kind::kAar:
     case Kind::kApk: return is_at_root(path);
     case Kind::kZipWithRootDex: return !path.starts_with("assets/") && !is_resource(path);
     default: return true;  // A file for each class, where "assets" is a package like any other.
@@ -69,7 +96,11 @@ Content ArchiveLayout::content_of(std::string_view entry) const {
   if (path.starts_with("__MACOSX/")) return Content::kOther;
   if (is_code(path)) return Content::kCode;
   if (is_resource(path)) return Content::kResources;
-  if (path.starts_with("lib/")) return Content::kNativeLibraries;
+  if (kind_ == Kind::kAar && path.starts_with("jni/")) return Content::kNativeLibraries;
+  // A jar's lib/ holds other jars as often as native code.
+  if (path.starts_with("lib/") && !(classes_are_code_ && path.ends_with(".jar"))) {
+    return Content::kNativeLibraries;
+  }
   return path.starts_with("assets/") ? Content::kAssets : Content::kOther;
 }
 

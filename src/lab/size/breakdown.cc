@@ -25,7 +25,7 @@ std::vector<Row> file_rows(const Profile& profile, Level level) {
     }
     return rows;
   }
-  for (const DexSummary& file : profile.files) {
+  for (const DexSummary& file : profile.jars.empty() ? profile.files : profile.jars) {
     // A bundle's entries begin with their module already.
     const bool is_plain = profile.modules.size() == 1 || file.name.starts_with(file.module + "/");
     const std::string name = is_plain ? file.name : file.module + "!" + file.name;
@@ -99,8 +99,11 @@ Profile files_as_if_at(const Profile& profile, const std::string& path,
   const auto file_name = [](const std::string& whole) {
     return whole.substr(whole.rfind('/') + 1);
   };
-  Profile renamed{.total = profile.total, .files = profile.files, .modules = profile.modules};
-  for (DexSummary& file : renamed.files) {
+  Profile renamed{.total = profile.total,
+                  .files = profile.files,
+                  .jars = profile.jars,
+                  .modules = profile.modules};
+  for (DexSummary& file : renamed.jars.empty() ? renamed.files : renamed.jars) {
     if (file.module == file_name(path)) file.module = file_name(other_path);
     if (!profile.has_archive && (file.name == path || file.name.starts_with(path + '#'))) {
       file.name.replace(0, path.size(), other_path);

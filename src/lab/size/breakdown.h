@@ -28,7 +28,7 @@ inline constexpr std::string_view kFilteredOut = "(filtered out)";
 bool is_remainder(std::string_view row_name);
 
 struct Selection {
-  /// Cuts package names to this many parts; 0 leaves them whole.
+  /// Cuts the names of packages and folders to this many parts; 0 leaves them whole.
   size_t depth = 0;
   /// Rows whose whole name does not contain it are summed as kFilteredOut.
   std::string filter;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "lab/size/archive_layout.h"
+#include "lab/size/app/splits.h"
 #include "support/parallel.h"
 
 namespace dexlab::size {
@@ -14,8 +14,8 @@ namespace fs = std::filesystem;
 constexpr std::string_view kLooseModule = "(DEX files)";
 
 /// In a folder only the name can tell a build's files from the rest without reading them all.
-bool may_hold_dex(std::string_view name) {
-  return std::ranges::any_of(std::array{".dex", ".apk", ".apks", ".aab", ".zip", ".jar"},
+bool may_be_of_build(std::string_view name) {
+  return std::ranges::any_of(std::array{".dex", ".apk", ".apks", ".aab", ".aar", ".zip", ".jar"},
                              [&](const char* extension) { return has_extension(name, extension); });
 }
 
@@ -30,79 +30,148 @@ std::vector<const ZipEntry*> files_in_order(const ZipReader& archive, std::strin
 
 }  // namespace
 
-Build::Build(std::span<const std::string> paths, Expect expect) : arenas_(default_thread_count()) {
-  files_.blame_changes([&] { add_paths(paths, expect); });
+Build::Build(std::span<const std::string> paths, Expect expect, Device device,
+             std::span<const std::string> names)
+    : expect_(expect), device_(std::move(device)), arenas_(default_thread_count()) {
+  files_.blame_changes([&] {
+    find_paths(paths, names);
+    leave_out_alternatives();
+    const bool takes_classes = expect == Expect::kApp && !has_dex();
+    for (const Found& file : found_) {
+      if (file.archive == nullptr) {
+        add_loose_file(file);
+        continue;
+      }
+      archives_.push_back({file.archive, file.bytes, file.name, ArchiveLayout(*file.archive)});
+      if (takes_classes) archives_.back().layout.take_classes_as_code();
+      add_archive(file);
+    }
+    holds_classes_ = takes_classes && std::ranges::any_of(modules_, [](const Module& module) {
+                       return module[Content::kCode].files != 0;
+                     });
+    require_code(paths);
+    open_code();
+  });
 }
 
-void Build::add_paths(std::span<const std::string> paths, Expect expect) {
-  for (const std::string& path : paths) {
+void Build::find_paths(std::span<const std::string> paths, std::span<const std::string> names) {
+  for (size_t i = 0; i < paths.size(); ++i) {
+    const std::string& path = paths[i];
     std::error_code reported_on_opening;
     if (fs::is_directory(path, reported_on_opening)) {
-      add_folder(path);
-    } else if (const Bytes bytes = files_.open(path);
-               !add_file(bytes, path, path) && expect == Expect::kDex) {
+      find_in_folder(path);
+      continue;
+    }
+    const Bytes bytes = files_.open(path);
+    const bool is_named = i < names.size();
+    if (find_file(bytes, path, is_named ? names[i] : path)) {
+      if (is_named && found_.back().archive == found_.back().outermost) {
+        found_.back().name = names[i];
+      }
+    } else if (expect_ == Expect::kAnything) {
+      found_.push_back({path, is_named ? names[i] : path, bytes});
+    } else {
       const std::string_view content = as_text(bytes);
       if (content.empty()) fail("{}: the file is empty", path);
       if (!content.starts_with("\xca\xfe\xba\xbe")) fail("{}: not a DEX file or an archive", path);
       fail("{}: a class file, not DEX; compile it with dexlab-d8 first", path);
     }
   }
-  if (code_.empty() && expect == Expect::kDex) {
-    const std::string subject = paths.size() == 1 ? paths[0] + ": holds" : "the inputs hold";
-    if (has_class_files_) fail("{} class files but no DEX; compile with dexlab-d8 first", subject);
-    if (!other_.empty()) fail("{} no DEX code, only {}", subject, other_.front().name);
-    fail("{} no DEX", subject);
-  }
-  open_code();
 }
 
-void Build::add_folder(const std::string& path) {
+void Build::require_code(std::span<const std::string> paths) const {
+  if (!code_.empty() || is_output() || (expect_ == Expect::kApp && has_archive())) return;
+  const std::string subject = paths.size() == 1 ? paths[0] + ": holds" : "the inputs hold";
+  if (has_class_files_) fail("{} class files but no DEX; compile with dexlab-d8 first", subject);
+  if (!other_.empty()) fail("{} no DEX code, only {}", subject, other_.front().name);
+  fail("{} no DEX", subject);
+}
+
+void Build::find_in_folder(const std::string& path) {
   std::vector<std::string> files;
   std::error_code error;
   for (fs::recursive_directory_iterator next(path, error), end; !error && next != end;
        next.increment(error)) {
     const std::string& file = next->path().native();
     has_class_files_ |= file.ends_with(".class");
-    if (may_hold_dex(file) && next->is_regular_file()) files.push_back(file);
+    if (may_be_of_build(file) && next->is_regular_file()) files.push_back(file);
   }
   if (error) fail("{}: cannot list: {}", path, error.message());
   std::ranges::sort(files, natural_less);
   for (const std::string& file : files) {
-    const bool known = add_file(files_.open(file), file, fs::path(file).lexically_relative(path));
+    const bool known = find_file(files_.open(file), file, fs::path(file).lexically_relative(path));
     if (!known && has_extension(file, ".dex")) fail("{}: not a DEX file", file);
   }
 }
 
-bool Build::add_file(Bytes bytes, const std::string& path, const std::string& name) {
+bool Build::find_file(Bytes bytes, const std::string& path, const std::string& name) {
   if (dex::has_dex_magic(bytes)) {
-    if (!loose_module_) loose_module_ = module_named(kLooseModule, modules_.size());
-    modules_[*loose_module_][Content::kCode].add({1, std::ssize(bytes), std::ssize(bytes)});
-    unread_code_.push_back(
-        {.target = &code_.emplace_back(DexEntry{name, path, *loose_module_, bytes})});
+    found_.push_back({path, name, bytes});
     return true;
   }
   if (!ZipReader::is_zip(bytes)) return false;
-  add_archive(bytes, path, fs::path(path).filename(), /*nested=*/false);
+  const ZipReader& archive = readers_.emplace_back(bytes, path);
+  const size_t count = found_.size();
+  if (ArchiveLayout(archive).is_apk_set()) {
+    for (const ZipEntry* apk : files_in_order(archive, ".apk")) {
+      if (apk->name.starts_with("__MACOSX/")) continue;
+      want(archive, *apk);
+      const Bytes content = archive.read(*apk, arenas_.front());
+      const ZipReader& inner = readers_.emplace_back(content, archive.origin_of(*apk));
+      found_.push_back({inner.origin(), std::string(apk->name), content, &inner, &archive});
+    }
+  }
+  if (found_.size() == count) {
+    found_.push_back({path, fs::path(path).filename(), bytes, &archive, &archive});
+  }
   return true;
 }
 
-void Build::add_archive(Bytes bytes, const std::string& origin, const std::string& name,
-                        bool nested) {
-  const ZipReader& archive = archives_.emplace_back(bytes, origin);
-  if (!nested) {
-    outermost_ = &archive;
-    wanted_bytes_ = 0;
+void Build::leave_out_alternatives() {
+  std::vector<Candidate> candidates;
+  for (const Found& file : found_) {
+    if (file.archive == nullptr) continue;
+    // bundletool's folders tell splits from whole APKs, whether or not the set is unpacked.
+    const fs::path folder = fs::path(file.origin).parent_path().filename();
+    const bool is_nested = file.archive != file.outermost;
+    candidates.push_back({file.archive, is_nested ? file.name : (folder / file.name).string()});
   }
-  if (nested || !ArchiveLayout(archive).is_apk_set()) {
-    add_entries(archive, name, std::ssize(bytes));
-    return;
+  const std::vector<bool> counts = choose_splits(candidates, device_);
+  size_t next = 0;
+  for (Found& file : std::exchange(found_, {})) {
+    if (file.archive == nullptr || counts[next++]) {
+      found_.push_back(std::move(file));
+    } else {
+      left_out_.push_back(file.name);
+    }
   }
-  for (const ZipEntry* apk : files_in_order(archive, ".apk")) {
-    if (apk->name.starts_with("__MACOSX/")) continue;
-    want(*apk);
-    add_archive(archive.read(*apk, arenas_.front()), archive.origin_of(*apk),
-                std::string(apk->name), /*nested=*/true);
-  }
+}
+
+bool Build::has_dex() const {
+  return std::ranges::any_of(found_, [](const Found& file) {
+    if (file.archive == nullptr) return true;
+    const ArchiveLayout layout(*file.archive);
+    return std::ranges::any_of(file.archive->entries(), [&](const ZipEntry& entry) {
+      return layout.content_of(entry.name) == Content::kCode;
+    });
+  });
+}
+
+void Build::add_loose_file(const Found& file) {
+  if (!loose_module_) loose_module_ = module_named(kLooseModule, modules_.size());
+  const Content content = dex::has_dex_magic(file.bytes) ? Content::kCode : Content::kOther;
+  modules_[*loose_module_][content].add({1, std::ssize(file.bytes), std::ssize(file.bytes)});
+  loose_files_.push_back({file.name, file.bytes, *loose_module_, content});
+  if (content != Content::kCode) return;
+  unread_code_.push_back({.target = &code_.emplace_back(
+                              DexEntry{file.name, file.origin, *loose_module_, file.bytes})});
+}
+
+size_t Build::module_of(const Archive& archive, const ZipEntry& entry) const {
+  const std::string_view name = archive.layout.module_of(entry.name);
+  if (name.empty()) return archive.module;
+  const auto others = std::span(modules_).subspan(archive.module + 1);
+  return archive.module + 1 + (std::ranges::find(others, name, &Module::name) - others.begin());
 }
 
 size_t Build::module_named(std::string_view name, size_t first) {
@@ -113,9 +182,11 @@ size_t Build::module_named(std::string_view name, size_t first) {
   return modules_.size() - 1;
 }
 
-void Build::add_entries(const ZipReader& archive, const std::string& name, int64_t length) {
-  const ArchiveLayout layout(archive);
-  const size_t whole = module_named(name, modules_.size());
+void Build::add_archive(const Found& file) {
+  const ZipReader& archive = *file.archive;
+  const ArchiveLayout& layout = archives_.back().layout;
+  const int64_t length = std::ssize(file.bytes);
+  const size_t whole = archives_.back().module = module_named(file.name, modules_.size());
   const auto module_of = [&](const ZipEntry& entry) {
     const std::string_view module = layout.module_of(entry.name);
     return module.empty() ? whole : module_named(module, whole + 1);
@@ -137,7 +208,7 @@ void Build::add_entries(const ZipReader& archive, const std::string& name, int64
   modules_[whole][Content::kZip] = {0, structure, structure};
 
   for (const ZipEntry* entry : files_in_order(archive, ".dex")) {
-    want(*entry);
+    want(*file.outermost, *entry);
     const bool is_code = layout.content_of(entry->name) == Content::kCode;
     DexEntry& target = (is_code ? code_ : other_)
                            .emplace_back(DexEntry{std::string(entry->name),
@@ -146,9 +217,10 @@ void Build::add_entries(const ZipReader& archive, const std::string& name, int64
   }
 }
 
-void Build::want(const ZipEntry& entry) {
-  wanted_bytes_ += std::min(entry.size, ZipReader::kMaxEntrySize);
-  outermost_->check_expansion(wanted_bytes_);
+void Build::want(const ZipReader& outermost, const ZipEntry& entry) {
+  uint64_t& wanted = wanted_bytes_[&outermost];
+  wanted += std::min(entry.size, ZipReader::kMaxEntrySize);
+  outermost.check_expansion(wanted);
 }
 
 void Build::open_code() {
@@ -188,7 +260,7 @@ int64_t Build::dex_bytes() const {
 }
 
 std::optional<Build::Text> Build::read_mapping() const {
-  for (const ZipReader& archive : archives_) {
+  for (const ZipReader& archive : readers_) {
     if (const ZipEntry* entry = archive.find(kBundleMapping)) {
       Arena arena;
       return Text{archive.origin_of(*entry), std::string(as_text(archive.read(*entry, arena)))};

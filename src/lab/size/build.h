@@ -1,8 +1,9 @@
-// A build as the user hands it over: DEX files, APKs, bundles, zips and folders of them.
+// A build as the user hands it over: DEX files, APKs, bundles, AARs, zips and folders of them.
 #pragma once
 
 #include <array>
 #include <deque>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,13 +11,11 @@
 
 #include "formats/archive/zip_reader.h"
 #include "formats/dex/read/file.h"
+#include "lab/size/app/device.h"
+#include "lab/size/archive_layout.h"
 #include "support/files/input_files.h"
 
 namespace dexlab::size {
-
-enum class Content : uint8_t { kCode, kResources, kNativeLibraries, kAssets, kOther, kZip };
-inline constexpr std::array<std::string_view, 6> kContentNames{
-    "Code", "Resources", "Native libraries", "Assets", "Other files", "Zip structure"};
 
 struct ContentSize {
   int64_t files = 0;
@@ -53,15 +52,36 @@ struct DexEntry {
   std::vector<dex::DexFile> sections;
 };
 
+struct Archive {
+  const ZipReader* reader;
+  Bytes bytes;
+  std::string name;
+  ArchiveLayout layout;
+  /// That of the whole. A bundle's other modules follow it.
+  size_t module = 0;
+};
+
+/// A file that lies in no archive.
+struct LooseFile {
+  std::string name;
+  Bytes bytes;
+  size_t module = 0;
+  Content content = Content::kCode;
+};
+
 /// What a file is comes from its content; what an archive's entry is, from its name.
 class Build {
  public:
   enum class Expect : uint8_t {
     kDex,       ///< Each path must be DEX, an archive or a folder, and there must be some DEX.
-    kAnything,  ///< Other files are ignored, and there may be no DEX at all.
+    kApp,       ///< The same, but an archive will do without DEX.
+    kAnything,  ///< A benchmark's output, which can be any files.
   };
 
-  explicit Build(std::span<const std::string> paths, Expect expect = Expect::kDex);
+  /// Of APKs that are alternatives, only those for `device` count. `names`, if given, has for each
+  /// path what reports call it.
+  explicit Build(std::span<const std::string> paths, Expect expect = Expect::kDex,
+                 Device device = {}, std::span<const std::string> names = {});
   Build(const Build&) = delete;
   Build& operator=(const Build&) = delete;
 
@@ -70,6 +90,16 @@ class Build {
   int64_t dex_bytes() const;
   const std::vector<Module>& modules() const { return modules_; }
   bool has_archive() const { return !archives_.empty(); }
+  const std::vector<Archive>& archives() const { return archives_; }
+  const std::vector<LooseFile>& loose_files() const { return loose_files_; }
+  size_t module_of(const Archive& archive, const ZipEntry& entry) const;
+  /// Whether it has no DEX, and class files are its code instead.
+  bool holds_classes() const { return holds_classes_; }
+  bool is_output() const { return expect_ == Expect::kAnything; }
+
+  const Device& device() const { return device_; }
+  /// The names of the APKs that are for other devices.
+  const std::vector<std::string>& left_out() const { return left_out_; }
 
   /// Reads the DEX files that are not the app's code, such as those under assets/. One that only
   /// has the name of a DEX file is left out.
@@ -92,17 +122,36 @@ class Build {
     DexEntry* target;
   };
 
-  void add_paths(std::span<const std::string> paths, Expect expect);
-  void add_folder(const std::string& path);
-  bool add_file(Bytes bytes, const std::string& path, const std::string& name);
-  void add_archive(Bytes bytes, const std::string& origin, const std::string& name, bool nested);
-  void add_entries(const ZipReader& archive, const std::string& name, int64_t length);
+  /// A file that was found, and may yet be left out.
+  struct Found {
+    std::string origin;
+    std::string name;
+    Bytes bytes;
+    /// Null for a loose file. The outermost is the set that it lies in, or else the same.
+    const ZipReader* archive = nullptr;
+    const ZipReader* outermost = nullptr;
+  };
+
+  void find_paths(std::span<const std::string> paths, std::span<const std::string> names);
+  void find_in_folder(const std::string& path);
+  bool find_file(Bytes bytes, const std::string& path, const std::string& name);
+  void leave_out_alternatives();
+  bool has_dex() const;
+  void add_loose_file(const Found& file);
+  void add_archive(const Found& file);
+  void require_code(std::span<const std::string> paths) const;
   size_t module_named(std::string_view name, size_t first);
-  void want(const ZipEntry& entry);
+  void want(const ZipReader& outermost, const ZipEntry& entry);
   void open_code();
 
+  Expect expect_;
+  Device device_;
   InputFiles files_;
-  std::deque<ZipReader> archives_;
+  std::deque<ZipReader> readers_;
+  std::vector<Found> found_;
+  std::vector<std::string> left_out_;
+  std::vector<Archive> archives_;
+  std::vector<LooseFile> loose_files_;
   std::vector<Arena> arenas_;  // One for each thread.
   std::vector<Module> modules_;
   std::optional<size_t> loose_module_;
@@ -111,9 +160,9 @@ class Build {
   std::deque<DexEntry> other_;
   std::vector<Packed> unread_code_;
   std::vector<Packed> unread_other_;
-  // The archive being added, and how much will be inflated from it and from those inside it.
-  const ZipReader* outermost_ = nullptr;
-  uint64_t wanted_bytes_ = 0;
+  /// How much will be inflated from each archive and from those inside it.
+  std::map<const ZipReader*, uint64_t> wanted_bytes_;
+  bool holds_classes_ = false;
   bool has_class_files_ = false;
 };
 

@@ -5,6 +5,8 @@
 #include <unordered_set>
 
 #include "formats/mapping/mapping.h"
+#include "lab/size/breakdown.h"
+#include "lab/size/class_files.h"
 #include "lab/size/items/attribution.h"
 #include "lab/size/mapping_check.h"
 #include "lab/size/names.h"
@@ -180,14 +182,19 @@ bool Profile::lacks_mapping() const {
 }
 
 Profile read_profile(std::span<const std::string> paths, const ProfileOptions& options) {
-  Build build(paths, options.expect);
+  Build build(paths, options.expect, options.device, options.names);
   Profile profile{.total = build.dex_bytes(),
                   .segments = measure_segments(build),
                   .modules = build.modules(),
                   .has_archive = build.has_archive()};
   for (const DexEntry& file : build.code()) summarize(file, build, profile.files);
   for (const DexEntry* file : build.read_other_dex()) summarize(*file, build, profile.other_files);
-  const bool needs_names = options.detail != Detail::kFiles;
+  if (build.holds_classes() && !options.mapping_path.empty()) {
+    fail("{}: a mapping can restore the names of DEX, but not of class files",
+         options.mapping_path);
+  }
+  const AppOptions app = options.app.value_or(AppOptions());
+  const bool needs_names = options.detail != Detail::kFiles || app.needs_classes();
   // A mapping that was given is read in any case, so that a wrong one does not go unnoticed.
   std::unique_ptr<Mapping> mapping;
   if (needs_names || !options.mapping_path.empty())
@@ -197,7 +204,16 @@ Profile read_profile(std::span<const std::string> paths, const ProfileOptions& o
     if (auto fault = find_mapping_fault(*mapping, build)) profile.warnings.push_back(*fault);
     profile.has_wrong_names = !profile.warnings.empty() && !mapping->empty();
   }
-  if (needs_names) add_classes(profile, build, mapping.get(), options);
+  if (build.holds_classes()) {
+    add_class_files(build, options.detail, profile);
+    join_classes(profile.classes);
+  } else if (needs_names && profile.total != 0) {
+    add_classes(profile, build, mapping.get(), options);
+  }
+  if (options.app || build.has_archive()) {
+    profile.app = read_app_profile(
+        build, app.needs_classes() ? breakdown(profile, Level::kClass) : std::vector<Row>(), app);
+  }
   build.check_unchanged();
   return profile;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "lab/size/app/app_profile.h"
 #include "lab/size/build.h"
 #include "lab/size/items/segments.h"
 #include "lab/size/markers.h"
@@ -38,7 +39,7 @@ struct DexSummary {
 };
 
 struct Profile {
-  /// The uncompressed bytes of the app's DEX files.
+  /// The uncompressed bytes of the app's DEX files or, if it has `jars`, of its class files.
   int64_t total = 0;
   /// Sorted by name. With `overhead`, they sum to `total`.
   std::vector<ClassProfile> classes;
@@ -47,7 +48,11 @@ struct Profile {
   std::vector<DexSummary> files;
   /// DEX that is not the app's code, and not in `total`.
   std::vector<DexSummary> other_files;
+  /// In place of `files`, for a build whose code is class files. They count definitions.
+  std::vector<DexSummary> jars;
   std::vector<Module> modules;
+  /// Everything that the build holds, if that was asked for.
+  std::optional<AppProfile> app;
   bool has_archive = false;
   int64_t instruction_units = 0;
   int64_t composable_units = 0;
@@ -72,7 +77,12 @@ struct ProfileOptions {
   std::string mapping_path;
   /// Counts each compiler-made class as part of the class that it came from.
   bool fold_synthetics = false;
-  Build::Expect expect = Build::Expect::kDex;
+  Build::Expect expect = Build::Expect::kApp;
+  Device device;
+  /// What reports call each path, if not by the path.
+  std::vector<std::string> names;
+  /// Without it, only a build with an archive gets the cheap levels of its `app`.
+  std::optional<AppOptions> app;
 };
 
 Profile read_profile(std::span<const std::string> paths, const ProfileOptions& options = {});

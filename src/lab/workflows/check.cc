@@ -22,6 +22,15 @@ analysis::Selection selection_of(const CheckOptions& options,
                                  const std::optional<bench::Suite>& suite) {
   analysis::Selection selection = options.selection;
   if (suite && selection.metrics.empty()) selection.sizes_only |= suite->gate.size_only;
+  for (const auto* rules : {&options.policy.budgets, &options.policy.limits}) {
+    for (const analysis::Budget& rule : *rules) selection.rules.push_back(rule.pattern);
+  }
+  if (!suite) return selection;
+  for (const bench::Words* texts : {&suite->gate.budgets, &suite->gate.limits}) {
+    for (const std::string& text : *texts) {
+      selection.rules.push_back(analysis::parse_budget(text).pattern);
+    }
+  }
   return selection;
 }
 
@@ -138,8 +147,20 @@ class Check {
     });
   }
 
+  void follow_renames(const GateReport& stored) {
+    const std::optional<history::Commit> base = baseline_ ? baseline_->commit : merge_base_;
+    if (!base || !repository_->resolve(base->hash)) return;
+    std::vector<history::Series> continued;
+    for (const analysis::Finding& finding : stored.findings) {
+      if (finding.comparison.before) continued.push_back(finding.comparison.series);
+    }
+    suites_->follow(
+        find_renames(suites_->at({*base}), suites_->at(revision_), store_.series(), continued));
+  }
+
   void add_runs() {
     const GateReport stored = judge_stored();
+    follow_renames(stored);
     if (!stored.failures.empty() || !is_of_suite(stored)) return;
     GateRuns runs(*suites_, store_, options_.listener, options_.on_note);
     const auto reload = [&](Revision& revision) {
@@ -281,7 +302,9 @@ class Check {
     const AcceptanceFile file = acceptance_of(report.gate, *options_.accept);
     store_ = history::Store::open_existing(std::filesystem::path(store_.path()));
     if (accept_regressions(store_, report.gate, file.note, std::time(nullptr)) == 0) {
-      note("Nothing regressed, so there is nothing to accept.");
+      note(report.gate.count(analysis::Verdict::kOverLimit) > 0
+               ? "A figure over a limit cannot be accepted; raise the limit if it is intended."
+               : "Nothing regressed, so there is nothing to accept.");
     }
     if (!repository_ || file.allowances.empty()) return;
     write_acceptance(*repository_, file);

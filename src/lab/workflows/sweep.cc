@@ -93,7 +93,7 @@ class Confirmer {
       FunctionRef<void(size_t, const Series&, std::span<const history::Point>)> visit) const {
     for (size_t subject = 0; subject < subjects_.size(); ++subject) {
       for (const Series& series : subjects_[subject].series) {
-        if (!analysis::is_headline(series.metric)) continue;
+        if (!analysis::is_headline(series.metric) || analysis::is_app_size(series)) continue;
         visit(subject, series, store_.points(series.id, {.baselines_only = true}));
       }
     }

@@ -174,18 +174,26 @@ TEST(DexFiles, Version040IsReadAndTrailingBytesAreCounted) {
 TEST(BadInput, TheMessageNamesTheFileAndTheCause) {
   const std::string dex = dex_with("LA;");
   const std::string apk = apk_with({{"classes.dex", dex}});
-  const Entries cases{
-      {"", "input0: the file is empty"},
-      {"hello", "input0: not a DEX file or an archive"},
-      {"\xca\xfe\xba\xbe....", "input0: a class file"},
-      {dex.substr(0, 200), "input0: cut short"},
-      {apk.substr(0, apk.size() - 30), "input0: the zip directory is missing"},
-      {zip_of({{"A.class", "x"}}), "input0: holds class files but no DEX"},
-      {apk_with({{"assets/a.dex", dex}}), "input0: holds no DEX code, only assets/a.dex"},
-      {apk_with({{"classes.dex", dex}, {"classes2.dex", "text"}}),
-       "input0!classes2.dex: not a DEX file"}};
+  const Entries cases{{"", "input0: the file is empty"},
+                      {"hello", "input0: not a DEX file or an archive"},
+                      {"\xca\xfe\xba\xbe....", "input0: a class file"},
+                      {dex.substr(0, 200), "input0: cut short"},
+                      {apk.substr(0, apk.size() - 30), "input0: the zip directory is missing"},
+                      {zip_of({{"A.class", "x"}}), "input0!A.class: not a class file"},
+                      {apk_with({{"classes.dex", dex}, {"classes2.dex", "text"}}),
+                       "input0!classes2.dex: not a DEX file"}};
   for (const auto& entry : cases) {
     EXPECT_THAT([&] { profile_of({entry.first}); }, ThrowsMessage<Error>(HasSubstr(entry.second)));
+  }
+}
+
+TEST(BadInput, WhereDexIsNeededTheMessageSaysWhatIsThereInstead) {
+  const Entries cases{{zip_of({{"A.class", "x"}}), "input0: holds class files but no DEX"},
+                      {apk_with({{"assets/a.dex", dex_with("LA;")}}),
+                       "input0: holds no DEX code, only assets/a.dex"}};
+  for (const auto& entry : cases) {
+    EXPECT_THAT([&] { profile_of({entry.first}, {.expect = Build::Expect::kDex}); },
+                ThrowsMessage<Error>(HasSubstr(entry.second)));
   }
 }
 

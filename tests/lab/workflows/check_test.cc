@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "project.h"
+#include "support/files/files.h"
 
 namespace dexlab::testing {
 namespace {
@@ -52,6 +53,26 @@ TEST_F(Check, PassesAnUnchangedProgramAndFailsASlowerOne) {
   EXPECT_EQ(dexlab({"check", "--budget", "*_time=15%"}).status, 0);
   EXPECT_EQ(dexlab({"check", "--baseline", "HEAD~"}).status, 1);
   EXPECT_EQ(dexlab({"check", "HEAD~"}).status, 0);
+}
+
+TEST_F(Check, FollowsABenchmarkThatWasRenamedInTheSuiteAndTheHistory) {
+  git({"switch", "--quiet", "main"});
+  const std::string base = commit("Grow on main", "out/data", std::string(11'000, 'x'));
+  git({"switch", "--quiet", "--create", "renamed"});
+  std::string suite = read_file(folder / "dexlab.toml");
+  commit("Rename", "dexlab.toml", suite.replace(suite.find("App"), 3, "Shop"));
+  must({"history", "rename", "benchmark", "App", "Shop", "--yes"});
+  must({"run"});
+  EXPECT_EQ(json({"check"})["baseline"], base);
+  EXPECT_THAT(dexlab({"history", "list"}).out, Not(HasSubstr("App")));
+}
+
+TEST_F(Check, SaysThatAFigureOverALimitCannotBeAccepted) {
+  commit("Nothing");
+  must({"run"});
+  const RunResult result = dexlab({"check", "--limit", "output_size=1kB", "--accept", "Why"});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("over a limit cannot be accepted"));
 }
 
 TEST_F(Check, JudgesUncommittedChanges) {

@@ -11,10 +11,7 @@
 namespace dexlab::analysis {
 
 bool Budget::fits(const history::Series& series) const {
-  const bool named = matches(pattern, series.metric) ||
-                     matches(pattern, series.benchmark + "/" + series.metric) ||
-                     matches(pattern, series.parent + "/" + series.metric);
-  return named && (unit.empty() || unit == "%" || unit == series.unit);
+  return fits_rule(pattern, series) && (unit.empty() || unit == "%" || unit == series.unit);
 }
 
 bool Budget::allows(const Ratio& ratio) const {

@@ -20,6 +20,14 @@ std::string_view whole_of(std::string_view part) {
   if (part == metric::kInstructionSize || part.starts_with(metric::kSectionPrefix)) {
     return metric::kDexSize;
   }
+  // These count the same files in different ways, so a budget for one covers those before it.
+  if (part == metric::kOutputSize) return metric::kAppStored;
+  if (part == metric::kAppStored) return metric::kAppUncompressed;
+  if (part == metric::kAppUncompressed) return metric::kAppDownload;
+  if (part == metric::kAppDownload) return "";
+  if (part.starts_with(metric::kAppPrefix) || part.starts_with(metric::kOwnerPrefix)) {
+    return metric::kOutputSize;
+  }
   return part == metric::kDexSize || part == metric::kResourceSize ? metric::kOutputSize : "";
 }
 

@@ -156,12 +156,14 @@ BenchmarkSpec read_benchmark(const TomlTable& table, const Apps& apps, Words too
   check_keys(
       table,
       {{settings_keys()},
-       {{"kind", "toolchains", "setup", "cleanup", "yardstick", "optional", "with"}},
+       {{"kind", "toolchains", "setup", "cleanup", "yardstick", "optional", "owners", "with"}},
        {app_keys(), compiles, "benchmarks that compile, not for a command"},
        {{"app", "mode", "flags", "library_desugaring"}, compiles, "benchmarks that compile"},
        {{"packages", "shards"}, kind == Kind::kIncremental, R"(kind = "incremental")"},
        {{"compat"}, kind == Kind::kShrink, R"(kind = "shrink")"},
-       {{"command", "prepare", "outputs", "discard_stdout"}, !compiles, R"(kind = "command")"}});
+       {{"command", "prepare", "outputs", "discard_stdout", "jars"},
+        !compiles,
+        R"(kind = "command")"}});
   if (!compiles && !table.has("command")) {
     table.reject("", fmt::format("'{}' needs a 'command'", table.name()));
   }
@@ -186,6 +188,8 @@ BenchmarkSpec read_benchmark(const TomlTable& table, const Apps& apps, Words too
       .prepare = read_command(table, "prepare"),
       .outputs = read_list(table, "outputs"),
       .discard_stdout = table.boolean("discard_stdout").value_or(false)};
+  benchmark.jars = read_list(table, "jars");
+  benchmark.owners = table.string("owners").value_or("");
   for (const std::string& name : benchmark.toolchains) {
     check_toolchain(table, "toolchains", name, toolchains);
   }

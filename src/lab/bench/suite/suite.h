@@ -96,6 +96,10 @@ struct BenchmarkSpec {
   Words outputs;
   bool discard_stdout = false;
 
+  // What tells whose the output's bytes are.
+  Words jars;
+  std::string owners;
+
   /// Its name, and those of the sub-benchmarks that its kind has.
   Words names() const;
 };

@@ -26,8 +26,8 @@ Measurement& measurement_of(const Reading& reading, Result& result) {
 
 }  // namespace
 
-Collector::Collector(std::string benchmark, Process dex2oat)
-    : benchmark_(std::move(benchmark)), dex2oat_(std::move(dex2oat)) {}
+Collector::Collector(std::string benchmark, Sizing sizing)
+    : benchmark_(std::move(benchmark)), sizing_(std::move(sizing)) {}
 
 Collector::Part& Collector::part(const std::string& sub_benchmark) {
   const std::string name = benchmark_ + sub_benchmark;
@@ -66,8 +66,11 @@ void Collector::add_outputs(Part& part, const Observation& observation) {
   const std::string hash = hash_outputs(observation.outputs);
   part.result.output_hashes.push_back(hash);
   if (!part.sizes_by_hash.contains(hash)) {
-    OutputSizes sizes = size_outputs(observation, dex2oat_);
-    if (part.sizes_by_hash.empty()) part.result.classes = std::move(sizes.classes);
+    OutputSizes sizes = size_outputs(observation, sizing_);
+    if (part.sizes_by_hash.empty()) {
+      part.result.classes = std::move(sizes.classes);
+      part.result.parts = std::move(sizes.parts);
+    }
     warnings_.insert(sizes.warnings.begin(), sizes.warnings.end());
     part.sizes_by_hash[hash] = std::move(sizes.readings);
   }

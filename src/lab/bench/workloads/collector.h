@@ -9,7 +9,7 @@ namespace dexlab::bench {
 /// Gathers the iterations of one benchmark with one toolchain into results.
 class Collector {
  public:
-  Collector(std::string benchmark, Process dex2oat);
+  Collector(std::string benchmark, Sizing sizing);
 
   void add_warmup(const std::vector<Observation>& observations);
   /// Also hashes and sizes the outputs.
@@ -17,7 +17,7 @@ class Collector {
 
   /// One for the benchmark or for each of its sub-benchmarks.
   std::vector<history::Result> results() const;
-  /// What is wrong with the outputs' mapping, if anything.
+  /// What is wrong with the outputs or their mapping, if anything.
   const std::set<std::string>& warnings() const { return warnings_; }
 
  private:
@@ -32,7 +32,7 @@ class Collector {
   void add_outputs(Part& part, const Observation& observation);
 
   std::string benchmark_;
-  Process dex2oat_;
+  Sizing sizing_;
   std::vector<Part> parts_;
   std::set<std::string> warnings_;
 };

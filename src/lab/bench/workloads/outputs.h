@@ -16,10 +16,18 @@ std::string hash_outputs(std::span<const std::filesystem::path> outputs);
 struct OutputSizes {
   std::vector<Reading> readings;
   std::vector<history::ClassSize> classes;
+  std::vector<history::Part> parts;
   std::vector<std::string> warnings;
 };
 
-/// `dex2oat` has no words if none is configured.
-OutputSizes size_outputs(const Observation& observation, const Process& dex2oat);
+struct Sizing {
+  /// It has no words if none is configured.
+  Process dex2oat;
+  /// What went into the output, and the owners file if there is one.
+  Words jars;
+  std::string owners;
+};
+
+OutputSizes size_outputs(const Observation& observation, const Sizing& sizing);
 
 }  // namespace dexlab::bench

@@ -72,6 +72,19 @@ int64_t insert(SQLite::Database& database, std::optional<int64_t> base_id,
   return id;
 }
 
+int64_t write_against(SQLite::Database& database, std::optional<int64_t> base_id,
+                      const Sizes& sizes) {
+  if (base_id) {
+    const Chain base = replay(database, *base_id);
+    const std::vector<Difference> changed = differences(base.sizes, sizes);
+    if (changed.empty()) return *base_id;
+    if (base.rows + changed.size() <= kChainRowsPerClass * sizes.size()) {
+      return insert(database, base_id, changed);
+    }
+  }
+  return insert(database, std::nullopt, differences({}, sizes));
+}
+
 }  // namespace
 
 int64_t write_breakdown(SQLite::Database& database, std::string_view benchmark,
@@ -89,15 +102,27 @@ int64_t write_breakdown(SQLite::Database& database, std::string_view benchmark,
             "AND toolchain = ? AND breakdown_id IS NOT NULL ORDER BY results.id DESC LIMIT 1",
             benchmark, toolchain)
           .first_integer();
-  if (base_id) {
-    const Chain base = replay(database, *base_id);
-    const std::vector<Difference> changed = differences(base.sizes, sizes);
-    if (changed.empty()) return *base_id;
-    if (base.rows + changed.size() <= kChainRowsPerClass * sizes.size()) {
-      return insert(database, base_id, changed);
-    }
-  }
-  return insert(database, std::nullopt, differences({}, sizes));
+  return write_against(database, base_id, sizes);
+}
+
+void write_parts(SQLite::Database& database, int64_t result_id, std::string_view benchmark,
+                 std::string_view toolchain, const std::vector<Part>& parts) {
+  Sizes sizes;
+  for (const Part& part : parts) sizes[part.level + ":" + part.name].first += part.bytes;
+  const std::optional<int64_t> base_id =
+      Query(database,
+            "SELECT parts.breakdown_id FROM parts CROSS JOIN results ON results.id = result_id "
+            "CROSS JOIN runs ON runs.id = run_id WHERE benchmark = ? AND toolchain = ? "
+            "ORDER BY result_id DESC LIMIT 1",
+            benchmark, toolchain)
+          .first_integer();
+  const int64_t id = write_against(database, base_id, sizes);
+  Query(database, "INSERT INTO parts VALUES (?, ?)", result_id, id).execute();
+}
+
+std::optional<int64_t> parts_id(const Store& store, int64_t result_id) {
+  return Query(store.database(), "SELECT breakdown_id FROM parts WHERE result_id = ?", result_id)
+      .first_integer();
 }
 
 std::vector<ClassSize> read_breakdown(SQLite::Database& database, int64_t id) {

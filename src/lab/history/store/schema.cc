@@ -158,8 +158,17 @@ CREATE TABLE edits (count INTEGER NOT NULL);
 INSERT INTO edits VALUES (0);
 )sql";
 
-/// Temporary views hide the tables of their names. This one must follow every later migration.
-constexpr const char* kVersion1AsCurrent = R"sql(
+constexpr const char* kVersion3 = R"sql(
+-- The files, dependencies and resources of a result's output, as a breakdown whose "classes" are
+-- named LEVEL:NAME.
+CREATE TABLE parts (
+  result_id INTEGER PRIMARY KEY REFERENCES results,
+  breakdown_id INTEGER NOT NULL REFERENCES breakdowns
+);
+)sql";
+
+/// Temporary views hide the tables of their names. These must follow every later migration.
+constexpr const char* kVersion1AsVersion2 = R"sql(
 CREATE TEMP VIEW runs AS
   SELECT id, uid, commit_hash, toolchain, toolchain_version, machine,
          iif(source LIKE 'dexlab %' AND instr(machine_details, ', host ') > 0,
@@ -174,9 +183,11 @@ CREATE TEMP VIEW confirmations
   SELECT 0, '', '', '', '', 0 WHERE FALSE;
 CREATE TEMP VIEW edits (count) AS SELECT 0;
 )sql";
+constexpr const char* kVersion2AsVersion3 =
+    "CREATE TEMP VIEW parts (result_id, breakdown_id) AS SELECT 0, 0 WHERE FALSE";
 
 /// Entry i takes a file from version i to i + 1. A released entry never changes: add another.
-constexpr std::array kMigrations = {kVersion1, kVersion2};
+constexpr std::array kMigrations = {kVersion1, kVersion2, kVersion3};
 
 }  // namespace
 
@@ -200,7 +211,10 @@ int read_schema_version(SQLite::Database& database) {
   return static_cast<int>(version);
 }
 
-void view_version_1_as_current(SQLite::Database& database) { database.exec(kVersion1AsCurrent); }
+void view_as_current(SQLite::Database& database, int version) {
+  if (version <= 1) database.exec(kVersion1AsVersion2);
+  if (version <= 2) database.exec(kVersion2AsVersion3);
+}
 
 void migrate(SQLite::Database& database) {
   for (int version = read_schema_version(database); version < current_schema_version(); ++version) {

@@ -108,8 +108,8 @@ Store::Store(fs::path path, bool writable) : path_(std::move(path)) {
     version = read_schema_version(*database_);
     if (writable) switch_to_write_ahead_log(*database_);
     database_->exec("PRAGMA foreign_keys = ON");
-    if (!writable && version == 1) {
-      view_version_1_as_current(*database_);
+    if (!writable && version > 0) {
+      view_as_current(*database_, version);
       return;
     }
     // An empty file reads as an empty history, and stays empty.

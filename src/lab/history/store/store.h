@@ -75,10 +75,12 @@ class Store {
   std::vector<Run> runs() const;
   std::vector<Run> runs_at(std::string_view hash) const;
 
-  /// A run's results, without `timing` and `classes`, which are large.
+  /// A run's results, without `timing`, `classes` and `parts`, which are large.
   std::vector<Result> results(int64_t run_id) const;
   std::optional<Phase> timing(int64_t result_id) const;
   std::vector<ClassSize> classes(int64_t result_id) const;
+  /// Sorted by level and name.
+  std::vector<Part> parts(int64_t result_id) const;
   Conditions conditions(int64_t result_id) const;
   /// A result's `message`.
   std::string message(int64_t result_id) const;

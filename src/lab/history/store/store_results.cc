@@ -146,6 +146,9 @@ bool Store::add_result(int64_t run_id, const Result& result) {
             write_breakdown(*database_, result.benchmark, owner.toolchain, result.classes), id)
           .execute();
     }
+    if (!result.parts.empty()) {
+      write_parts(*database_, id, result.benchmark, owner.toolchain, result.parts);
+    }
   });
   return is_new;
 }
@@ -199,6 +202,17 @@ std::optional<Phase> Store::timing(int64_t result_id) const {
 std::vector<ClassSize> Store::classes(int64_t result_id) const {
   const std::optional<int64_t> id = breakdown_id(*this, result_id);
   return id ? read_breakdown(*database_, *id) : std::vector<ClassSize>();
+}
+
+std::vector<Part> Store::parts(int64_t result_id) const {
+  const std::optional<int64_t> id = parts_id(*this, result_id);
+  std::vector<Part> parts;
+  if (!id) return parts;
+  for (const ClassSize& row : read_breakdown(*database_, *id)) {
+    const size_t colon = row.name.find(':');
+    parts.push_back({row.name.substr(0, colon), row.name.substr(colon + 1), row.bytes()});
+  }
+  return parts;
 }
 
 Conditions Store::conditions(int64_t result_id) const {

@@ -25,6 +25,7 @@ DELETE FROM series WHERE id NOT IN (SELECT series_id FROM points);
 CREATE TEMP TABLE used_breakdowns AS
   WITH RECURSIVE used(link) AS (
     SELECT breakdown_id FROM results WHERE breakdown_id IS NOT NULL
+    UNION SELECT breakdown_id FROM parts
     UNION SELECT base_id FROM used JOIN breakdowns ON id = link WHERE base_id IS NOT NULL)
   SELECT link FROM used;
 DELETE FROM class_sizes WHERE breakdown_id NOT IN used_breakdowns;
@@ -95,6 +96,7 @@ Inventory read_inventory(const Store& store) {
   Inventory inventory{.runs = store.runs()};
   Query query(store.database(),
               "SELECT id, benchmark, parent, status, breakdown_id IS NOT NULL OR "
+              "EXISTS (SELECT 1 FROM parts WHERE result_id = id) OR "
               "EXISTS (SELECT 1 FROM timings WHERE result_id = id) FROM results "
               "WHERE run_id = ? ORDER BY id");
   for (size_t run = 0; run < inventory.runs.size(); ++run) {
@@ -141,8 +143,9 @@ void remove(Store& store, const Inventory& inventory, const Removal& removal) {
     require_unchanged(store, inventory, removal.whole);
     require_unchanged(store, inventory, removal.details);
     execute_for_each(store, "DELETE FROM timings WHERE result_id = ?", removal.details);
+    execute_for_each(store, "DELETE FROM parts WHERE result_id = ?", removal.details);
     execute_for_each(store, "UPDATE results SET breakdown_id = NULL WHERE id = ?", removal.details);
-    for (const char* table : {"points", "timings", "conditions"}) {
+    for (const char* table : {"points", "timings", "conditions", "parts"}) {
       execute_for_each(store, fmt::format("DELETE FROM {} WHERE result_id = ?", table),
                        removal.whole);
     }

@@ -64,7 +64,7 @@ void print_sizes(const std::string& title, std::span<const SizeChange> changes, 
   const size_t shown = std::min(top, changes.size());
   for (const SizeChange& change : changes.first(shown)) {
     const char* fate = change.after == 0 ? "removed" : "";
-    table.add_row({change.name,
+    table.add_row({with_versions(change.name, change.old_version, change.new_version),
                    format_count(change.before),
                    format_count(change.after),
                    {format_signed_count(change.growth()),
@@ -82,8 +82,22 @@ void print_sizes(const std::string& title, std::span<const SizeChange> changes, 
   print("\n" + table.render(kIndent));
 }
 
+void print_parts(const analysis::PartChanges& parts, size_t top) {
+  Table manifest({{"Manifest"}, {""}});
+  const auto changes = manifest_changes(parts.manifest_added, parts.manifest_removed);
+  for (const auto& [how, line] : changes) manifest.add_row({line, how});
+  if (!changes.empty()) print("\n" + manifest.render(kIndent));
+  print_sizes("Entry, stored", parts.entries, top);
+  print_sizes("Dependency", parts.dependencies, top);
+  print_sizes("Owner", parts.owners, top);
+  print_sizes("Resource", parts.resources, top);
+  print_sizes("Configuration", parts.configurations, top);
+  print_sizes("ELF section", parts.elf_sections, top);
+}
+
 bool has_moved(const Explanation& explanation) {
-  return !explanation.classes.empty() || !explanation.sections.empty() ||
+  return !explanation.parts.empty() || !explanation.classes.empty() ||
+         !explanation.sections.empty() ||
          std::ranges::any_of(explanation.phases, &MovedPhase::significant) ||
          std::ranges::any_of(explanation.metrics, [](auto& one) {
            return one.ratio.significant() || !one.attribution.blames_commit();
@@ -112,11 +126,13 @@ void print_explanations(const history::Store& store, const Revision& revision,
     }
     print_metrics(explanation.metrics);
     print_phases(explanation.phases, top);
+    print_parts(explanation.parts, top);
     print_sizes("Section", explanation.sections, top);
     print_sizes("Package", explanation.packages, top);
     print_sizes("Class", explanation.classes, top);
-    if (!explanation.timing && explanation.classes.empty() && explanation.sections.empty()) {
-      print("\n  There is no pair of timing trees to compare, and no DEX bytes moved.\n");
+    if (!explanation.timing && explanation.parts.empty() && explanation.classes.empty() &&
+        explanation.sections.empty()) {
+      print("\n  There is no pair of timing trees to compare, and no bytes moved.\n");
     }
   }
   if (!unmoved.empty()) print(fmt::format("\nNo clear change in {}.\n", unmoved));
@@ -170,7 +186,7 @@ Exit explain(const Arguments& arguments) {
 Command explain_command() {
   return {
       .name = "explain",
-      .summary = "Rank the phases, sections and classes behind a change",
+      .summary = "Rank the phases, files and classes behind a change",
       .details =
           "Compares a commit with its baseline, or with another commit. Phases are ranked by\n"
           "what their own time adds to the wall time, so the first is the one that did the\n"

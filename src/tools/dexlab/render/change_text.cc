@@ -1,5 +1,7 @@
 #include "tools/dexlab/render/change_text.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -71,6 +73,37 @@ std::string format_commit(const history::Commit& commit) {
 
 Style style_of(analysis::Direction direction) {
   return direction == analysis::Direction::kRegression ? Style::kRed : Style::kGreen;
+}
+
+std::string with_versions(const std::string& name, const std::string& before,
+                          const std::string& after) {
+  if (before.empty() && after.empty()) return name;
+  if (before.empty() || after.empty() || before == after) {
+    return name + " " + (after.empty() ? before : after);
+  }
+  return fmt::format("{} {} to {}", name, before, after);
+}
+
+std::vector<std::pair<std::string, std::string>> manifest_changes(
+    std::vector<std::string> added, const std::vector<std::string>& removed) {
+  std::vector<std::pair<std::string, std::string>> changes;
+  std::vector<std::string> gone;
+  for (const std::string& line : removed) {
+    const std::string key = line.substr(0, line.find(' ') + 1);
+    const bool is_single = key == "package " || key == "debuggable " ||
+                           key.starts_with("version") || key.ends_with("SdkVersion ");
+    const auto successor = std::ranges::find_if(
+        added, [&](const std::string& other) { return other.starts_with(key); });
+    if (is_single && successor != added.end()) {
+      changes.emplace_back("changed", line + " to " + successor->substr(key.size()));
+      added.erase(successor);
+    } else {
+      gone.push_back(line);
+    }
+  }
+  for (const std::string& line : added) changes.emplace_back("added", line);
+  for (const std::string& line : gone) changes.emplace_back("removed", line);
+  return changes;
 }
 
 }  // namespace dexlab::cli

@@ -48,4 +48,13 @@ class BenchmarkNames {
   std::set<std::string> machines_;
 };
 
+/// "androidx.core 1.2.0 to 1.9.0". A version that is unknown is empty.
+std::string with_versions(const std::string& name, const std::string& before,
+                          const std::string& after);
+
+/// For each change of a manifest, "added", "removed" or "changed", and a line such as
+/// "versionCode 7 to 8".
+std::vector<std::pair<std::string, std::string>> manifest_changes(
+    std::vector<std::string> added, const std::vector<std::string>& removed);
+
 }  // namespace dexlab::cli

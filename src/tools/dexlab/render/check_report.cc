@@ -88,7 +88,30 @@ struct Cause {
   std::string amount;
 };
 
-/// The few phases or classes that did most to make a series regress.
+/// What can make a size grow, the most telling first.
+std::vector<analysis::SizeChange> size_changes_behind(const history::Series& series,
+                                                      const analysis::Explanation& explanation) {
+  const std::string& metric = series.metric;
+  const analysis::PartChanges& parts = explanation.parts;
+  std::vector<analysis::SizeChange> changes;
+  if (metric == history::metric::kDexSize || metric == "app.code") {
+    std::ranges::copy_if(parts.dependencies, std::back_inserter(changes),
+                         [](const auto& one) { return one.old_version != one.new_version; });
+    std::ranges::copy(explanation.classes, std::back_inserter(changes));
+  } else if (metric == "app.resources") {
+    changes = parts.resources;
+  } else if (metric == history::metric::kOutputSize ||
+             (analysis::is_app_size(series) && metric.starts_with(history::metric::kAppPrefix))) {
+    const char* folder = metric == "app.native_libraries" ? "lib/" : "";
+    if (metric == "app.assets") folder = "assets/";
+    std::ranges::copy_if(parts.entries, std::back_inserter(changes), [&](const auto& one) {
+      return one.name.find(folder) != std::string::npos;
+    });
+  }
+  return changes;
+}
+
+/// The few phases, files or classes that did most to make a series regress.
 std::vector<Cause> causes_of(const Finding& finding, const CheckReport& report) {
   constexpr size_t kMostCauses = 3;
   const history::Series& series = finding.comparison.series;
@@ -97,18 +120,21 @@ std::vector<Cause> causes_of(const Finding& finding, const CheckReport& report) 
            one.machine == series.machine;
   });
   std::vector<Cause> causes;
-  if (finding.verdict != Verdict::kRegressed || found == report.explanations.end()) return causes;
+  const bool is_worse =
+      finding.verdict == Verdict::kRegressed || finding.verdict == Verdict::kOverLimit;
+  if (!is_worse || found == report.explanations.end()) return causes;
   const analysis::Ratio& ratio = finding.comparison.ratio;
   const double least = (ratio.after - ratio.before) / 10;
   const auto add = [&](std::string place, double amount) {
-    if (causes.size() == kMostCauses || amount < least) return;
+    if (causes.size() == kMostCauses || amount < least || amount <= 0) return;
     causes.push_back({std::move(place), format_difference(amount, series.unit)});
   };
   if (series.metric == history::metric::kWallTime) {
     for (const analysis::MovedPhase& phase : found->phases) add(format_phase(phase), phase.effect);
-  } else if (series.metric == history::metric::kDexSize) {
-    for (const auto& change : found->classes)
-      add(change.name, static_cast<double>(change.growth()));
+  }
+  for (const analysis::SizeChange& change : size_changes_behind(series, *found)) {
+    add(with_versions(change.name, change.old_version, change.new_version),
+        static_cast<double>(change.growth()));
   }
   return causes;
 }

@@ -144,7 +144,8 @@ bool is_worth_a_line(std::string_view name, bool all_metrics) {
     return std::ranges::count(names, name) > 0;
   };
   if (is_among({kWallTime, kCpuTime, kPeakMemory, kDexSize})) return false;
-  return all_metrics || !(name.starts_with(kSectionPrefix) ||
+  return all_metrics || !(name.starts_with(kSectionPrefix) || name.starts_with(kOwnerPrefix) ||
+                          (name.starts_with(kAppPrefix) && name != kAppDownload) ||
                           is_among({kInstructions, kInstructionSize, kComposableSize, kGcYoungCount,
                                     kGcYoungTime, kGcOldCount, kGcOldTime, kClassTimeP50,
                                     kClassTimeP90, kClassTimeP99, kClassTimeMax}));

@@ -1,6 +1,7 @@
 // What `dexlab diff` found, for each of its formats to print.
 #pragma once
 
+#include "lab/size/app/app_diff.h"
 #include "lab/size/breakdown.h"
 #include "lab/size/budget.h"
 #include "lab/size/diff.h"
@@ -18,12 +19,26 @@ struct SizeDiff {
     size::Tally tally;
     std::vector<size::Change> changes;
   };
+  struct AppLevelChanges {
+    size::AppLevel level;
+    size::Measure measure;
+    size::Tally tally;
+    std::vector<size::PartChange> changes;
+  };
 
   Side before;
   Side after;
   std::vector<LevelChanges> levels;
   std::vector<size::Verdict> verdicts;
+  bool has_chosen_levels = false;
 
+  /// If so, both profiles have their `app`.
+  bool compares_apps = false;
+  std::vector<AppLevelChanges> app_levels;
+  std::vector<std::string> manifest_added;
+  std::vector<std::string> manifest_removed;
+
+  bool has_archives() const { return before.profile.has_archive && after.profile.has_archive; }
   int64_t growth() const { return after.profile.total - before.profile.total; }
 };
 

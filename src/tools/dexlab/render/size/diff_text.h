@@ -1,7 +1,7 @@
 // The report of `dexlab diff` for the terminal and for a pull request.
 #pragma once
 
-#include "tools/dexlab/render/size_diff.h"
+#include "tools/dexlab/render/size/size_diff.h"
 
 namespace dexlab::cli {
 

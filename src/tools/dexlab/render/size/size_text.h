@@ -5,7 +5,11 @@
 
 namespace dexlab::cli {
 
-std::string size_text(std::string_view name, const size::Profile& profile, size::Level level,
+/// The title, and the app's sizes by kind of content and by module.
+std::string summary_text(std::string_view name, const size::Profile& profile);
+
+/// The DEX files, and the rows of one level of the code.
+std::string code_text(const size::Profile& profile, size::Level level,
                       const std::vector<size::Row>& rows);
 
 /// "Package"

@@ -1,19 +1,17 @@
-#include "tools/dexlab/render/size_data.h"
+#include "tools/dexlab/render/size/size_data.h"
 
 #include <nlohmann/json.hpp>
 
 #include "lab/common/csv.h"
 #include "lab/common/json_text.h"
 #include "support/parallel.h"
+#include "tools/dexlab/render/size/app_data.h"
 #include "tools/dexlab/terminal.h"
 
 namespace dexlab::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr std::array<const char*, size::kContentNames.size()> kContentKeys{
-    "code", "resources", "native_libraries", "assets", "other", "zip_structure"};
 
 Json files_json(const std::vector<size::DexSummary>& files) {
   Json list = Json::array();
@@ -35,9 +33,10 @@ Json files_json(const std::vector<size::DexSummary>& files) {
 
 Json module_json(const size::Module& module) {
   Json json{{"name", module.name}};
-  for (size_t i = 0; i < kContentKeys.size(); ++i) {
+  for (size_t i = 0; i < size::kContentKeys.size(); ++i) {
     const auto [files, stored, uncompressed] = module.contents[i];
-    json[kContentKeys[i]] = {{"files", files}, {"stored", stored}, {"uncompressed", uncompressed}};
+    json[std::string(size::kContentKeys[i])] = {
+        {"files", files}, {"stored", stored}, {"uncompressed", uncompressed}};
   }
   return json;
 }
@@ -45,12 +44,23 @@ Json module_json(const size::Module& module) {
 Json summary_json(const size::Profile& profile) {
   Json modules = Json::array();
   for (const size::Module& module : profile.modules) modules.push_back(module_json(module));
+  Json jars = Json::array();
+  for (const size::DexSummary& jar : profile.jars) {
+    jars.push_back({{"name", jar.name},
+                    {"module", jar.module},
+                    {"bytes", jar.bytes},
+                    {"classes", jar.classes},
+                    {"methods", jar.methods},
+                    {"fields", jar.fields}});
+  }
   return {{"total", profile.total},
           {"mapping", profile.mapping.empty() ? Json() : Json(profile.mapping)},
           {"reference_limit", size::kReferenceLimit},
           {"files", files_json(profile.files)},
           {"other_dex_files", files_json(profile.other_files)},
-          {"modules", std::move(modules)}};
+          {"jars", std::move(jars)},
+          {"modules", std::move(modules)},
+          {"app", profile.app ? app_json(*profile.app) : Json()}};
 }
 
 Json changes_json(const SizeDiff::LevelChanges& level) {
@@ -107,6 +117,15 @@ void print_size_json(const size::Profile& profile, size::Level level,
   print("\n]}\n");
 }
 
+std::string size_json(const size::Profile& profile, size::AppLevel level, size::Measure measure,
+                      const std::vector<size::Part>& parts) {
+  Json json = summary_json(profile);
+  json["by"] = name_of(level);
+  json["measure"] = name_of(measure);
+  json["rows"] = parts_json(profile.app.value(), level, measure, parts);
+  return json_text(json) + "\n";
+}
+
 std::string size_csv(size::Level level, const std::vector<size::Row>& rows) {
   std::string text = size::has_owners(level) ? "name,bytes,exclusive,shared\n" : "name,bytes\n";
   for (const size::Row& row : rows) {
@@ -123,6 +142,8 @@ std::string diff_json(const SizeDiff& diff) {
                        {"change", verdict.growth},
                        {"allowed", verdict.allowed},
                        {"exceeded", verdict.is_exceeded()}});
+    if (!verdict.app) continue;
+    budgets.back()["app"] = {{"change", verdict.app->growth}, {"allowed", verdict.app->allowed}};
   }
   Json levels = Json::object();
   for (const auto& level : diff.levels)
@@ -131,7 +152,8 @@ std::string diff_json(const SizeDiff& diff) {
                         {"old", summary_json(diff.before.profile)},
                         {"new", summary_json(diff.after.profile)},
                         {"budgets", std::move(budgets)},
-                        {"levels", std::move(levels)}}) +
+                        {"levels", std::move(levels)},
+                        {"app", app_changes_json(diff)}}) +
          "\n";
 }
 
@@ -144,7 +166,7 @@ std::string diff_csv(const SizeDiff& diff) {
                           size::has_owners(level) ? std::to_string(change.exclusive_growth()) : "");
     }
   }
-  return text;
+  return text + app_changes_csv(diff);
 }
 
 }  // namespace dexlab::cli

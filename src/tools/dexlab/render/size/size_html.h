@@ -1,7 +1,7 @@
 // Joins the sizes to the treemap page. The page has methods if the profiles do.
 #pragma once
 
-#include "tools/dexlab/render/size_diff.h"
+#include "tools/dexlab/render/size/size_diff.h"
 
 namespace dexlab::cli {
 

@@ -1,7 +1,8 @@
-#include "tools/dexlab/render/size_text.h"
+#include "tools/dexlab/render/size/size_text.h"
 
 #include <algorithm>
 
+#include "tools/dexlab/render/size/app_text.h"
 #include "tools/dexlab/render/table.h"
 #include "tools/dexlab/units.h"
 
@@ -60,19 +61,39 @@ std::string files_table(const char* title, std::span<const DexSummary> files, bo
 }
 
 std::string contents_table(const size::Profile& profile) {
-  Table table({{"Content"}, {"Files", kRight}, {"Stored", kRight}, {"Uncompressed", kRight}});
-  const auto add = [&](Cell name, const size::ContentSize& size) {
-    table.add_row({std::move(name), size.files == 0 ? "" : format_count(size.files),
-                   format_count(size.stored), format_count(size.uncompressed)});
+  Table table({{"Content"},
+               {"Files", kRight},
+               {"Stored", kRight},
+               {"Uncompressed", kRight},
+               {"Download", kRight}});
+  const auto add = [&](Cell name, int64_t files, const size::Sizes& sizes) {
+    table.add_row({std::move(name), files == 0 ? "" : format_count(files),
+                   format_count(sizes.stored), format_count(sizes.uncompressed),
+                   format_count(sizes.download)});
   };
-  size::ContentSize total;
+  int64_t all_files = 0;
   for (size_t i = 0; i < size::kContentNames.size(); ++i) {
-    const size::ContentSize size = profile.content(static_cast<Content>(i));
-    if (size.stored != 0 || size.files != 0) add(std::string(size::kContentNames[i]), size);
-    total.add(size);
+    const int64_t files = profile.content(static_cast<Content>(i)).files;
+    const size::Sizes sizes = profile.app->content(static_cast<Content>(i));
+    if (sizes.stored != 0 || files != 0) add(std::string(size::kContentNames[i]), files, sizes);
+    all_files += files;
   }
-  add({"Total", Style::kBold}, total);
+  add({"Total", Style::kBold}, all_files, profile.app->total);
   return "\n" + table.render(kIndent);
+}
+
+/// "2.00 MiB of DEX in 1 file, 300 classes"
+std::string describe_code(const size::Profile& profile) {
+  if (profile.total == 0) return "no code";
+  int64_t classes = 0;
+  for (const DexSummary& file : profile.jars.empty() ? profile.files : profile.jars) {
+    classes += file.classes;
+  }
+  const std::string bytes = format_bytes(static_cast<double>(profile.total));
+  if (!profile.jars.empty()) return bytes + " in " + format_quantity(classes, "class file");
+  return fmt::format("{} of DEX in {}, {}", bytes,
+                     format_quantity(profile.content(Content::kCode).files, "file"),
+                     format_quantity(classes, "class"));
 }
 
 std::string modules_table(const size::Profile& profile) {
@@ -142,30 +163,36 @@ std::string short_name(size::Level level, std::string_view name) {
   return text;
 }
 
-std::string size_text(std::string_view name, const size::Profile& profile, size::Level level,
-                      const std::vector<size::Row>& rows) {
-  int64_t classes = 0;
-  for (const DexSummary& file : profile.files) classes += file.classes;
-  std::string text = fmt::format("{}: {} of DEX in {}, {}\n", paint(printable(name), Style::kBold),
-                                 format_bytes(static_cast<double>(profile.total)),
-                                 format_quantity(profile.content(Content::kCode).files, "file"),
-                                 format_quantity(classes, "class"));
+std::string summary_text(std::string_view name, const size::Profile& profile) {
+  std::string text = paint(printable(name), Style::kBold) + ": ";
+  if (profile.has_archive) {
+    text += fmt::format("{}, about {} to download; ",
+                        format_bytes(static_cast<double>(profile.app->total.stored)),
+                        format_bytes(static_cast<double>(profile.app->total.download)));
+  }
+  text += describe_code(profile) + "\n";
+  if (profile.has_archive) text += app_heading(*profile.app);
   if (!profile.mapping.empty()) text += "Names are from " + printable(profile.mapping) + "\n";
-
-  const bool has_modules = profile.modules.size() > 1;
   if (profile.has_archive) text += contents_table(profile);
-  if (has_modules) text += modules_table(profile);
-  text += files_table("DEX file", profile.files, has_modules);
-  text +=
-      std::string(kIndent, ' ') +
-      paint(fmt::format("Methods, fields and types are references, of the {} that a file can hold.",
-                        format_count(size::kReferenceLimit)),
-            Style::kDim) +
-      "\n";
+  if (profile.modules.size() > 1) text += modules_table(profile);
+  return text;
+}
+
+std::string code_text(const size::Profile& profile, size::Level level,
+                      const std::vector<size::Row>& rows) {
+  const bool has_modules = profile.modules.size() > 1;
+  std::string text = profile.has_archive ? overview_table(*profile.app) : "";
+  if (!profile.files.empty()) {
+    const std::string note =
+        fmt::format("Methods, fields and types are references, of the {} that a file can hold.",
+                    format_count(size::kReferenceLimit));
+    text += files_table("DEX file", profile.files, has_modules);
+    text += std::string(kIndent, ' ') + paint(note, Style::kDim) + "\n";
+  }
   if (!profile.other_files.empty()) {
     text += files_table("Other DEX, not counted", profile.other_files, has_modules);
   }
-  return text + rows_table(profile.total, level, rows);
+  return profile.total == 0 ? text : text + rows_table(profile.total, level, rows);
 }
 
 }  // namespace dexlab::cli

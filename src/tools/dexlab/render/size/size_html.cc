@@ -1,8 +1,10 @@
-#include "tools/dexlab/render/size_html.h"
+#include "tools/dexlab/render/size/size_html.h"
 
 #include <algorithm>
+#include <map>
 
 #include "lab/server/size_page.h"
+#include "lab/size/app/part_rows.h"
 #include "support/files/files.h"
 #include "support/files/overwriting.h"
 #include "tools/dexlab/terminal.h"
@@ -29,8 +31,31 @@ std::vector<size::Row> members_of(const size::Profile* profile, const std::strin
   return owner->members;
 }
 
+std::vector<server::SizeRow> parts_of(const size::Profile* before, const size::Profile& after) {
+  std::map<std::string, server::SizeRow> rows;
+  for (const size::Profile* side : {before, &after}) {
+    if (side == nullptr) continue;
+    for (const size::PartRow& part : part_rows(side->app.value())) {
+      // Bare DEX files are named after the arguments, and are all that there is.
+      if (part.level == "entry" && !after.has_archive) continue;
+      // These have no bytes, so 1 tells the page which build has them.
+      const bool is_fact = part.level == "version" || part.level == "manifest";
+      server::SizeRow& row = rows[fmt::format("{}:{}", part.level, part.name)];
+      (side == before ? row.before : row.after) += is_fact ? 1 : part.bytes;
+    }
+  }
+  std::vector<server::SizeRow> parts;
+  for (auto& [name, row] : rows) {
+    if (row.before == 0 && row.after == 0) continue;
+    row.name = name;
+    parts.push_back(std::move(row));
+  }
+  return parts;
+}
+
 server::SizePage make_page(const size::Profile* before, const size::Profile& after) {
   server::SizePage page;
+  page.parts = parts_of(before, after);
   for (const Change& section : changes_at(Level::kSection, before, after)) {
     if (section.before == 0 && section.after == 0) continue;
     page.sections.push_back({section.name, "", section.before, section.after});

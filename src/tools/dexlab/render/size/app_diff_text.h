@@ -1,0 +1,15 @@
+// The parts of `dexlab diff` that are about the whole app.
+#pragma once
+
+#include "tools/dexlab/render/size/grid.h"
+#include "tools/dexlab/render/size/size_diff.h"
+
+namespace dexlab::cli {
+
+/// The manifest, if it changed, and each of the app's levels.
+std::vector<TitledGrid> app_grids(const SizeDiff& diff);
+
+/// "3 added, 12 grown"
+std::string describe_tally(const size::Tally& tally, std::string_view unchanged = "");
+
+}  // namespace dexlab::cli
