@@ -78,8 +78,8 @@ def main(javac: str, compiler: str, seeds: Path) -> None:
     shutil.copytree(seeds / "dex", seeds / "size")
     for table in SAMPLES.glob("*.csv"):
         shutil.copy(table, seeds / "csv")
-    make_zips(seeds / "zip")
     make_android(seeds)
+    make_zips(seeds / "zip")
     for target in ("mapping", "timing_report", "owners"):
         shutil.copy(SAMPLES / f"{target}.txt", seeds / target)
 
