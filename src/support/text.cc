@@ -7,10 +7,11 @@
 
 namespace dexlab {
 
-std::string read_text_file(const std::string& path) {
-  std::string text = read_file(path);
+std::string read_text_file(const std::string& path) { return checked_text(read_file(path), path); }
+
+std::string checked_text(std::string text, std::string_view origin) {
   if (text.find('\0') != std::string::npos) {
-    fail("{}: is UTF-16 or binary; save it as UTF-8 text", path);
+    fail("{}: is UTF-16 or binary; save it as UTF-8 text", origin);
   }
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());

@@ -9,6 +9,8 @@ namespace dexlab {
 
 /// A UTF-8 file's text, without a byte-order mark. UTF-16 is refused with a message that says so.
 std::string read_text_file(const std::string& path);
+/// The same for a file's content.
+std::string checked_text(std::string text, std::string_view origin);
 
 /// The lines of `text`, without their ends: LF, CRLF or CR.
 std::vector<std::string_view> split_lines(std::string_view text);

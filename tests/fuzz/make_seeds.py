@@ -80,6 +80,9 @@ def main(javac: str, compiler: str, seeds: Path) -> None:
         shutil.copy(table, seeds / "csv")
     make_android(seeds)
     make_zips(seeds / "zip")
+    (seeds / "desugared_library").mkdir()
+    for configuration in SAMPLES.parents[1].glob("compiler/desugar/core_library/miniature/*.json"):
+        shutil.copy(configuration, seeds / "desugared_library")
     for target in ("mapping", "timing_report", "owners"):
         shutil.copy(SAMPLES / f"{target}.txt", seeds / target)
 

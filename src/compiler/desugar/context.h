@@ -43,12 +43,19 @@ constexpr int kArrayCloneInInterfacesApi = 36;
 
 struct Nest;
 struct InheritedMethods;
+class CoreLibrary;
+
+/// Null without a configuration.
+std::shared_ptr<const CoreLibrary> open_core_library(const Options& options, dex::Symbols& symbols,
+                                                     const program::Hierarchy& hierarchy);
 
 struct Environment {
   dex::Symbols& symbols;
   const program::Hierarchy hierarchy;
   const Options options;
-  Templates templates{symbols, options.min_api};
+  const std::shared_ptr<const CoreLibrary> core_library =
+      open_core_library(options, symbols, hierarchy);
+  Templates templates{symbols, options.min_api, core_library.get()};
   program::Memo<Nest> nests;
   program::Memo<InheritedMethods> inherited_methods;
 };
@@ -65,6 +72,8 @@ class Context {
   Arena& arena;
   /// The input class.
   Class& cls;
+  /// Null unless core library desugaring applies to it.
+  const CoreLibrary* core_library = nullptr;
   /// The method being rewritten, for messages.
   MethodId current_method{};
 
@@ -76,6 +85,12 @@ class Context {
   ArenaVector<MethodId> specially_invoked;
   /// The abstract methods that `cls` needs for its super calls to the library.
   ArenaVector<MethodId> relays;
+  /// The interfaces by which the desugared library will know that these classes have overrides.
+  struct CoreMarker {
+    Class* cls;
+    TypeId marker;
+  };
+  ArenaVector<CoreMarker> core_markers;
   /// Set when desugaring brings java.lang.Record into a class that did not mention it.
   bool gained_record_type = false;
 

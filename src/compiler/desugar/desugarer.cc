@@ -33,12 +33,13 @@ void rewrite_references(Context& context, Body& body, Place place) {
     if (is_invoke(op) && enabled) {
       in_turn<redirect_nest_access, rewrite_own_call, stub_polymorphic_call, outline_array_clone,
               widen_buffer_call, redirect_resource_call, replace_with_initial, apply_backport,
-              redirect_interface_call>(context, site);
+              redirect_core_call, redirect_interface_call>(context, site);
     } else if (is_invoke(op)) {
       in_turn<rewrite_own_call, stub_polymorphic_call, outline_array_clone>(context, site);
     } else if (is_field_access(op)) {
       if (context.nest != nullptr) redirect_nest_access(context, site);
       if (site.op() == Op::kGetstatic) apply_field_backport(context, site);
+      if (!site.is_replaced()) redirect_core_field(context, site);
     } else if (op == Op::kCheckcast || op == Op::kInstanceof) {
       widen_closeable_test(context, site);
     } else if (op == Op::kInvokedynamic || op == Op::kConstMethodHandle) {
@@ -118,6 +119,7 @@ Desugarer::~Desugarer() = default;
 
 Result Desugarer::desugar(Class& cls, Arena& arena) const {
   Context context(*state_, cls, arena);
+  if (!runs_before_core_library(context)) context.core_library = state_->core_library.get();
   const uint64_t original_shape = serial_shape(cls);
   add_covariant_methods(context);
   rewrite_assertions(context);
@@ -135,6 +137,7 @@ Result Desugarer::desugar(Class& cls, Arena& arena) const {
 
   rewrite_all_references(context);
   split_specially_invoked_methods(context);
+  join_core_dispatch(context);
 
   if (context.lacks(kInterfaceMethodsApi)) {
     for (Class* satellite : context.satellites) complete_from_interfaces(context, *satellite);
@@ -147,6 +150,7 @@ Result Desugarer::desugar(Class& cls, Arena& arena) const {
   } else if (cls.is_interface() && context.options.enabled) {
     initialise_with_implementers(context, cls);
   }
+  finish_core_library(context);
   if (context.lacks(kRecordsApi)) replace_record_type(context);
   keep_serial_version(context, original_shape);
   name_shared_helpers(context);

@@ -65,6 +65,13 @@ class Desugarer {
   std::unique_ptr<State> state_;
 };
 
+/// Gives the library the members that the configuration counts on. Call it before any search.
+void amend_library(const desugared_library::Configuration& configuration, dex::Symbols& symbols,
+                   classfile::ClassPath& class_path);
+/// A warning if the library is older than the configuration asks for; otherwise empty.
+std::string check_library_level(const desugared_library::Configuration& configuration,
+                                dex::Symbols& symbols, const classfile::ClassPath& class_path);
+
 /// Whether this is a shared or global helper, which several DEX inputs may define alike.
 bool is_shared_helper(std::string_view descriptor);
 

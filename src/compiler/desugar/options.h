@@ -5,6 +5,10 @@
 #include <string>
 #include <vector>
 
+namespace dexlab::desugared_library {
+struct Configuration;
+}
+
 namespace dexlab::desugar {
 
 /// One flag of the --force-*-assertions family.
@@ -31,6 +35,8 @@ struct Options {
   bool verbose_names = false;
   /// In the order of the command line: the last one that matches a class wins.
   std::vector<AssertionRule> assertions;
+  /// Borrowed; null without core library desugaring.
+  const desugared_library::Configuration* core_library = nullptr;
 };
 
 }  // namespace dexlab::desugar

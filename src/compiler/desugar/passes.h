@@ -130,4 +130,23 @@ void stub_linkage(Context& context, Site& site);
 /// `rewrite` does to a body what was done to the class's code.
 void redirect_method_handles(Context& context, Site& site, void (*rewrite)(Context&, Body&, Place));
 
+// core_library/calls.cc
+void redirect_core_call(Context& context, Site& site);
+void redirect_core_field(Context& context, Site& site);
+/// Does both to the copy of a template, which the other passes do not see.
+void redirect_core_uses_in_copy(Context& context, Body& body);
+/// Whether this super call in `user` goes to the runtime, and so needs no particular caller.
+bool is_core_super_call(Context& context, const Class& user, const Instruction& call);
+
+// core_library/overrides.cc
+/// Adds the marker interfaces and forwarding methods by which the runtime reaches overrides.
+void join_core_dispatch(Context& context);
+
+// core_library/callbacks.cc
+void add_core_callbacks(Context& context, Class& cls);
+
+// core_library/renaming.cc
+bool runs_before_core_library(const Context& context);
+void finish_core_library(Context& context);
+
 }  // namespace dexlab::desugar

@@ -24,7 +24,7 @@ class SharedNames : public program::SymbolMap {
 
   TypeId type(TypeId type) override { return final_name(type); }
   /// Generic signatures come from the input, which knows no helper.
-  bool affects_signatures() const override { return false; }
+  bool affects_signature(std::string_view) const override { return false; }
 
   /// Any type but a shared helper keeps its name.
   TypeId final_name(TypeId type) {

@@ -1,5 +1,6 @@
 #include "compiler/desugar/templates.h"
 
+#include "compiler/desugar/core_library/core_library.h"
 #include "formats/classfile/read/reader.h"
 #include "support/byte_reader.h"
 
@@ -10,7 +11,8 @@ struct Templates::Parsed {
   const classfile::Class* cls = nullptr;
 };
 
-Templates::Templates(dex::Symbols& symbols, int min_api) : symbols_(symbols) {
+Templates::Templates(dex::Symbols& symbols, int min_api, const CoreLibrary* core_library)
+    : symbols_(symbols) {
   ByteReader in(as_bytes(packed_templates()), "built-in backports");
   const auto text = [&] { return as_text(in.bytes(in.be16())); };
   ByteReader contents = in.at(in.be32());
@@ -28,6 +30,9 @@ Templates::Templates(dex::Symbols& symbols, int min_api) : symbols_(symbols) {
     const std::string_view name = text();
     Backport backport{text(), text(), Kind{in.u8()}, in.be16(), kEnd};
     if (min_api >= api) continue;
+    if (core_library != nullptr && core_library->makes_backport_needless(backport.owner, api)) {
+      continue;
+    }
     const uint32_t key = raw(symbols.borrow_string(name));
     first_of_name_.insert(arena_, key, kEnd);
     backport.next = std::exchange(*first_of_name_.find(key), backports_.size());

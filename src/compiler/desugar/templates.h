@@ -14,10 +14,13 @@ namespace dexlab::desugar {
 /// The output of PackTemplates.java.
 std::string_view packed_templates();
 
+class CoreLibrary;
+
 /// May be used from several threads.
 class Templates {
  public:
-  Templates(dex::Symbols& symbols, int min_api);
+  /// Leaves out the backports of methods that `core_library` has, unless that is null.
+  Templates(dex::Symbols& symbols, int min_api, const CoreLibrary* core_library);
 
   /// The template that stands in for a library method at this API level, or null.
   const classfile::Method* backport(const dex::MethodRef& method, bool is_instance);

@@ -124,6 +124,10 @@ class Compilation {
   classfile::ClassPath class_path{symbols};
   /// Files that are read but not compiled, such as profiles. No output may replace one.
   InputFiles side_inputs;
+  /// Null without --desugared-lib.
+  std::shared_ptr<const desugared_library::Configuration> core_library;
+  /// That of the configuration with which all the code is desugared, or empty.
+  std::string core_library_identifier;
   /// Null without Options::mapping.
   std::shared_ptr<const Mapping> input_mapping;
   /// Those of the DEX inputs that the output keeps.

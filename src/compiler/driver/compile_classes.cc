@@ -3,6 +3,7 @@
 #include "compiler/driver/back_half.h"
 #include "compiler/driver/class_checksums.h"
 #include "compiler/driver/compilation.h"
+#include "compiler/driver/core_library.h"
 #include "compiler/driver/front_half.h"
 #include "compiler/driver/reports/reports.h"
 #include "compiler/program/lookup_log.h"
@@ -73,6 +74,7 @@ void fill_class_path(Compilation& compilation) {
   for (const ClassFile& file : compilation.class_files)
     class_path.add_program_class(file.type, file.bytes, file.origin);
   compilation.open_class_path();
+  fit_library_to_core_library(compilation);
 }
 
 /// Stops after the first file that failed: how far later ones got depends on the threads.
@@ -93,7 +95,8 @@ void compile_classes(Compilation& compilation) {
   const Options& options = compilation.options;
   const std::vector<ClassFile>& files = compilation.class_files;
   compilation.timing.time("Open class path", [&] { fill_class_path(compilation); });
-  const FrontHalf front(options, compilation.min_api, compilation.symbols, compilation.class_path);
+  const FrontHalf front(options, compilation.min_api, compilation.symbols, compilation.class_path,
+                        compilation.core_library.get());
 
   std::vector<Compiled> results(files.size());
   std::vector<std::string> dumps(options.dump_ir.empty() ? 0 : files.size());

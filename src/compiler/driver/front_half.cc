@@ -52,7 +52,8 @@ class BodyOwners {
 using Role = ProgramClass::Role;
 
 FrontHalf::FrontHalf(const Options& options, int min_api, dex::Symbols& symbols,
-                     const classfile::ClassPath& class_path)
+                     const classfile::ClassPath& class_path,
+                     const desugared_library::Configuration* core_library)
     : options_(options),
       symbols_(symbols),
       desugarer_(symbols, class_path,
@@ -62,7 +63,8 @@ FrontHalf::FrontHalf(const Options& options, int min_api, dex::Symbols& symbols,
                   .enabled = options.desugar,
                   .platform_build = options.platform_build,
                   .verbose_names = options.verbose_synthetic_names,
-                  .assertions = options.assertions}) {}
+                  .assertions = options.assertions,
+                  .core_library = core_library}) {}
 
 DesugaredFile FrontHalf::desugar(const ClassFile& file, Arena& arena,
                                  timing::Timing& timing) const {

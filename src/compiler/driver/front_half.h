@@ -26,7 +26,8 @@ class FrontHalf {
  public:
   /// Borrows its arguments. The class path must know the program's classes too.
   FrontHalf(const Options& options, int min_api, dex::Symbols& symbols,
-            const classfile::ClassPath& class_path);
+            const classfile::ClassPath& class_path,
+            const desugared_library::Configuration* core_library = nullptr);
 
   /// The result lasts as long as `arena` and the file's bytes do. So the caller decides whether to
   /// drop it after the back half, or to keep it for work on the whole program.

@@ -84,6 +84,10 @@ void validate(const desugar::AssertionRule& rule, std::string_view flag) {
 void validate(const Options& options) {
   validate_values(options);
   if (options.inputs.empty() && options.globals.empty()) fail("there is no input; see --help");
+  if (options.desugared_libraries.size() > 1) fail("--desugared-lib is given twice");
+  if (!options.desugared_libraries.empty() && !options.desugar) {
+    fail("--desugared-lib and --no-desugaring cannot be used together");
+  }
   if (options.globals_output && !options.intermediate) {
     fail("--globals-output needs --intermediate, --file-per-class or --file-per-class-file");
   }

@@ -52,6 +52,8 @@ struct Options {
   std::vector<Input> libraries;
   std::vector<Input> class_path;
   std::vector<Input> globals;
+  /// At most one configuration for core library desugaring.
+  std::vector<Input> desugared_libraries;
   std::vector<Input> main_dex_lists;
   std::vector<Input> startup_profiles;
   std::vector<ProfileRewrite> art_profiles;

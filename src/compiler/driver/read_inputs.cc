@@ -4,6 +4,7 @@
 #include "compiler/driver/build_annotations.h"
 #include "compiler/driver/class_checksums.h"
 #include "compiler/driver/compilation.h"
+#include "compiler/driver/core_library.h"
 #include "compiler/driver/output/markers.h"
 #include "compiler/driver/output/stale_files.h"
 #include "compiler/driver/reports/compiler_dump.h"
@@ -197,6 +198,11 @@ void read_resources(Compilation& compilation, const std::vector<Resource>& resou
   });
 
   choose_min_api(compilation, runs);
+  std::vector<const dex::LinkedFile*> dex_files;
+  for (const ClassRun& run : runs) {
+    if (run.first == 0 && !run.are_globals) dex_files.push_back(run.linked);
+  }
+  choose_core_library(compilation, dex_files);
 }
 
 }  // namespace

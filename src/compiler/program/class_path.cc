@@ -46,7 +46,7 @@ struct Slot {
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
-const Class* declarations_of(const dex::Class& from, const dex::Symbols& symbols, Arena& arena) {
+Class* declarations_of(const dex::Class& from, const dex::Symbols& symbols, Arena& arena) {
   constexpr uint32_t kJvmFlags = 0xffff;
   Class* cls = arena.make<Class>();
   cls->access = from.access;
@@ -105,7 +105,7 @@ struct ClassPath::State {
     if (!slot.searched) slot.location = search(slot.type, shard.arena);
     slot.searched = true;
     const Location& location = slot.location;
-    const Class* cls = nullptr;
+    Class* cls = nullptr;
     if (location.dex_class != nullptr) {
       cls = declarations_of(*location.dex_class, symbols, shard.arena);
     } else if (location) {
@@ -116,8 +116,23 @@ struct ClassPath::State {
       slot.missing = true;
       return;
     }
+    if (location.source == Source::kLibrary && detail >= Detail::kMembers) {
+      add_amendments(cls->type, amended_methods, cls->methods, shard.arena);
+      add_amendments(cls->type, amended_fields, cls->fields, shard.arena);
+    }
     for (size_t level = 0; level <= dex::raw(detail); ++level) {
       if (slot.classes[level] == nullptr) slot.classes[level] = cls;
+    }
+  }
+
+  template <typename Member>
+  void add_amendments(dex::TypeId type, const std::vector<Member>& amendments,
+                      ArenaVector<Member>& members, Arena& arena) const {
+    for (const Member& member : amendments) {
+      if (symbols[member.id].holder == type &&
+          std::ranges::count(members, member.id, &Member::id) == 0) {
+        members.push_back(arena, member);
+      }
     }
   }
 
@@ -229,6 +244,8 @@ struct ClassPath::State {
   std::vector<std::pair<Source, Finder>> finders;
   /// Parallel to `finders`.
   std::vector<Lister> listers;
+  std::vector<Method> amended_methods;
+  std::vector<Field> amended_fields;
   InternTable<Slot*> slots;
   std::mutex slot_mutex;
   Arena slot_arena;
@@ -269,6 +286,14 @@ void ClassPath::list(Source source, std::vector<Resource>& into) {
   for (size_t i = 0; i < state_->finders.size(); ++i) {
     if (state_->finders[i].first == source) state_->listers[i](into);
   }
+}
+
+void ClassPath::amend(dex::MethodId method, uint32_t access) {
+  state_->amended_methods.push_back({{access}, method});
+}
+
+void ClassPath::amend(dex::FieldId field, uint32_t access) {
+  state_->amended_fields.push_back({{access}, field});
 }
 
 const InputFiles& ClassPath::files() const { return state_->inputs.files(); }

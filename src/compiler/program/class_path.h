@@ -41,6 +41,10 @@ class ClassPath {
   /// A class or DEX file or an archive in memory, which is borrowed. Messages call it `name`.
   void add(const std::string& name, Bytes bytes, Source source);
 
+  /// Makes a class of the library declare this member, if it does not.
+  void amend(dex::MethodId method, uint32_t access);
+  void amend(dex::FieldId field, uint32_t access);
+
   /// Empty if the class is missing, or `type` is an array or primitive. A LookupLog sees the call.
   Definition find(dex::TypeId type, Detail detail) const;
 

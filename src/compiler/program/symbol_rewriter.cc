@@ -21,11 +21,7 @@ using dex::ValueType;
 class SymbolRewriter {
  public:
   SymbolRewriter(TypeId owner, SymbolMap& map, dex::Symbols& symbols, Arena& arena)
-      : owner_(owner),
-        map_(map),
-        symbols_(symbols),
-        arena_(arena),
-        affects_signatures_(map.affects_signatures()) {}
+      : owner_(owner), map_(map), symbols_(symbols), arena_(arena) {}
 
   bool rewrite_class(classfile::Class& cls) {
     rewrite_declaration(cls);
@@ -216,7 +212,7 @@ class SymbolRewriter {
   void rewrite(TypeId& id) { rewrite_optional(id); }
 
   void rewrite_in_signature(StringId& id) {
-    if (!affects_signatures_ || id == StringId::kNone) return;
+    if (id == StringId::kNone || !map_.affects_signature(symbols_[id])) return;
     replace(id, rewrite_signature(id, symbols_, [&](TypeId type) { return map_.type(type); }));
   }
 
@@ -327,7 +323,6 @@ class SymbolRewriter {
   SymbolMap& map_;
   dex::Symbols& symbols_;
   Arena& arena_;
-  bool affects_signatures_;
   size_t changes_ = 0;
   tsl::robin_map<const Dynamic*, const Dynamic*> dynamics_;
 };

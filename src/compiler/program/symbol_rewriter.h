@@ -23,8 +23,9 @@ class SymbolMap {
   /// asked about them.
   virtual dex::StringId element(dex::TypeId /*annotation*/, dex::StringId name) { return name; }
 
-  /// Parsing generic signatures is slow, so a map whose types are never in one may say so.
-  virtual bool affects_signatures() const { return true; }
+  /// Parsing a generic signature is slow, so a map that can tell that it changes nothing may say
+  /// so.
+  virtual bool affects_signature(std::string_view /*signature*/) const { return true; }
 };
 
 /// Returns whether anything changed. The class's own lists of fields, methods and instructions are

@@ -9,7 +9,6 @@ namespace {
 constexpr auto kUnsupportedFlags = std::to_array<UnsupportedFlag>({
     {"--api-database", "a choice of API database"},
     {"--classfile", "class file output"},
-    {"--desugared-lib", "library desugaring"},
     {"--main-dex-rules", "main-dex rules"},
 });
 

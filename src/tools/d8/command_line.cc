@@ -141,6 +141,8 @@ class Parser {
       options_.libraries.push_back({value()});
     } else if (flag_ == "--classpath") {
       options_.class_path.push_back({value()});
+    } else if (flag_ == "--desugared-lib") {
+      options_.desugared_libraries.push_back({value()});
     } else if (flag_ == "--globals") {
       options_.globals.push_back({value()});
     } else if (flag_ == "--main-dex-list") {

@@ -17,6 +17,7 @@ file, a directory, or a jar, zip, APK, AAB or AAR. An @argfile has one argument 
   --no-desugaring           Leave Java language features as they are.
   --android-platform-build  The output is part of Android: no backports of library methods.
   --verbose-synthetic-names Name helper classes as in A$$ExternalSyntheticLambda0.
+  --desugared-lib FILE      The configuration for core library desugaring: its JSON, or its jar.
   --thread-count N          Default: one for each processor. The output is the same for any N.
 
 Incremental builds:

@@ -13,3 +13,4 @@ add_custom_command(OUTPUT ${classes}.stamp
   VERBATIM)
 target_sources(desugar_test PRIVATE ${classes}.stamp)
 add_dependencies(desugar_test dexlab-d8)
+add_subdirectory(core_library)

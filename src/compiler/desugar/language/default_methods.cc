@@ -136,6 +136,7 @@ void find_library_super_calls(Context& context, InheritedMethods& methods, std::
       const Entries candidates = with_signature(above, signature_of(callee));
       for (const Entry& candidate : candidates) relay(candidate.passes_to);
       if (!candidates.empty() || !above.missing.empty()) continue;
+      if (is_core_super_call(context, *cls.cls, call)) continue;
       const auto entry = std::ranges::find(own, method.id, &Entry::id);
       if (entry != own.end() && only_makes_a_super_call(symbols, method)) {
         entry->passes_to = call.method;

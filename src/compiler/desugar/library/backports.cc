@@ -95,6 +95,7 @@ void copy_code(Context& context, const Method& original, Body& body) {
     }
     redirect(context, instruction, &original);
   }
+  redirect_core_uses_in_copy(context, body);
 }
 
 MethodId copy_of(Context& context, const Method& original) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "compiler/driver/core_library.h"
 #include "support/error.h"
 #include "support/version.h"
 
@@ -17,6 +18,7 @@ std::string own_marker(const Compilation& compilation) {
   const Options& options = compilation.options;
   std::string marker = fmt::format(R"({}"backend":"dex","compilation-mode":"{}",)", kPrefix,
                                    options.debug ? "debug" : "release");
+  marker += core_library_field(compilation);
   if (compilation.has_checksums) marker += fmt::format("{},", kHasChecksums);
   if (options.intermediate) marker += kIntermediate;
   marker += fmt::format(R"("min-api":{},)", compilation.min_api);

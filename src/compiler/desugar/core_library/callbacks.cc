@@ -1,0 +1,91 @@
+// Renaming a type changes the prototypes that mention it, so a method that overrode one of the
+// platform's no longer does. A callback, which has the platform's prototype, takes that place.
+#include "compiler/desugar/core_library/conversions.h"
+#include "compiler/desugar/passes.h"
+
+namespace dexlab::desugar {
+namespace {
+
+/// What the platform's supertypes of a class say about one of its methods.
+struct Overridden {
+  bool is_called = false;
+  /// A class of the runtime is wrapped when the platform gets it, and a final method has no
+  /// overrides.
+  bool is_barred = false;
+};
+
+void look_above(Context& context, TypeId direct, uint64_t signature, Overridden& found) {
+  const CoreLibrary& library = *context.core_library;
+  context.hierarchy.any_supertype(direct, Detail::kHeader, [&](TypeId type, Definition header) {
+    if (!header || header.source != Source::kLibrary) return false;
+    if (!library.configuration.has_all_callbacks && library.emulated(type) != nullptr) return false;
+    const Method* method = context.hierarchy.declared_method(
+        *context.hierarchy.find(type, Detail::kMembers).cls, signature);
+    if (method == nullptr || !is_virtual(*method)) return false;
+    found.is_called = true;
+    found.is_barred |= method->is(dex::kAccFinal) || library.names.is_renamed(type);
+    return false;
+  });
+}
+
+bool is_called_by_platform(Context& context, TypeId superclass, std::span<const TypeId> interfaces,
+                           uint64_t signature) {
+  Overridden found;
+  look_above(context, superclass, signature, found);
+  for (const TypeId type : interfaces) look_above(context, type, signature, found);
+  return found.is_called && !found.is_barred;
+}
+
+bool may_need_callback(Context& context, const Method& method) {
+  const MethodRef& ref = context.symbols[method.id];
+  return is_virtual(method) && ref.name != context.symbols.common().init &&
+         context.core_library->names.mentions_renamed(ref.proto);
+}
+
+/// A class can implement an interface of the platform by a method of its superclass, where nothing
+/// showed that the platform would call it.
+void add_inherited_callbacks(Context& context, Class& cls, ArenaSet& done) {
+  const program::Hierarchy& hierarchy = context.hierarchy;
+  if (hierarchy.find(cls.superclass, Detail::kHeader).source == Source::kLibrary) return;
+  const auto visit = [&](TypeId type) {
+    if (hierarchy.find(type, Detail::kHeader).source != Source::kLibrary) return;
+    const Definition interface = hierarchy.find(type, Detail::kMembers);
+    if (!interface) return;
+    for (const Method& method : interface->methods) {
+      const uint64_t signature = signature_of(context.symbols[method.id]);
+      if (!may_need_callback(context, method) || !done.insert(context.arena, signature)) continue;
+      const FoundMethod inherited =
+          context.resolver.find_in_superclasses(cls.superclass, signature);
+      if (inherited && !is_in_library(inherited) && is_virtual(*inherited.member) &&
+          !inherited->is(dex::kAccAbstract) &&
+          !is_called_by_platform(context, cls.superclass, {}, signature) &&
+          is_called_by_platform(context, cls.superclass, cls.interfaces.span(), signature)) {
+        add_callback(context, cls, context.symbols[method.id]);
+      }
+    }
+  };
+  for (const TypeId direct : cls.interfaces) {
+    visit(direct);
+    std::ranges::for_each(supertypes_of(context, direct).interfaces, visit);
+  }
+}
+
+}  // namespace
+
+void add_core_callbacks(Context& context, Class& cls) {
+  ArenaSet done;
+  const size_t count = cls.methods.size();
+  for (size_t i = 0; i < count; ++i) {
+    if (!may_need_callback(context, cls.methods[i])) continue;
+    const MethodRef& method = context.symbols[cls.methods[i].id];
+    done.insert(context.arena, signature_of(method));
+    if (!cls.methods[i].is(dex::kAccAbstract) &&
+        is_called_by_platform(context, cls.superclass, cls.interfaces.span(),
+                              signature_of(method))) {
+      add_callback(context, cls, method);
+    }
+  }
+  add_inherited_callbacks(context, cls, done);
+}
+
+}  // namespace dexlab::desugar

@@ -1,0 +1,169 @@
+// Sends calls of what old devices lack to the runtime, and converts the values in other calls of
+// the platform.
+#include "compiler/desugar/core_library/conversions.h"
+#include "compiler/desugar/helpers.h"
+#include "compiler/desugar/passes.h"
+
+namespace dexlab::desugar {
+namespace {
+
+constexpr std::string_view kNavigationTypes = "Landroidx/navigation/NavType$Companion;";
+constexpr std::string_view kFromArgType =
+    "(Ljava/lang/String;Ljava/lang/String;)Landroidx/navigation/NavType;";
+
+/// The method of the same name in a class derived from its holder, which takes the receiver first.
+MethodId dispatcher_of(Context& context, MethodId method, std::string_view suffix) {
+  const auto [holder, name, proto] = context.symbols[method];
+  return context.symbols.method({context.core_library->names.derived(holder, suffix), name,
+                                 with_receiver(context.symbols, holder, proto)});
+}
+
+MethodId replacement_of_static(Context& context, const FoundMethod& method) {
+  const CoreLibrary& library = *context.core_library;
+  if (const CoreLibrary::Retarget* rule = library.retarget_of(method->id)) {
+    return retarget_target(context, *rule, method);
+  }
+  const auto [holder, name, proto] = context.symbols[method->id];
+  const bool has_companion =
+      method.holder->is_interface() && context.lacks(kInterfaceMethodsApi) &&
+      (library.emulated(holder) != nullptr || library.names.supplies(context.symbols[holder]));
+  if (!has_companion) return MethodId::kNone;
+  return context.symbols.method({library.names.derived(holder, kCompanionSuffix), name, proto});
+}
+
+MethodId replacement_of_virtual(Context& context, TypeId named, const FoundMethod& method) {
+  if (const CoreLibrary::Retarget* rule = context.core_library->retarget_of(method->id)) {
+    if (!is_dispatched(*rule, method)) return retarget_target(context, *rule, method);
+    if (has_own_dispatch(context, *rule, method)) {
+      return dispatcher_of(context, method->id, "RetargetClass");
+    }
+  }
+  const MethodId emulated = emulated_method_of(context, named, method);
+  return emulated == MethodId::kNone ? emulated : dispatcher_of(context, emulated, "$-EL");
+}
+
+MethodId replacement_of_super(Context& context, const Instruction& call,
+                              const FoundMethod& method) {
+  // A superclass has a method that forwards to the runtime's default method.
+  if (!call.is_interface && method.holder->is_interface() &&
+      context.core_library->names.supplies(context.symbols[method.holder->type])) {
+    return MethodId::kNone;
+  }
+  return runtime_body_of(context, context.symbols[call.method].holder, method);
+}
+
+/// The runtime's static method that takes the place of the call, or kNone.
+MethodId replacement_of(Context& context, const Instruction& call, const FoundMethod& method) {
+  const MethodRef& callee = context.symbols[call.method];
+  if (callee.name == context.symbols.common().init) return MethodId::kNone;
+  switch (call.op) {
+    case Op::kInvokestatic: return replacement_of_static(context, method);
+    case Op::kInvokespecial: return replacement_of_super(context, call, method);
+    default: return replacement_of_virtual(context, callee.holder, method);
+  }
+}
+
+bool may_be_redirected(Context& context, const Instruction& call) {
+  const CoreLibrary& library = *context.core_library;
+  const MethodRef& callee = context.symbols[call.method];
+  if (library.may_have_rule(callee)) return true;
+  if (call.is_interface && call.op != Op::kInvokeinterface) {
+    if (context.lacks(kInterfaceMethodsApi)) return true;
+  }
+  return library.names.mentions_renamed(callee.proto) && !library.names.is_renamed(callee.holder);
+}
+
+/// The call may be of a method that a missing class inherits from the platform.
+void report_missing_holders(Context& context, const MethodRef& callee) {
+  if (!context.core_library->may_have_rule(callee)) return;
+  const auto is_holder = [&](const Helper& helper) { return helper.cls->type == callee.holder; };
+  if (context.symbols[callee.holder].starts_with('[') ||
+      std::ranges::any_of(context.result().helpers, is_holder)) {
+    return;
+  }
+  for (const TypeId type : supertypes_of(context, callee.holder).missing) {
+    context.report_missing(type, kForCoreLibrary);
+  }
+}
+
+void call_covariant(Context& context, Site& site, MethodId wider) {
+  const Instruction call = site.instruction();
+  const MethodRef& callee = context.symbols[call.method];
+  Emitter code = site.replace();
+  code.invoke(call.op,
+              context.symbols.method({callee.holder, callee.name, context.symbols[wider].proto}),
+              call.is_interface);
+  code.add(Op::kCheckcast, context.symbols[callee.proto].return_type);
+}
+
+void redirect_call(Context& context, Site& site) {
+  const Instruction call = site.instruction();
+  if (!may_be_redirected(context, call)) return;
+  const FoundMethod method = target_of(context, context.cls, call);
+  if (!method) return report_missing_holders(context, site.callee());
+  if (!is_in_library(method) || method->is(dex::kAccStatic) != (call.op == Op::kInvokestatic)) {
+    return;
+  }
+  const CoreLibrary& library = *context.core_library;
+  if (const MethodId other = replacement_of(context, call, method); other != MethodId::kNone) {
+    site.call_static(other);
+  } else if (const MethodId wider = library.covariant_of(method->id); wider != MethodId::kNone) {
+    call_covariant(context, site, wider);
+  } else if (!library.names.is_renamed(method.holder->type)) {
+    convert_call(context, site, method);
+  }
+}
+
+bool is_navigation_lookup(Context& context, const Site& site) {
+  dex::Symbols& symbols = context.symbols;
+  const MethodRef& callee = site.callee();
+  return site.op() == Op::kInvokevirtual && symbols[callee.holder] == kNavigationTypes &&
+         symbols[callee.name] == "fromArgType" && callee.proto == symbols.proto(kFromArgType) &&
+         !context.core_library->configuration.renamings.empty();
+}
+
+}  // namespace
+
+void redirect_core_call(Context& context, Site& site) {
+  if (context.core_library == nullptr || !is_invoke(site.op())) return;
+  if (!is_navigation_lookup(context, site)) return redirect_call(context, site);
+  const std::string descriptor = std::string(kFromArgType).insert(1, kNavigationTypes);
+  site.call_static(
+      runtime_method(context, "Ldexlab/runtime/Navigation;", "fromArgType", descriptor));
+}
+
+void redirect_core_field(Context& context, Site& site) {
+  if (context.core_library == nullptr || !is_field_access(site.op())) return;
+  const CoreLibrary& library = *context.core_library;
+  const dex::FieldRef& ref = context.symbols[site.instruction().field];
+  const bool may_convert =
+      library.names.is_renamed(ref.type) && !library.names.is_renamed(ref.holder);
+  if (!may_convert && !library.may_have_rule(ref)) return;
+  const program::FoundField field = context.resolver.resolve_field(ref);
+  if (!field || field.holder.source != Source::kLibrary) return;
+  const FieldId other = library.retarget_of(field->id);
+  if (other != FieldId::kNone && site.op() == Op::kGetstatic) {
+    site.instruction().field = other;
+  } else if (may_convert && !library.names.is_renamed(field.holder->type)) {
+    convert_field_access(context, site);
+  }
+}
+
+void redirect_core_uses_in_copy(Context& context, Body& body) {
+  if (context.core_library == nullptr) return;
+  Site::each(context, body, Place::kClass, [&](Site& site) {
+    if (is_invoke(site.op()) && site.op() != Op::kInvokespecial) {
+      redirect_call(context, site);
+    } else {
+      redirect_core_field(context, site);
+    }
+  });
+}
+
+bool is_core_super_call(Context& context, const Class& user, const Instruction& call) {
+  if (context.core_library == nullptr) return false;
+  const FoundMethod method = target_of(context, user, call);
+  return is_in_library(method) && replacement_of(context, call, method) != MethodId::kNone;
+}
+
+}  // namespace dexlab::desugar

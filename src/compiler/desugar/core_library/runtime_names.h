@@ -1,0 +1,57 @@
+// The names under which the desugared library's runtime has the platform's classes.
+//
+// Until the last step, a class's code names `java.time.Duration` and means the runtime's copy.
+// Where it must mean the device's own class, it uses a stand-in for the name: the platform type.
+#pragma once
+
+#include <array>
+#include <atomic>
+
+#include "compiler/desugar/core_library/prefix_table.h"
+#include "formats/desugared_library/configuration.h"
+#include "formats/dex/model/symbols.h"
+
+namespace dexlab::desugar {
+
+/// May be used from several threads.
+class RuntimeNames {
+ public:
+  /// Borrows both arguments.
+  RuntimeNames(const desugared_library::Configuration& configuration, dex::Symbols& symbols);
+
+  /// What the output calls a type, a platform type or an array of either.
+  dex::TypeId final_name(dex::TypeId type) const;
+
+  /// Whether the type, or an array's element, becomes a class of the runtime.
+  bool is_renamed(dex::TypeId type) const;
+  bool mentions_renamed(dex::ProtoId proto) const;
+  /// May say yes wrongly.
+  bool signature_mentions_renamed(std::string_view signature) const;
+
+  /// Whether the runtime has the class, under a name of its own or under the platform's.
+  bool supplies(std::string_view descriptor) const;
+
+  dex::TypeId platform_type(dex::TypeId renamed) const;
+  /// The runtime's class that is named after `type`, as in "Lj$/util/List$-EL;".
+  dex::TypeId derived(dex::TypeId type, std::string_view suffix) const;
+
+ private:
+  /// Empty if the class keeps its name.
+  std::string new_name(std::string_view descriptor) const;
+  const PrefixTable::Entry* renaming_of(std::string_view descriptor) const;
+
+  dex::Symbols& symbols_;
+  std::string_view runtime_prefix_;
+  PrefixTable renamings_;
+  PrefixTable unrenamed_;
+  PrefixTable maintained_;
+  PrefixTable derived_;
+  /// With which the renamed classes' descriptors begin, such as "Ljava/".
+  std::vector<std::string_view> first_packages_;
+
+  /// Every reference in the program is asked about, so recent answers are kept: a type's id in the
+  /// upper half, and that of its final name in the lower.
+  mutable std::array<std::atomic<uint64_t>, 2048> recent_{};
+};
+
+}  // namespace dexlab::desugar

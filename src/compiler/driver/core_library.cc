@@ -1,0 +1,85 @@
+#include "compiler/driver/core_library.h"
+
+#include "compiler/desugar/desugarer.h"
+#include "formats/desugared_library/configuration.h"
+#include "formats/dex/read/class_reader.h"
+#include "support/error.h"
+
+namespace dexlab::compiler {
+namespace {
+
+/// D8's spelling.
+constexpr std::string_view kField = R"("desugared-library-identifiers":[")";
+
+/// Some of the program's code, and the configuration that it has, which is empty for none.
+struct Part {
+  std::string_view origin;
+  std::string_view identifier;
+};
+
+std::string_view identifier_in(std::string_view marker) {
+  const size_t field = marker.find(kField);
+  if (field == std::string_view::npos) return {};
+  marker.remove_prefix(field + kField.size());
+  return marker.substr(0, marker.find('"'));
+}
+
+/// A file without a marker says nothing. One that has an identifier may have markers without one
+/// too: the runtime does, and so does a file that was merged.
+void add_parts(const dex::LinkedFile& file, const dex::Symbols& symbols, std::vector<Part>& parts) {
+  const size_t before = parts.size();
+  for (const dex::StringId marker : file.markers()) {
+    const std::string_view identifier = identifier_in(symbols[marker]);
+    if (!identifier.empty()) parts.push_back({file.file().origin(), identifier});
+  }
+  if (parts.size() == before && !file.markers().empty()) parts.push_back({file.file().origin()});
+}
+
+std::string describe(const Part& part) {
+  if (part.identifier.empty()) return "without a desugared library";
+  return fmt::format("with the desugared library {}", part.identifier);
+}
+
+}  // namespace
+
+void choose_core_library(Compilation& compilation, std::span<const dex::LinkedFile* const> inputs) {
+  std::string_view asked;
+  for (const Input& input : compilation.options.desugared_libraries) {
+    const timing::Scope scope = compilation.timing.scope("Read desugared library configuration");
+    const Bytes bytes = input.content ? *input.content : compilation.side_inputs.open(input.name);
+    compilation.core_library = std::make_shared<desugared_library::Configuration>(
+        desugared_library::read_configuration(bytes, input.name, compilation.min_api));
+    asked = compilation.core_library->identifier;
+  }
+
+  std::vector<Part> parts;
+  if (!compilation.class_files.empty()) parts.push_back({compilation.class_files[0].origin, asked});
+  for (const dex::LinkedFile* file : inputs) add_parts(*file, compilation.symbols, parts);
+  if (parts.empty()) return;
+  const Part& first = parts.front();
+  for (const Part& part : parts) {
+    if (part.identifier == first.identifier) continue;
+    // The two would disagree on the types in their methods' prototypes.
+    fail("{} is compiled {}, but {} {}; give every part of a program the same --desugared-lib",
+         first.origin, describe(first), part.origin, describe(part));
+  }
+  if (!asked.empty() && !first.identifier.empty() && asked != first.identifier) {
+    fail("{} is compiled {}, but --desugared-lib gives {}", first.origin, describe(first), asked);
+  }
+  compilation.core_library_identifier = first.identifier;
+}
+
+void fit_library_to_core_library(Compilation& compilation) {
+  if (compilation.core_library == nullptr) return;
+  desugar::amend_library(*compilation.core_library, compilation.symbols, compilation.class_path);
+  const std::string warning = desugar::check_library_level(
+      *compilation.core_library, compilation.symbols, compilation.class_path);
+  if (!warning.empty()) compilation.diagnostics.warn(Diagnostics::kOther, warning);
+}
+
+std::string core_library_field(const Compilation& compilation) {
+  if (compilation.core_library_identifier.empty()) return {};
+  return fmt::format(R"({}{}"],)", kField, compilation.core_library_identifier);
+}
+
+}  // namespace dexlab::compiler

@@ -1,0 +1,14 @@
+package phone.time;
+
+public final class Span {
+  public final long seconds;
+
+  public Span(long seconds) {
+    this.seconds = seconds;
+  }
+
+  @Override
+  public String toString() {
+    return seconds + "s";
+  }
+}

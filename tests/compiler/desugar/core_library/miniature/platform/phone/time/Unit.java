@@ -1,0 +1,6 @@
+package phone.time;
+
+public enum Unit {
+  SECOND,
+  MINUTE
+}

@@ -1,0 +1,5 @@
+package phone.util;
+
+public class Copyable {
+  public Object copy() { return this; }
+}

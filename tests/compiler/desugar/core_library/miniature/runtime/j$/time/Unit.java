@@ -1,0 +1,6 @@
+package j$.time;
+
+public enum Unit {
+  SECOND,
+  MINUTE
+}

@@ -1,0 +1,7 @@
+package j$.util;
+
+public interface Bag {
+  j$.time.Span age();
+
+  String describe();
+}

@@ -1,0 +1,6 @@
+package j$.util;
+
+/** Stands for phone.util.Bag, whose name the test puts in its place. */
+interface PlatformBag {
+  int size();
+}

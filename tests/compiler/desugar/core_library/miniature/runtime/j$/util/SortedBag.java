@@ -1,0 +1,3 @@
+package j$.util;
+
+public interface SortedBag extends Bag {}

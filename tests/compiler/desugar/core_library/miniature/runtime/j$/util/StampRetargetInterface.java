@@ -1,0 +1,5 @@
+package j$.util;
+
+public interface StampRetargetInterface {
+  j$.time.Span toSpan();
+}
