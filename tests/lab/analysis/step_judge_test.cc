@@ -138,6 +138,18 @@ TEST_F(Causes, TurnsThatAreTooNoisyNeitherBlameNorClear) {
   EXPECT_THAT(verdicts(), ElementsAre("12 commit turns"));
 }
 
+TEST_F(Causes, TurnsThatEndedTooSoonForThisSeriesAreTakenAgain) {
+  record({.work = step(14, 2), .machine = step(12, 8)});
+  // They rule out half of the machine's step, but say little about the commit's.
+  const std::vector<double> steady(12, 100);
+  std::vector<double> doubled = steady;
+  for (size_t i = 0; i < doubled.size(); ++i) doubled[i] *= i % 2 == 0 ? 3.4 : 0.9;
+  ASSERT_EQ(judge_turns(steady, doubled, 16).cause, Cause::kMachine);
+  store.add_confirmation(store.series().at(0), {"13", "14", steady, doubled});
+  confirm();
+  EXPECT_THAT(blamed(), ElementsAre("14"));
+}
+
 TEST(BusySweep, BlamesOnlyTheCommitThatTriplesTheWorkWhereverItLies) {
   for (int guilty = 6; guilty <= 30; ++guilty) {
     Judged history;

@@ -219,7 +219,8 @@ Attribution StepJudge::by_control(const Site& site) const {
                            : wall);
 }
 
-/// The answer, if the two were measured. Where there is none, or an unclear one, asks.
+/// The answer, if the two were measured. Where there is none, or more rounds could change it, asks.
+/// Turns that were taken for another series stopped when that one was settled.
 std::optional<Attribution> StepJudge::ask(const Site& site, int64_t before, int64_t after,
                                           std::vector<Question>& open) const {
   const double claim = site.step.ratio.value;
@@ -227,7 +228,8 @@ std::optional<Attribution> StepJudge::ask(const Site& site, int64_t before, int6
     return one.before->position == before && one.after->position == after;
   });
   const auto answer = span == spans_.end() ? std::nullopt : std::optional(span->judged(claim));
-  if (!answer || answer->cause == Cause::kUnclear) {
+  if (!answer || answer->cause == Cause::kUnclear ||
+      !are_turns_settled(span->turns.before_samples, span->turns.after_samples, claim)) {
     open.push_back({series_, ancestry_.find(before)->hash, ancestry_.find(after)->hash, claim,
                     site.change.commit.hash});
   }
