@@ -86,7 +86,7 @@ Entry read_entry(ByteReader reader) {
 class TableReader {
  public:
   TableReader(Bytes bytes, std::string_view origin, uint32_t wanted_id)
-      : file_(bytes, origin), wanted_id_(wanted_id) {}
+      : file_(bytes, origin), wanted_id_(wanted_id), strings_(origin) {}
 
   ResourceTable read() {
     ByteReader reader = file_;

@@ -56,7 +56,8 @@ struct Extent {
 
 class StringPool {
  public:
-  StringPool() = default;
+  /// An empty pool, for a file that has none.
+  explicit StringPool(std::string_view origin = "") : chunk_{.body = ByteReader({}, origin)} {}
   explicit StringPool(const Chunk& chunk);
 
   uint32_t size() const { return count_; }

@@ -29,6 +29,7 @@ std::string reference_text(uint64_t id) { return fmt::format("@0x{:08x}", id); }
 class BinaryReader {
  public:
   void read(ByteReader file, int deepest, Visit visit) {
+    strings_ = StringPool(file.origin());
     int depth = 0;
     for (ByteReader body = read_chunk(file).body; !body.at_end();) {
       const Chunk chunk = read_chunk(body);

@@ -33,7 +33,10 @@ void add_breakdowns(const Store& store, Digests& digests) {
   // The run that first used a breakdown tells it from one with that id in another history.
   Query query(store.database(),
               "SELECT breakdowns.id, base_id, uid || benchmark FROM breakdowns LEFT JOIN "
-              "(SELECT breakdown_id, benchmark, run_id, min(id) FROM results "
+              "(SELECT breakdown_id, benchmark, run_id, min(id) FROM "
+              "(SELECT id, breakdown_id, benchmark, run_id FROM results UNION ALL "
+              "SELECT id, parts.breakdown_id, benchmark, run_id FROM parts "
+              "JOIN results ON id = result_id) "
               "WHERE breakdown_id IS NOT NULL GROUP BY breakdown_id) "
               "ON breakdown_id = breakdowns.id LEFT JOIN runs ON runs.id = run_id "
               "ORDER BY breakdowns.id");

@@ -57,7 +57,8 @@ ArchiveLayout::ArchiveLayout(const ZipReader& archive) {
     kind_ = Kind::kApk;
   } else if (has_root_dex) {
     kind_ = Kind::kZipWithRootDex;
-  } else if (!any(is_dex) && any([](auto name) { return has_extension(name, ".apk"); })) {
+  } else if (!any(is_dex) && !any(is_class_file) &&
+             any([](auto name) { return has_extension(name, ".apk"); })) {
     kind_ = Kind::kApkSet;
   }
 }

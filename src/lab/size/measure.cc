@@ -17,6 +17,8 @@ AppProfile installed_app(std::span<const std::string> paths) {
         [&](const char* extension) { return has_extension(path, extension); });
   });
   ProfileOptions options{.detail = Detail::kFiles, .expect = Build::Expect::kAnything};
+  // Only this way do the classes of an AAR count as its code.
+  if (apps.size() == 1 && has_extension(apps[0], ".aar")) options.expect = Build::Expect::kApp;
   options.app.emplace();
   return read_profile(apps.empty() ? paths : std::span<const std::string>(apps), options)
       .app.value();

@@ -43,14 +43,15 @@ class Aapt(AppCase):
     def assert_same_resources(self, path, binary):
         dump = output_of("aapt2", "dump", "resources", binary)
         self.assertEqual(plain(self.rows(path, "resource")),
-                         set(re.findall(r"^    resource 0x\w+ (\S+)", dump, re.M)))
-        self.assertEqual(plain(self.rows(path, "configuration")),
-                         set(re.findall(r"^      \((\S+)\) ", dump, re.M)))
+                         set(re.findall(r"\bresource 0x\w+ (\S+)", dump)))
+        # For a folder's "mnc00", aapt2 prints the number that stands for it.
+        names = output_of("aapt2", "dump", "configurations", binary).replace("mnc65535", "mnc00")
+        self.assertEqual(plain(self.rows(path, "configuration")), set(names.split()))
 
     def test_what_aapt2_writes_in_each_form(self):
         self.write("AndroidManifest.xml", MANIFEST)
         self.write("res/values/values.xml", VALUES)
-        self.write("res/raw-de/song.ogg", "la" * 500)
+        self.write("res/raw/song.ogg", "la" * 500)
         for name in CONFIGURATIONS:
             self.write(f"res/values-{name}/values.xml",
                        f'<resources><string name="s">{name}</string></resources>')

@@ -210,6 +210,8 @@ class Splits(AppCase):
                              {"master", "armeabi_v7a", "xxxhdpi", "iw", "camera-master"})
             self.assertEqual(self.chosen(path, "--device", "x86,hdpi,19"), {"standalone-x86_hdpi"})
             self.assertEqual(len(self.chosen(path, "--device", "all")), len(apks))
+        self.assertIn("for one device: arm64-v8a, xxhdpi, en",
+                      self.dexlab("diff", "app.apks", "unpacked").stdout)
         report = self.json("size", "app.apks")
         self.assertEqual(report["total"], self.json("segments", "app.apks")["total"])
         self.assertEqual(len(report["files"]), 1)

@@ -99,10 +99,14 @@ TEST(Samples, EachHasExactSumsOrAClearMessage) {
     } else if (archives_with_dex.contains(file.path().filename())) {
       expect_exact_sums(profile_at(path),
                         std::ssize(testing::output_of({"unzip", "-p", path, "*.dex"})));
+    } else if (path.ends_with(".jar") || path.ends_with(".aar")) {
+      const Profile profile = profile_at(path);
+      EXPECT_FALSE(profile.jars.empty());
+      EXPECT_EQ(total_bytes(breakdown(profile, Level::kMethod)), profile.total);
+      EXPECT_EQ(profile.app.value().total.stored, file.file_size());
     } else {
-      EXPECT_THAT([&] { profile_at(path); }, ::testing::ThrowsMessage<Error>(::testing::AnyOf(
-                                                 HasSubstr(": holds class files but no DEX"),
-                                                 HasSubstr(": not a DEX file or an archive"))));
+      EXPECT_THAT([&] { profile_at(path); },
+                  ::testing::ThrowsMessage<Error>(HasSubstr(": not a DEX file or an archive")));
       continue;
     }
     ++read;

@@ -44,6 +44,18 @@ std::string headline(const SizeDiff& diff) {
   return has_code(diff) ? app + ". " + code : app;
 }
 
+/// A line, if the figures are for one device only.
+std::string device_line(const SizeDiff& diff, std::string (*quote)(std::string_view)) {
+  if (!diff.has_archives()) return "";
+  for (const size::AppProfile* app : {&*diff.after.profile.app, &*diff.before.profile.app}) {
+    if (app->device.empty()) continue;
+    return fmt::format("{} for one device: {}\n",
+                       app->left_out.empty() ? "The download is" : "The splits are",
+                       quote(app->device));
+  }
+  return "";
+}
+
 Grid summary_grid(const SizeDiff& diff) {
   Grid grid{{{""}, {"Old", kRight}, {"New", kRight}, {"Change", kRight}, {"", kRight}}};
   const auto add = [&](const std::string& label, bool even_if_same, auto measure) {
@@ -56,7 +68,7 @@ Grid summary_grid(const SizeDiff& diff) {
   if (diff.has_archives()) {
     add("App, stored", true, [](const size::Profile& p) { return p.app->total.stored; });
     for (size_t i = 0; i < size::kContentNames.size(); ++i) {
-      add(fmt::format("  {}", size::kContentNames[i]), false,
+      add(fmt::format("  {}, stored", size::kContentNames[i]), false,
           [&](const size::Profile& p) { return p.content(static_cast<size::Content>(i)).stored; });
     }
     add("App, uncompressed", true,
@@ -169,9 +181,9 @@ std::vector<VerdictLine> verdict_lines(const SizeDiff& diff) {
 }  // namespace
 
 std::string diff_text(const SizeDiff& diff) {
-  std::string text =
-      fmt::format("{} → {}\n{}\n\n{}", printable(diff.before.name), printable(diff.after.name),
-                  paint(headline(diff), Style::kBold), to_terminal(summary_grid(diff)));
+  std::string text = fmt::format("{} → {}\n{}\n{}\n{}", printable(diff.before.name),
+                                 printable(diff.after.name), paint(headline(diff), Style::kBold),
+                                 device_line(diff, printable), to_terminal(summary_grid(diff)));
   for (const auto& [title, summary, grid] : parts_of(diff)) {
     text += fmt::format("\n{}: {}\n", paint(title, Style::kBold), summary);
     if (!grid.rows.empty()) text += to_terminal(grid);
@@ -189,6 +201,9 @@ std::string diff_text(const SizeDiff& diff) {
 std::string diff_markdown(const SizeDiff& diff) {
   std::string text = fmt::format("### {}\n\n{} → {}\n\n", headline(diff),
                                  markdown_code(diff.before.name), markdown_code(diff.after.name));
+  if (const std::string device = device_line(diff, markdown_code); !device.empty()) {
+    text += device + "\n";
+  }
   for (const VerdictLine& line : verdict_lines(diff)) {
     text +=
         fmt::format("{} **{}**: {} {}\n\n", line.figures.is_exceeded() ? "❌" : "✅", line.label(),
