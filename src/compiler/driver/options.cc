@@ -97,6 +97,9 @@ void validate(const Options& options) {
   if (options.intermediate && !options.startup_profiles.empty()) {
     fail("--startup-profile applies to final output, not to an intermediate build");
   }
+  if (!options.desugared_libraries.empty() && options.platform_build) {
+    fail("--desugared-lib and --android-platform-build cannot be used together");
+  }
   if (options.main_dex_list_output && options.main_dex_lists.empty()) {
     fail("--main-dex-list-output needs --main-dex-list");
   }

@@ -108,6 +108,13 @@ std::vector<Resource> with_each_global_once(std::span<const Resource> resources,
   return distinct;
 }
 
+/// For an input that the compilation opens for itself too.
+Bytes content_of(Compilation& compilation, const Input& input) {
+  if (input.content) return *input.content;
+  if (is_stream(input.name)) fail("{}: for a dump, this must be a file and not a pipe", input.name);
+  return compilation.side_inputs.open(input.name);
+}
+
 void add_texts(Compilation& compilation, ZipWriter& zip) {
   const Options& options = compilation.options;
   const auto add = [&](std::string_view name, std::string_view text) {
@@ -115,6 +122,16 @@ void add_texts(Compilation& compilation, ZipWriter& zip) {
   };
   add("r8-version", fmt::format("dexlab-d8 {}", version()));
   add(kProperties, build_properties(compilation));
+  for (const Input& configuration : options.desugared_libraries) {
+    Bytes bytes = content_of(compilation, configuration);
+    // R8 expects the JSON itself, and not Google's jar around it.
+    if (as_text(bytes).starts_with("PK")) {
+      const ZipReader jar(bytes, configuration.name);
+      const ZipEntry* entry = jar.find("META-INF/desugar/d8/desugar.json");
+      if (entry != nullptr) bytes = jar.read(*entry, compilation.arena());
+    }
+    add("desugared-library.json", as_text(bytes));
+  }
   if (options.mapping) add("proguard_input.map", compilation.text_of(*options.mapping));
   std::string main_dex_list;
   for (const Input& list : options.main_dex_lists) {

@@ -103,6 +103,9 @@ std::string build_metadata_json(const Compilation& compilation,
         {{"checksum", file.sha256}, {"sizeInBytes", file.size}, {"startup", file.is_for_startup}});
   }
   Json options = Json::object();
+  if (!compilation.core_library_identifier.empty()) {
+    options["libraryDesugaring"]["identifier"] = compilation.core_library_identifier;
+  }
   options["minApiLevel"] = std::to_string(compilation.min_api);
   options["isDebugModeEnabled"] = compilation.options.debug;
   return to_text({{"dexFiles", dex_files}, {"options", options}, {"version", version()}});

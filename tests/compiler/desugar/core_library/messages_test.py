@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import zipfile
 from pathlib import Path
 
 import miniature
@@ -55,6 +56,18 @@ class Configurations(Case):
         }.items():
             with self.subTest(name):
                 self.assertEqual(self.dex(content), expected)
+
+    def test_dump_and_build_metadata_have_it(self):
+        result = self.compile(zip_of({"META-INF/desugar/d8/desugar.json": HUMAN}),
+                              "--dumpinputtofile", "dump.zip", "--build-metadata-output", "b.json")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        with zipfile.ZipFile("dump.zip") as dump:
+            self.assertEqual(dump.read("desugared-library.json").decode(), HUMAN)
+        options = json.loads(Path("b.json").read_text())["options"]
+        self.assertEqual(options["libraryDesugaring"], {"identifier": IDENTIFIER})
+
+    def test_a_platform_build_cannot_have_one(self):
+        self.expect_error(self.compile(HUMAN, "--android-platform-build"), "used together")
 
     def test_damage_is_refused_by_name(self):
         for content, *parts in [
