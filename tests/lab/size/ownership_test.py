@@ -117,6 +117,21 @@ class Owners(OwnershipCase):
                                                status=status).stderr)
 
 
+class Compiled(OwnershipCase):
+    def test_the_jars_that_the_lab_compiled_are_dependencies(self):
+        self.write("own.jar", zip_of(class_entries({"a.Main": 0})))
+        for version, padding in (("1.0", 200), ("1.1", 700)):
+            self.write(f"lib-{version}.jar", zip_of(class_entries({"a.Library": padding})))
+            self.write("dexlab.toml", "iterations = 1\nwarmups = 0\ncontrol = false\n"
+                       f'[benchmark.App]\nprogram = ["own.jar", "lib-{version}.jar"]\n')
+            self.dexlab("run")
+        found, = self.json("explain")["benchmarks"]
+        first = found["dependencies"][0]
+        self.assertEqual([first[key] for key in ("name", "old_version", "new_version", "growth")],
+                         ["lib", "1.0", "1.1", 500])
+        self.assertEqual(found["entries"], [])
+
+
 class Gate(OwnershipCase):
     def commit(self):
         output_of("git", "add", "app.apk", "dexlab.toml", "owners.txt")
