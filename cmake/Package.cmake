@@ -9,9 +9,9 @@ install(DIRECTORY docs TYPE DOC)
 # The licence of each thing that is linked or embedded; docs/install.md says which is where.
 set(licenses ${CMAKE_INSTALL_DOCDIR}/licenses)
 foreach(package libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev libc6-dev libcli11-dev
-    libcpp-httplib-dev libdeflate-dev libfmt-dev libprotozero-dev libpugixml-dev libsqlitecpp-dev
-    libssl-dev libstdc++6 libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev
-    robin-map-dev)
+    libcpp-httplib-dev libdeflate-dev libexpat1-dev libfmt-dev libprotozero-dev libpugixml-dev
+    libsqlitecpp-dev libssl-dev libstdc++6 libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
+    rapidjson-dev robin-map-dev)
   # Other systems keep licences elsewhere, and their packagers know where.
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(REAL_PATH /usr/share/doc/${package}/copyright file)

@@ -79,6 +79,8 @@ def main(javac: str, compiler: str, seeds: Path) -> None:
     for table in SAMPLES.glob("*.csv"):
         shutil.copy(table, seeds / "csv")
     make_android(seeds)
+    (seeds / "api_versions").mkdir()
+    shutil.copy(SAMPLES / "api-versions.xml", seeds / "api_versions")
     make_zips(seeds / "zip")
     (seeds / "desugared_library").mkdir()
     for configuration in SAMPLES.parents[1].glob("compiler/desugar/core_library/miniature/*.json"):

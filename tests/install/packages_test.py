@@ -11,8 +11,9 @@ from testing.class_files import ClassFile
 from testing.dashboard import visit
 from testing.programs import BUILD, IS_SANITIZED, NOT_ROOT, SOURCE, TIMEOUT, ScratchCase, zip_of
 
-LICENCES = """GPL-3 LGPL-2.1 d3-hierarchy libboost libc libcli libcpp-httplib libdeflate libfmt
-    libsqlitecpp libssl libstdc++ libtomlplusplus libxxhash nlohmann-json robin-map uplot""".split()
+LICENCES = """GPL-3 LGPL-2.1 d3-hierarchy libboost libc libcli libcpp-httplib libdeflate libexpat
+    libfmt libsqlitecpp libssl libstdc++ libtomlplusplus libxxhash nlohmann-json robin-map
+    uplot""".split()
 
 
 @unittest.skipIf(IS_SANITIZED, "only release builds are packaged")

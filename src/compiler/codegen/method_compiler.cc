@@ -4,6 +4,8 @@
 #include "compiler/codegen/lower/lowering.h"
 #include "compiler/ir/build/build.h"
 #include "compiler/ir/optimize/passes.h"
+#include "compiler/ir/optimize/sdk_tests.h"
+#include "compiler/ir/run_pass.h"
 #include "compiler/program/device_classes.h"
 #include "support/error.h"
 
@@ -25,16 +27,19 @@ bool is_reachability_sensitive(const classfile::Class& cls, const dex::Symbols& 
 
 struct MethodCompiler::State {
   State(dex::Symbols& symbols, const classfile::ClassPath& class_path, const Options& options,
-        Arena& arena)
+        Arena& arena, const program::Platform* platform)
       : options(options),
         function(symbols, options),
-        device_classes(symbols, class_path),
+        device_classes(symbols, class_path, platform),
         arena(arena),
         call_sites{arena} {}
 
   dex::Code compile(const classfile::Method& method, timing::Timing& timing) {
     timing.time("Build SSA", [&] { build(function, method, call_sites); });
-    timing.time("Optimise", [&] { optimize(function); });
+    timing.time("Optimise", [&] {
+      if (device_classes.knows_levels()) run_pass(function, "sdk-tests", fold_sdk_tests);
+      optimize(function);
+    });
     timing.time("Lower", [&] { lower(function, device_classes); });
     const Allocation allocation =
         timing.time("Allocate registers", [&] { return allocate_registers(function); });
@@ -64,8 +69,9 @@ struct MethodCompiler::State {
 };
 
 MethodCompiler::MethodCompiler(dex::Symbols& symbols, const classfile::ClassPath& class_path,
-                               const Options& options, Arena& arena)
-    : state_(std::make_unique<State>(symbols, class_path, options, arena)) {}
+                               const Options& options, Arena& arena,
+                               const program::Platform* platform)
+    : state_(std::make_unique<State>(symbols, class_path, options, arena, platform)) {}
 
 MethodCompiler::~MethodCompiler() = default;
 

@@ -8,14 +8,19 @@
 #include "compiler/ir/options.h"
 #include "compiler/program/class_path.h"
 
+namespace dexlab::program {
+class Platform;
+}
+
 namespace dexlab::codegen {
 
 /// For one thread.
 class MethodCompiler {
  public:
-  /// Results go into `arena`.
+  /// Results go into `arena`. `platform` is null if the API levels are not known.
   MethodCompiler(dex::Symbols& symbols, const classfile::ClassPath& class_path,
-                 const ir::Options& options, Arena& arena);
+                 const ir::Options& options, Arena& arena,
+                 const program::Platform* platform = nullptr);
   ~MethodCompiler();
 
   /// Call sites are numbered within an input, so that their order does not depend on scheduling.

@@ -1,5 +1,6 @@
 #include "compiler/desugar/desugarer.h"
 
+#include "compiler/desugar/api/api.h"
 #include "compiler/desugar/passes.h"
 
 namespace dexlab::desugar {
@@ -153,6 +154,7 @@ Result Desugarer::desugar(Class& cls, Arena& arena) const {
   finish_core_library(context);
   if (context.lacks(kRecordsApi)) replace_record_type(context);
   keep_serial_version(context, original_shape);
+  adapt_to_api_levels(context);
   name_shared_helpers(context);
   return context.result();
 }

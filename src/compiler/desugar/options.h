@@ -9,6 +9,10 @@ namespace dexlab::desugared_library {
 struct Configuration;
 }
 
+namespace dexlab::program {
+class Platform;
+}
+
 namespace dexlab::desugar {
 
 /// One flag of the --force-*-assertions family.
@@ -37,6 +41,10 @@ struct Options {
   std::vector<AssertionRule> assertions;
   /// Borrowed; null without core library desugaring.
   const desugared_library::Configuration* core_library = nullptr;
+  /// Borrowed. Null if the API levels are not known.
+  const program::Platform* platform = nullptr;
+  /// False for an intermediate build without --globals-output.
+  bool has_place_for_globals = true;
 };
 
 }  // namespace dexlab::desugar

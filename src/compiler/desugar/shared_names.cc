@@ -2,6 +2,7 @@
 // That is known only when desugaring is done: until then, helpers have provisional names.
 #include <fmt/core.h>
 
+#include "compiler/desugar/api/api.h"
 #include "compiler/desugar/helpers.h"
 #include "compiler/desugar/passes.h"
 #include "compiler/program/symbol_rewriter.h"
@@ -14,7 +15,7 @@ class SharedNames : public program::SymbolMap {
  public:
   explicit SharedNames(Context& context) : context_(context), symbols_(context.symbols) {
     for (const Helper& helper : context.result().helpers) {
-      if (helper.ownership != Ownership::kShared) continue;
+      if (helper.ownership != Ownership::kShared || holds_outlines(symbols_, *helper.cls)) continue;
       helpers_.insert(context.arena, raw(helper.cls->type), {helper.cls});
       is_empty_ = false;
     }

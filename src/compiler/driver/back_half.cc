@@ -14,12 +14,14 @@ bool is_zero(const dex::Value& value) { return value.bits == 0; }
 }  // namespace
 
 BackHalf::BackHalf(const Options& options, int min_api, dex::Symbols& symbols,
-                   const classfile::ClassPath& class_path, Arena& arena)
+                   const classfile::ClassPath& class_path, Arena& arena,
+                   const program::Platform* platform)
     : options_(options),
       symbols_(symbols),
       arena_(arena),
       annotations_(symbols, options.intermediate, arena),
-      methods_(symbols, class_path, {.min_api = min_api, .debug = options.debug}, arena) {}
+      methods_(symbols, class_path, {.min_api = min_api, .debug = options.debug}, arena, platform) {
+}
 
 const dex::Class* BackHalf::compile(const classfile::Class& cls, timing::Timing& timing,
                                     std::string* dump) {

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "compiler/driver/api_levels.h"
 #include "compiler/driver/back_half.h"
 #include "compiler/driver/class_checksums.h"
 #include "compiler/driver/compilation.h"
@@ -24,11 +25,12 @@ struct Compiled {
 /// until the back half is done, so each file reuses the same memory, which stays in the cache.
 class ClassCompiler {
  public:
-  ClassCompiler(Compilation& compilation, const FrontHalf& front, Arena& arena)
+  ClassCompiler(Compilation& compilation, const FrontHalf& front, const ApiLevels& levels,
+                Arena& arena)
       : compilation_(compilation),
         front_(front),
         back_(compilation.options, compilation.min_api, compilation.symbols, compilation.class_path,
-              arena),
+              arena, levels.platform()),
         arena_(arena) {}
 
   Compiled compile(const ClassFile& file, timing::Timing& timing, std::string* dump) {
@@ -95,8 +97,9 @@ void compile_classes(Compilation& compilation) {
   const Options& options = compilation.options;
   const std::vector<ClassFile>& files = compilation.class_files;
   compilation.timing.time("Open class path", [&] { fill_class_path(compilation); });
+  const ApiLevels levels(compilation);
   const FrontHalf front(options, compilation.min_api, compilation.symbols, compilation.class_path,
-                        compilation.core_library.get());
+                        compilation.core_library.get(), levels.platform());
 
   std::vector<Compiled> results(files.size());
   std::vector<std::string> dumps(options.dump_ir.empty() ? 0 : files.size());
@@ -106,7 +109,7 @@ void compile_classes(Compilation& compilation) {
     compilation.for_each("Compile classes", files.size(), [&](size_t i, const auto& worker) {
       std::optional<program::LookupLog> log;
       if (!lookups.empty()) log.emplace(lookups[i]);
-      results[i] = compilers.get(worker, compilation, front, worker.arena)
+      results[i] = compilers.get(worker, compilation, front, levels, worker.arena)
                        .compile(files[i], worker.timing, dumps.empty() ? nullptr : &dumps[i]);
     });
   } catch (const Error&) {

@@ -53,7 +53,8 @@ using Role = ProgramClass::Role;
 
 FrontHalf::FrontHalf(const Options& options, int min_api, dex::Symbols& symbols,
                      const classfile::ClassPath& class_path,
-                     const desugared_library::Configuration* core_library)
+                     const desugared_library::Configuration* core_library,
+                     const program::Platform* platform)
     : options_(options),
       symbols_(symbols),
       desugarer_(symbols, class_path,
@@ -64,7 +65,9 @@ FrontHalf::FrontHalf(const Options& options, int min_api, dex::Symbols& symbols,
                   .platform_build = options.platform_build,
                   .verbose_names = options.verbose_synthetic_names,
                   .assertions = options.assertions,
-                  .core_library = core_library}) {}
+                  .core_library = core_library,
+                  .platform = platform,
+                  .has_place_for_globals = !options.intermediate || options.globals_output}) {}
 
 DesugaredFile FrontHalf::desugar(const ClassFile& file, Arena& arena,
                                  timing::Timing& timing) const {

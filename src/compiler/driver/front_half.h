@@ -27,7 +27,8 @@ class FrontHalf {
   /// Borrows its arguments. The class path must know the program's classes too.
   FrontHalf(const Options& options, int min_api, dex::Symbols& symbols,
             const classfile::ClassPath& class_path,
-            const desugared_library::Configuration* core_library = nullptr);
+            const desugared_library::Configuration* core_library = nullptr,
+            const program::Platform* platform = nullptr);
 
   /// The result lasts as long as `arena` and the file's bytes do. So the caller decides whether to
   /// drop it after the back half, or to keep it for work on the whole program.

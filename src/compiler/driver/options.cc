@@ -91,6 +91,9 @@ void validate(const Options& options) {
   if (options.globals_output && !options.intermediate) {
     fail("--globals-output needs --intermediate, --file-per-class or --file-per-class-file");
   }
+  if (options.api_database && !options.uses_api_levels) {
+    fail("--api-database and --no-api-levels cannot be used together");
+  }
   if (options.intermediate && !options.main_dex_lists.empty()) {
     fail("--main-dex-list applies to final output, not to an intermediate build");
   }

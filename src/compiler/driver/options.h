@@ -54,6 +54,8 @@ struct Options {
   std::vector<Input> globals;
   /// At most one configuration for core library desugaring.
   std::vector<Input> desugared_libraries;
+  /// If absent, the api-versions.xml beside an android.jar among the libraries.
+  std::optional<Input> api_database;
   std::vector<Input> main_dex_lists;
   std::vector<Input> startup_profiles;
   std::vector<ProfileRewrite> art_profiles;
@@ -84,6 +86,7 @@ struct Options {
   /// The modes with a file for each class imply this.
   bool intermediate = false;
   bool desugar = true;
+  bool uses_api_levels = true;
   /// The output is part of Android itself, and so has every method that it was compiled against.
   bool platform_build = false;
   bool verbose_synthetic_names = false;

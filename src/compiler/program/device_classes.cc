@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "compiler/program/api/platform.h"
 #include "compiler/program/lookup_log.h"
 #include "formats/dex/model/descriptors.h"
 
@@ -61,7 +62,8 @@ int DeviceClasses::find_level(dex::TypeId type) const {
   int level = 1;
   // A listed class has its level whatever supertypes a newer library gives it.
   const auto take_listed_level = [&](dex::TypeId each) {
-    const int listed = listed_level(symbols_[each]);
+    const program::ApiIndex::Class* entry = knows_levels() ? platform_->entry_of(each) : nullptr;
+    const int listed = entry != nullptr ? entry->level() : listed_level(symbols_[each]);
     if (listed != kUnknownLevel) level = std::max(level, listed);
     return listed != kUnknownLevel;
   };
@@ -71,6 +73,17 @@ int DeviceClasses::find_level(dex::TypeId type) const {
   return hierarchy_.any_supertype(type, classfile::Detail::kHeader, is_unknown, take_listed_level)
              ? kUnknownLevel
              : level;
+}
+
+bool DeviceClasses::is_known_newer(dex::TypeId type, int api) const {
+  return knows_levels() && platform_->newer_class(type, api);
+}
+
+bool DeviceClasses::is_known_old_class(dex::TypeId type, int api) const {
+  const program::ApiIndex::Class* entry = knows_levels() ? platform_->entry_of(type) : nullptr;
+  if (entry == nullptr || entry->level() > api || type == symbols_.common().object) return false;
+  const classfile::Definition found = hierarchy_.find(type, classfile::Detail::kHeader);
+  return found && found->is(dex::kAccPublic) && !found->is_interface();
 }
 
 bool DeviceClasses::is_interface(dex::TypeId type) const {

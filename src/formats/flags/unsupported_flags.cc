@@ -7,7 +7,6 @@ namespace dexlab::flags {
 namespace {
 
 constexpr auto kUnsupportedFlags = std::to_array<UnsupportedFlag>({
-    {"--api-database", "a choice of API database"},
     {"--classfile", "class file output"},
     {"--main-dex-rules", "main-dex rules"},
 });

@@ -108,6 +108,8 @@ class Parser {
       options_.mode = OutputMode::kContainer;
     } else if (flag_ == "--no-desugaring") {
       options_.desugar = false;
+    } else if (flag_ == "--no-api-levels") {
+      options_.uses_api_levels = false;
     } else if (flag_ == "--print-times" || flag_ == "--print-memory") {
       result_.print_times = true;
       result_.print_memory |= flag_ == "--print-memory";
@@ -139,6 +141,8 @@ class Parser {
       options_.dump_ir = only_value();
     } else if (flag_ == "--lib") {
       options_.libraries.push_back({value()});
+    } else if (flag_ == "--api-database") {
+      options_.api_database = Input{only_value()};
     } else if (flag_ == "--classpath") {
       options_.class_path.push_back({value()});
     } else if (flag_ == "--desugared-lib") {

@@ -14,6 +14,9 @@ file, a directory, or a jar, zip, APK, AAB or AAR. An @argfile has one argument 
   --lib PATH                The library: android.jar or a JDK home. May be repeated.
   --classpath PATH          Classes that the inputs use but that are compiled elsewhere.
   --min-api N               The oldest Android API level to run on (default: 1).
+  --api-database FILE       An api-versions.xml (default: data/api-versions.xml beside android.jar).
+                            With it, uses of newer APIs move out of the way of old devices.
+  --no-api-levels           Use no such file, even if there is one.
   --no-desugaring           Leave Java language features as they are.
   --android-platform-build  The output is part of Android: no backports of library methods.
   --verbose-synthetic-names Name helper classes as in A$$ExternalSyntheticLambda0.

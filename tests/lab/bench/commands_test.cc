@@ -228,7 +228,7 @@ TEST_F(LabTest, AnOptionalToolchainMayComeFromTheBuild) {
 
 TEST_F(LabTest, TheBuiltInCompilerLacksEveryFlagThatItRefuses) {
   const ToolchainSpec spec = {.path = "/bin/true"};
-  EXPECT_FALSE(Toolchain(spec, Place(dir.path())).supports("--api-database"));
+  EXPECT_FALSE(Toolchain(spec, Place(dir.path())).supports("--classfile"));
   EXPECT_TRUE(Toolchain(spec, Place(dir.path())).supports("--release"));
 }
 

@@ -2,6 +2,7 @@
 
 #include "compiler/ir/optimize/passes.h"
 #include "compiler/ir/run_pass.h"
+#include "compiler/program/device_classes.h"
 
 namespace dexlab::codegen {
 
@@ -22,6 +23,10 @@ void lower(Function& function, DeviceClasses& classes) {
   if (target.avoids_returning_absent_classes()) {
     cast_returned_subtypes(function, classes);
     end_pass(function, "returned-types");
+  }
+  if (classes.knows_levels()) {
+    cast_passed_subtypes(function, classes);
+    end_pass(function, "passed-types");
   }
   run_pass(function, "share-constants", share_constants);
   if (function.lost_uses) run_pass(function, "dead-code", remove_dead_code);

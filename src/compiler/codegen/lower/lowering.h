@@ -30,6 +30,9 @@ void share_constants(Function& function);
 /// Casts a returned value to the method's type, if its own class may be absent from a device.
 void cast_returned_subtypes(Function& function, DeviceClasses& classes);
 
+/// Casts a value whose class is newer than the oldest device to the older class that it is used as.
+void cast_passed_subtypes(Function& function, DeviceClasses& classes);
+
 /// Makes monitor-exit use the register of monitor-enter.
 void unlock_what_was_locked(Function& function);
 

@@ -1,0 +1,33 @@
+#include "compiler/driver/api_levels.h"
+
+namespace dexlab::compiler {
+namespace {
+
+std::optional<Input> find_database(const Options& options) {
+  if (options.api_database) return options.api_database;
+  for (const Input& library : options.libraries) {
+    if (library.content) continue;
+    std::string path = program::api_database_beside(library.name);
+    if (!path.empty()) return Input{std::move(path)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+ApiLevels::ApiLevels(Compilation& compilation) {
+  // Code that ships with Android runs on no other release.
+  if (!compilation.options.uses_api_levels || compilation.options.platform_build) return;
+  const std::optional<Input> input = find_database(compilation.options);
+  if (!input) return;
+  const timing::Scope scope = compilation.timing.scope("Open API levels");
+  if (input->content) {
+    database_.emplace(input->name, *input->content, program::api_cache_folder());
+  } else {
+    database_.emplace(input->name, compilation.side_inputs, program::api_cache_folder());
+  }
+  platform_ = std::make_unique<program::Platform>(database_->index(), compilation.symbols,
+                                                  compilation.class_path);
+}
+
+}  // namespace dexlab::compiler

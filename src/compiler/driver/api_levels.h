@@ -1,0 +1,26 @@
+// The API levels of one compilation.
+#pragma once
+
+#include <memory>
+
+#include "compiler/driver/compilation.h"
+#include "compiler/program/api/api_database.h"
+#include "compiler/program/api/platform.h"
+
+namespace dexlab::compiler {
+
+class ApiLevels {
+ public:
+  /// Opens the database that the options name, or else the one beside the first android.jar of the
+  /// library that has one. Borrows the compilation.
+  explicit ApiLevels(Compilation& compilation);
+
+  /// Null if the levels are not known, or not wanted.
+  const program::Platform* platform() const { return platform_.get(); }
+
+ private:
+  std::optional<program::ApiDatabase> database_;
+  std::unique_ptr<program::Platform> platform_;
+};
+
+}  // namespace dexlab::compiler

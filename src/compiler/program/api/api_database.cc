@@ -1,0 +1,166 @@
+#include "compiler/program/api/api_database.h"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdlib>
+
+#include "support/error.h"
+#include "support/files/files.h"
+#include "support/hash.h"
+#include "support/version.h"
+
+namespace dexlab::program {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Up to this size, parsing is about as quick as the cache.
+constexpr size_t kLargestUncached = 32 << 10;
+/// Sandboxes copy their inputs all the time, so notes share a fixed number of names.
+constexpr uint64_t kNoteNames = 64;
+
+/// Remembers the hash of a file's content, as hashing it again would take longer than compiling a
+/// class. Any write changes the time of the file's status, which no program can set back.
+struct Note {
+  uint64_t version;
+  uint64_t source;
+  /// Of the other two.
+  uint64_t checksum;
+
+  static Note of(uint64_t version, uint64_t source) {
+    const uint64_t both[] = {version, source};
+    return {version, source, hash_bytes(raw_bytes<const uint64_t>(both))};
+  }
+  bool operator==(const Note&) const = default;
+};
+
+struct FileVersion {
+  uint64_t place;
+  uint64_t version;
+  /// A file system's clock ticks coarsely, so a file that just changed may change again unseen.
+  bool has_settled;
+
+  static std::optional<FileVersion> of(const std::string& path) {
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+    const int64_t facts[] = {static_cast<int64_t>(status.st_dev),
+                             static_cast<int64_t>(status.st_ino),
+                             status.st_size,
+                             status.st_mtim.tv_sec,
+                             status.st_mtim.tv_nsec,
+                             status.st_ctim.tv_sec,
+                             status.st_ctim.tv_nsec};
+    const auto changed = (1s * status.st_ctim.tv_sec) + (1ns * status.st_ctim.tv_nsec);
+    const std::chrono::milliseconds tick = status.st_ctim.tv_nsec == 0 ? 3000ms : 50ms;
+    return FileVersion{hash_bytes(raw_bytes(std::span(facts, 2))),
+                       hash_bytes(raw_bytes<const int64_t>(facts)), now - changed > tick};
+  }
+};
+
+/// Empty unless it is a plain file of this user's: another user's could make wrong code.
+MappedFile open_cached(const std::string& path) {
+  struct stat status {};
+  if (lstat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid()) {
+    return {};
+  }
+  try {
+    return MappedFile(path);
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+/// Other compiles see the whole file or none. A cache that cannot be written is no error.
+void write_cached(const std::string& path, Bytes content) {
+  // What is there is replaced, even a link or a pipe, which would otherwise be written through.
+  if (unlink(path.c_str()) != 0 && errno != ENOENT) return;
+  try {
+    write_file(path, as_text(content));
+  } catch (const Error&) {
+  }
+}
+
+std::optional<uint64_t> noted_source(const std::string& path, uint64_t version) {
+  const MappedFile file = open_cached(path);
+  if (file.bytes().size() != sizeof(Note)) return std::nullopt;
+  const auto note = load<Note>(file.bytes().data());
+  return note == Note::of(version, note.source) ? std::optional(note.source) : std::nullopt;
+}
+
+}  // namespace
+
+ApiDatabase::ApiDatabase(const std::string& path, InputFiles& files, std::string cache_folder)
+    : cache_folder_(std::move(cache_folder)) {
+  const std::optional<FileVersion> before = FileVersion::of(path);
+  const Bytes xml = files.open(path);
+  if (!before || cache_folder_.empty() || xml.size() <= kLargestUncached) {
+    index_content(path, xml);
+    return;
+  }
+  const std::string note_path =
+      fmt::format("{}/{}.note", cache_folder_, before->place % kNoteNames);
+  const std::optional<uint64_t> noted = noted_source(note_path, before->version);
+  if (noted && open_cached_index(*noted)) return;
+
+  const Note note = Note::of(before->version, index_content(path, xml));
+  const std::optional<FileVersion> after = FileVersion::of(path);
+  if (before->has_settled && after && after->version == before->version) {
+    write_cached(note_path, raw_bytes(std::span(&note, 1)));
+  }
+}
+
+ApiDatabase::ApiDatabase(const std::string& name, Bytes xml, std::string cache_folder)
+    : cache_folder_(std::move(cache_folder)) {
+  index_content(name, xml);
+}
+
+/// Returns the hash of the content.
+uint64_t ApiDatabase::index_content(const std::string& name, Bytes xml) {
+  if (xml.size() > kMaxApiVersionsSize) {
+    fail("{}: is larger than 64 MiB, the limit for an API database", name);
+  }
+  const bool is_cached = !cache_folder_.empty() && xml.size() > kLargestUncached;
+  if (is_cached) {
+    if (const uint64_t source = hash_bytes(xml); open_cached_index(source)) return source;
+  }
+  // The index must be filed under the hash of the very bytes that were parsed.
+  Arena arena;
+  xml = stable_copy(xml, arena);
+  const uint64_t source = hash_bytes(xml);
+  built_ = ApiIndex::build(parse_api_versions(xml, name), source);
+  index_ = ApiIndex::open(built_, source);
+  if (is_cached) write_cached(index_path(source), built_);
+  return source;
+}
+
+bool ApiDatabase::open_cached_index(uint64_t source) {
+  cached_ = open_cached(index_path(source));
+  index_ = ApiIndex::open(cached_.bytes(), source);
+  return index_.has_value();
+}
+
+/// Each release has its own, so that two on one machine do not keep replacing each other's.
+std::string ApiDatabase::index_path(uint64_t source) const {
+  return fmt::format("{}/{:016x}-{}.index", cache_folder_, source, version());
+}
+
+std::string api_cache_folder() {
+  for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", ""), {"HOME", "/.cache"}}) {
+    const char* base = std::getenv(variable);
+    if (base != nullptr && base[0] == '/')
+      return fmt::format("{}{}/dexlab/api-levels", base, below);
+  }
+  return {};
+}
+
+std::string api_database_beside(std::string_view library) {
+  const std::string_view folder = library.substr(0, library.rfind('/') + 1);
+  if (library.substr(folder.size()) != "android.jar") return {};
+  std::string path = fmt::format("{}data/api-versions.xml", folder);
+  // One that is there but cannot be read is an error later: it must not change the output unseen.
+  return access(path.c_str(), F_OK) == 0 ? path : std::string();
+}
+
+}  // namespace dexlab::program

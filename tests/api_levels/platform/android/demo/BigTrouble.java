@@ -1,0 +1,5 @@
+package android.demo; // new file
+
+public class BigTrouble extends Trouble {
+  private static final long serialVersionUID = 1;
+}

@@ -1,0 +1,7 @@
+package android.demo;
+
+public class Box
+    extends Holder // new
+{
+  public String label() { return "box"; }
+}

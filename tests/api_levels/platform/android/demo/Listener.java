@@ -1,0 +1,5 @@
+package android.demo; // new file
+
+public interface Listener {
+  String hear();
+}

@@ -1,0 +1,5 @@
+package android.demo; // new file
+
+public class Shape {
+  public String area() { return "shape"; }
+}
