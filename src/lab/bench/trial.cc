@@ -7,6 +7,7 @@
 #include "lab/bench/process/interrupt.h"
 #include "lab/bench/process/scratch_folder.h"
 #include "lab/bench/workloads/collector.h"
+#include "lab/size/app/jar_index.h"
 
 namespace dexlab::bench {
 
@@ -32,6 +33,15 @@ std::optional<Result> attempt(const Job& job, const std::function<void()>& work)
     return result_without_numbers(job, status, missing.what());
   } catch (const std::runtime_error& error) {
     return result_without_numbers(job, Status::kFailed, error.what());
+  }
+}
+
+/// A compiler may take inputs that are no jars, such as single DEX and class files.
+bool can_be_dependency(const std::string& path) {
+  try {
+    return !size::JarIndex({&path, 1}).jars().empty();
+  } catch (const Error&) {
+    return false;
   }
 }
 
@@ -102,13 +112,13 @@ class JobRunner {
     Sizing sizing;
     sizing.dex2oat = place.process(context_.suite.dex2oat, job_.timeout_seconds, true);
     if (job_.toolchain == kYardstickToolchain) return sizing;
-    Words jars = benchmark.jars;
-    if (benchmark.kind != Kind::kMerge) append(jars, benchmark.app.program);
-    for (const std::string& path : jars) sizing.jars.push_back(place.path(path));
-    // A compiler also takes single DEX and class files, which are no dependencies.
-    std::erase_if(sizing.jars, [](const std::string& path) {
-      return path.ends_with(".dex") || path.ends_with(".class");
-    });
+    for (const std::string& path : benchmark.jars) sizing.jars.push_back(place.path(path));
+    if (benchmark.kind != Kind::kMerge) {
+      for (const std::string& written : benchmark.app.program) {
+        const std::string path = place.path(written);
+        if (can_be_dependency(path)) sizing.jars.push_back(path);
+      }
+    }
     if (!benchmark.owners.empty()) sizing.owners = place.path(benchmark.owners);
     return sizing;
   }
