@@ -1,5 +1,4 @@
-// Desugaring leaves a class's default serialVersionUID as it is. The ART at hand cannot compute
-// one, so each class here must have come to declare it.
+// Desugaring leaves a class's default serialVersionUID as it is.
 // d8 fails: the members that it adds change the versions.
 package serial_versions;
 
