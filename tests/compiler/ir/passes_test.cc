@@ -13,6 +13,7 @@ void check(const std::string& name) {
                {"tidy", edits(tidy_control_flow)},
                {"null-tests", edits(fold_null_tests)},
                {"simplify", edits(simplify)},
+               {"null-checks", edits(shorten_null_checks)},
                {"string-builders", edits(shorten_string_builders)},
                {"conditions", edits(simplify_conditions)},
                {"redundancy", edits(remove_redundancy)},
@@ -20,6 +21,7 @@ void check(const std::string& name) {
 }
 
 TEST(Passes, BooleanArrays) { check("boolean_arrays"); }
+TEST(Passes, NullChecks) { check("null_checks"); }
 TEST(Passes, Narrowing) { check("narrowing"); }
 TEST(Passes, NullTests) { check("null_tests"); }
 TEST(Passes, Simplify) { check("simplify"); }

@@ -14,6 +14,7 @@ void optimize(Function& function) {
       run_pass(function, "string-builders", shorten_string_builders);
     if (has_branches) run_pass(function, "conditions", simplify_conditions);
     run_pass(function, "redundancy", remove_redundancy);
+    if (has_branches) run_pass(function, "null-checks", shorten_null_checks);
   }
   if (function.lost_edges) {
     run_pass(function, "tidy", tidy_control_flow);

@@ -28,4 +28,7 @@ void remove_redundancy(Function& function);
 void simplify_conditions(Function& function);
 void shorten_string_builders(Function& function);
 
+/// Replaces a test that throws NullPointerException by a call that does the same.
+void shorten_null_checks(Function& function);
+
 }  // namespace dexlab::ir

@@ -14,12 +14,15 @@ public final class ObjectsBackports {
     return value != null;
   }
 
+  // The handler keeps dex2oat from inlining this. Each caller would otherwise get the code that
+  // makes the message, and a test that this class is initialised.
   @Backport(owner = Objects.class, api = 24)
   public static <T> T requireNonNull(T value, Supplier<String> message) {
-    if (value == null) {
+    try {
+      return Objects.requireNonNull(value);
+    } catch (NullPointerException e) {
       throw new NullPointerException(message == null ? null : message.get());
     }
-    return value;
   }
 
   @Backport(owner = Objects.class, api = 30)
