@@ -118,8 +118,8 @@ TEST(Plan, ShardsShareOutEveryBenchmarkOnce) {
 }
 
 TEST(Suite, TheProjectsOwnAreValid) {
-  for (const char* name :
-       {"benchmarks/demo.toml", "benchmarks/size.toml", "benchmarks/speed.toml"}) {
+  for (const char* name : {"benchmarks/demo.toml", "benchmarks/oat.toml", "benchmarks/runtime.toml",
+                           "benchmarks/size.toml", "benchmarks/speed.toml"}) {
     EXPECT_FALSE(read_suite(testing::source_path(name)).benchmarks.empty());
   }
 }
