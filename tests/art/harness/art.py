@@ -44,12 +44,16 @@ def verify_strictly(files: Sequence[Path], libraries: Sequence[Path] = ()) -> No
         raise Failure("ART's verifier objects\n" + excerpt("\n".join(found), 6))
 
 
-def execute(files: Sequence[Path], *main_and_arguments: Argument, cpu_seconds: int) -> str:
+def execute(
+    files: Sequence[Path],
+    *main_and_arguments: Argument,
+    cpu_seconds: int,
+    artrun: Sequence[Argument] = (),
+) -> str:
     """What the program prints, followed by how it ended if that was abnormal."""
     class_path = ":".join(map(str, files))
-    result = attempt(
-        machine.art("artrun"), "-cp", class_path, *main_and_arguments, cpu_seconds=cpu_seconds
-    )
+    command = artrun or [machine.art("artrun")]
+    result = attempt(*command, "-cp", class_path, *main_and_arguments, cpu_seconds=cpu_seconds)
     if result.returncode == 0:
         return result.stdout
     return f"{result.stdout}artrun ended with status {result.returncode}\n{result.stderr}"

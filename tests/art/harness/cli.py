@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from . import art, debugger, instrumented, jars, layouts, machine, merging, programs, reference
+from . import execution, machine_code
 from .compilers import Compiler, WarmD8
 from .generated import backport_calls, hierarchies, large, random_programs
 from .matrix import Configuration, Matrix
@@ -83,8 +84,14 @@ def _parser() -> argparse.ArgumentParser:
         added.set_defaults(action=action)
         return added
 
+    modes = ["debug", "release"]
+
+    def add_execution(added: argparse.ArgumentParser) -> argparse.ArgumentParser:
+        added.add_argument("--execution", choices=execution.KINDS, help="how ART runs the code")
+        return added
+
     def add_matrix(added: argparse.ArgumentParser, apis: list[int], ways: list[str]) -> None:
-        modes = ["debug", "release"]
+        add_execution(added)
         added.add_argument("--mode", nargs="+", choices=modes, default=modes)
         added.add_argument("--api", nargs="+", type=int, default=apis)
         added.add_argument("--layout", nargs="+", choices=list(layouts.LAYOUTS), default=ways)
@@ -102,16 +109,23 @@ def _parser() -> argparse.ArgumentParser:
     types = command("hierarchies", _hierarchies, "the same for random classes and interfaces")
     add_seeds(types, 40)
     add_matrix(types, [21, 24], ["batch", "separate"])
-    add_seeds(command("debugger", _debugger, "compare lines, locals and their values"), 40)
+    stops = command("debugger", _debugger, "compare lines, locals and their values")
+    add_seeds(add_execution(stops), 40)
     command("backports", _backports, "compare the backports with the JDK, on the JVM alone")
     real = command("jars", jars.command, "compile and verify real jars, and watch their size")
     real.add_argument("names", nargs="*", default=jars.USUAL, help=" ".join(jars.JARS))
     real.add_argument("--record", action="store_true", help="accept the sizes as the new limits")
+    oat = command("oat", machine_code.command, "compare dex2oat's code for real jars with D8's")
+    oat.add_argument("names", nargs="*", default=machine_code.USUAL, help=" ".join(jars.JARS))
+    oat.add_argument("--mode", nargs="+", choices=modes, default=modes)
+    oat.add_argument("--record", action="store_true", help="with --compiler d8, keep its figures")
     merge = command("merge", merging.command, "merge real DEX files and compare their contents")
     merge.add_argument("--all", action="store_true", help="every APK, not just the smallest")
     threads = command("threads", jars.threads_command, "compare the bytes from 1, 2 and 8 threads")
     threads.add_argument("names", nargs="*", help="inputs, such as guava; by default, all")
-    command("jacoco", instrumented.command, "run Kotlin programs that JaCoCo has instrumented")
+    add_execution(
+        command("jacoco", instrumented.command, "run Kotlin programs that JaCoCo has instrumented")
+    )
     return parser
 
 
@@ -123,6 +137,8 @@ def main() -> int:
         else:
             compiler = Compiler(shlex.split(options.compiler))
         session = Session(compiler, options.jobs, options.keep and options.keep.resolve())
+        if getattr(options, "execution", None):
+            session.execution = execution.Execution(options.execution)
         options.action(session, options)
     except Unavailable as reason:
         print(f"skipped: {reason}")
@@ -130,6 +146,8 @@ def main() -> int:
     except Failure as failure:
         print(f"error: {failure}")
         return 2
+    if session.execution.is_compiled:
+        print(session.execution.summary())
     print(f"{session.passed} passed, {session.failed} failed, {session.skipped} skipped")
     if session.skipped and session.passed:
         print("this run is partly skipped, so it does not count as a pass")

@@ -44,7 +44,9 @@ def _check(
     art.verify_strictly(files)
     java = [str(machine.jdk() / "bin" / "java"), *machine.QUICK_JVM]
     expected = reference.split_outputs(run(*java, "-cp", classes, reference.LAUNCHER, *packages))
-    printed = art.execute(files, reference.LAUNCHER, *packages, cpu_seconds=60 + len(packages))
+    printed = session.execution.run(
+        files, reference.LAUNCHER, *packages, cpu_seconds=60 + len(packages), packages=packages
+    )
     actual = reference.split_outputs(printed)
     for package in packages:
         art.require_same(

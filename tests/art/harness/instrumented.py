@@ -39,7 +39,7 @@ def _check(session: Session, program: Program, folder: Path) -> str:
         files = art.dex_files(out)
         if rejected := [line for line in art.findings(files) if line.startswith("REJECT")]:
             raise Failure(f"{len(rejected)} classes are rejected in {out.name}: {rejected[0]}")
-        actual = art.execute(files, *main, cpu_seconds=60)
+        actual = session.execution.run(files, *main, cpu_seconds=60, packages=[program.package])
         art.require_same(expected, actual, ("JVM", f"ART, {out.name}"))
     return f"the same output, and the same probes in {covered} classes"
 

@@ -32,6 +32,13 @@ def art(program: str) -> Path:
 
 
 @functools.cache
+def compiling_art(program: str) -> Path:
+    """A program of the ART that has dex2oat and the JIT."""
+    fingerprint = run(ROOT / "tools" / "art" / "fingerprint.sh", "dex2oat").strip()
+    return _fetched(f"dex2oat-{fingerprint}/bin/{program}", "dex2oat")
+
+
+@functools.cache
 def jdk(release: int = DEFAULT_RELEASE) -> Path:
     """The home of a JDK that compiles and runs this release of Java."""
     if release > DEFAULT_RELEASE:

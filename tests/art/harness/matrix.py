@@ -94,7 +94,7 @@ class Matrix:
             return
         name = group[0].name + (f"..{group[-1].name}" if len(group) > 1 else "")
         mode, api, layout = configuration.mode, configuration.api, configuration.layout
-        title = f"{name} --mode {mode} --api {api} --layout {layout}"
+        title = f"{name} --mode {mode} --api {api} --layout {layout}{self._session.execution.flag}"
         try:
             with self._session.folder(f"{name}-{mode}-{api}-{layout}") as folder:
                 self._check(group, configuration, folder)
@@ -143,7 +143,13 @@ class Matrix:
         main = [f"{first.package}.Main"] if alone else [reference.LAUNCHER]
         packages = [] if alone else [program.package for program in group]
         class_path = [*files, *libraries, *first.libraries]  # the jars, for their resources
-        actual = art.execute(class_path, *main, *packages, cpu_seconds=20 + len(group))
+        actual = self._session.execution.run(
+            class_path,
+            *main,
+            *packages,
+            cpu_seconds=20 + len(group),
+            packages=[program.package for program in group],
+        )
         expected = "".join(
             ("" if alone else f"=== {program.package}\n") + reference.output(program)
             for program in group

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from .compilers import Compiler
+from .execution import Execution
 from .process import Failure, Unavailable
 
 Job = TypeVar("Job")
@@ -19,6 +20,7 @@ Job = TypeVar("Job")
 class Session:
     def __init__(self, compiler: Compiler, jobs: int, keep: Path | None) -> None:
         self.compiler = compiler
+        self.execution = Execution()
         self.passed = 0
         self.failed = 0
         self.skipped = 0
