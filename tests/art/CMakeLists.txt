@@ -19,7 +19,7 @@ art_test(ProgramsCompiledAheadOfTime programs --execution aot --api 21 --layout 
 art_test(ProgramsUnderTheJit programs --execution jit --api 28 --layout batch)
 art_test(RandomProgramsCompiledAheadOfTime random --execution aot --api 30)
 art_test(RandomProgramsUnderTheJit random --execution jit --api 21 --count 100)
-art_test(MachineCodeIsNoWorseThanD8s oat --mode release)
+art_test(MachineCodeIsNoWorseThanD8s oat)
 art_test(DebuggerSeesTheClassFilesLocals debugger)
 art_test(BackportsEqualTheJdk backports)
 art_test(RealJarsVerifyAndHaveNotGrown jars)

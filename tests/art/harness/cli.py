@@ -117,7 +117,7 @@ def _parser() -> argparse.ArgumentParser:
     real.add_argument("--record", action="store_true", help="accept the sizes as the new limits")
     oat = command("oat", machine_code.command, "compare dex2oat's code for real jars with D8's")
     oat.add_argument("names", nargs="*", default=machine_code.USUAL, help=" ".join(jars.JARS))
-    oat.add_argument("--mode", nargs="+", choices=modes, default=modes)
+    oat.add_argument("--mode", nargs="+", choices=modes, default=["release"])
     oat.add_argument("--record", action="store_true", help="with --compiler d8, keep its figures")
     merge = command("merge", merging.command, "merge real DEX files and compare their contents")
     merge.add_argument("--all", action="store_true", help="every APK, not just the smallest")

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import zipfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -41,10 +42,14 @@ def _measure(session: Session, name: str, mode: str, folder: Path) -> tuple[Figu
     platform = machine.android_jar() if description.is_android else machine.jdk()
     flags: list[Argument] = [f"--{mode}", "--min-api", api, "--lib", platform]
     libraries = [_compile(session, other, flags, folder) for other in needed]
+    source = jar
     if description.is_android:
+        # D8 would pass over the jars in an AAR's libs/, and we would not.
+        with zipfile.ZipFile(jar) as aar:
+            source = Path(aar.extract("classes.jar", folder / "aar"))
         libraries.append(_compile(session, platform, ["--min-api", 26], folder))
     flags += [argument for other in needed for argument in ("--classpath", other)]
-    oat = dex2oat.compile_archive(_compile(session, jar, flags, folder), libraries)
+    oat = dex2oat.compile_archive(_compile(session, source, flags, folder), libraries)
 
     # A library may bring the same helper class as the jar. Its copy is the one that ART uses.
     in_libraries = b"".join(library.read_bytes() for library in libraries)

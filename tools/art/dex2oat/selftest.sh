@@ -32,6 +32,7 @@ java -cp classes Smoke >expected
 check jit-runs-a-real-program runs_as_on_the_jvm --jit
 check jit-is-reported main_is compiled --jit
 check jit-replaces-the-interpreter jit_replaces_the_interpreter
+ART_KEEP_STORES_BEFORE_THROWS=1 check lost-store-is-mended says '^1$' --jit -cp classes.dex LostStore
 check interpreter-is-reported main_is interpreted
 check missing-oat-file-is-refused says 'would be interpreted' --aot -cp classes.dex Constant
 
@@ -45,7 +46,6 @@ check aot-is-reported main_is compiled --aot
 check forced-interpreter-is-refused says 'would be interpreted' --aot -Xint -cp classes.dex Constant
 check unused-machine-code-is-reported main_is ignored --aot -Xcompiler-option --debuggable
 check art-loses-a-store says '^0$' --aot -cp classes.dex LostStore
-ART_KEEP_STORES_BEFORE_THROWS=1 check lost-store-is-mended says '^1$' --jit -cp classes.dex LostStore
 
 # Only the machine code is changed, so the new number shows that it is what runs.
 LC_ALL=C sed -i 's/\x0d\xf0\xad\x1b/\x0d\xf0\x0d\x60/' $oat

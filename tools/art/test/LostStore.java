@@ -1,19 +1,18 @@
 /** Must print 1, and prints 0 when Android 11 compiles it. */
-final class LostStore {
+final class LostStore implements Runnable {
   private static int progress;
+  private static int[] missing;
 
-  private LostStore() {}
-
-  static void advance(int[] array) {
+  @Override
+  public void run() {
     progress = 1;
-    progress = array.length;
+    progress = missing.length;
   }
 
+  // ART does not drop stores in a method with a handler, into which it could inline run().
   public static void main(String[] args) {
-    try {
-      advance(args.length > 0 ? new int[2] : null);
-    } catch (NullPointerException e) {
-      System.out.println(progress);
-    }
+    Thread thread = new Thread(new LostStore());
+    thread.setUncaughtExceptionHandler((unused, exception) -> System.out.println(progress));
+    thread.start();
   }
 }
