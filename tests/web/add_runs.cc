@@ -41,6 +41,9 @@ Result result_of(const Json& json) {
   for (const Json& row : json.value("classes", Json::array())) {
     result.classes.push_back({row.at(0), row.at(1), row.at(2)});
   }
+  for (const Json& row : json.value("parts", Json::array())) {
+    result.parts.push_back({row.at(0), row.at(1), row.at(2)});
+  }
   return result;
 }
 

@@ -139,6 +139,9 @@ mainPathTest(
     const printed = await openWritten(page, 'diff', ...apks);
     await expectTexts(page.locator('h1'), /7\.0\.0.* → .*8\.0\.10/);
     await expectTexts(figure(page, 'DEX size'), /7,203,764 bytes$/);
+    await button(page, 'Files').click();
+    const [, entries] = /^Entries: (.*), in stored bytes/m.exec(printed);
+    await expectTexts(page.locator('.tally'), [`Files: ${entries}`]);
     for (const level of ['Packages', 'Classes']) {
       await button(page, level).click();
       await expectTexts(page.locator('.tally'), [

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { eventually, expectTexts, open, pageTest, tooltip } from './harness.js';
-import { EVENTS, hashOf } from './history.js';
+import { EVENTS, hashOf, LAST } from './history.js';
 import { columnAt, expectRange, openApp } from './plots.js';
 
 const phone = {
@@ -38,6 +38,10 @@ pageTest(
       );
     await eventually(marks, [false, true]);
     await list.evaluate((element) => element.scrollTo(0, 9999));
+    await eventually(marks, [true, false]);
+
+    await open(page, 'compare', { commit: hashOf(LAST), benchmark: 'Parser' });
+    await page.locator('.result').first().waitFor();
     await eventually(marks, [true, false]);
   },
   phone,

@@ -57,7 +57,8 @@ std::string to_html(const SizePage& page) {
                      {"compared", page.old_name.has_value()},
                      {"classes", rows_json(page.classes)},
                      {"sections", rows_json(page.sections)},
-                     {"parts", rows_json(page.parts)}};
+                     {"parts", rows_json(page.parts)},
+                     {"counts", page.counts}};
   return fmt::format(kTemplate, size_style(), safe_in_script(json_text(data)), size_script());
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,8 @@ struct SizePage {
   std::vector<SizeRow> sections;
   /// The whole app's breakdowns, each row named "LEVEL:NAME" as in "entry:assets/a.png".
   std::vector<SizeRow> parts;
+  /// Of a comparison, by level: "3 added, 1 grown". Rows do not show empty files or other measures.
+  std::map<std::string, std::string> counts;
 };
 
 /// One HTML file that needs no other.

@@ -43,6 +43,7 @@ class SiteGrowthTest : public ::testing::Test {
                          {.metric = "dex_size", .unit = "bytes", .samples = {500.0 + chance(2)}}},
         .classes = std::move(classes),
         .conditions = {.tool_digest = "same", .input_digest = "same"}};
+    if (!result.classes.empty()) result.parts = {{"entry", "classes.dex", 1 + number}};
     if (result.classes.empty() && chance(12) == 0) result.status = history::Status::kFailed;
     store.add_result(store.add_run(run), result);
   }
@@ -164,8 +165,9 @@ TEST_F(SiteGrowthTest, ABreakdownCostsWhatChangedAndIsReadFromFewFiles) {
   write_site(store, site);
   size_t bytes = 0;
   for (size_t i = 0; i < lists.size(); ++i) {
-    EXPECT_LE(expect_breakdown(static_cast<int64_t>(i + 1), lists[i]), 6U);
-    bytes += fs::file_size(site / fmt::format("data/classes/{}.json", i + 1));
+    const int64_t id = breakdown_id(store, static_cast<int64_t>(i + 1)).value();
+    EXPECT_LE(expect_breakdown(id, lists[i]), 6U);
+    bytes += fs::file_size(site / fmt::format("data/classes/{}.json", id));
   }
   EXPECT_LT(bytes, 2 * fs::file_size(site / "data/classes/1.json"));
 }

@@ -63,7 +63,7 @@ export function svg(tag: string, attributes: Attributes, ...children: Child[]): 
 
 /** A long name that wraps between its parts rather than inside one. */
 export function wrappable(name: string): Child {
-  return name.split(/(?<=[./(,])/).map((part, i) => [i > 0 && h('wbr'), part]);
+  return name.split(/(?<=[./,]|\S\()/).map((part, i) => [i > 0 && h('wbr'), part]);
 }
 
 /** A line drawing on a grid of 16 by 16. */
@@ -81,12 +81,15 @@ export function onSize(
   draw: (size: { width: number; height: number }) => void,
   onRemoval?: () => void,
 ): void {
+  // A view may wait for more data between making the element and showing it.
+  let wasShown = false;
   const observer = new ResizeObserver(() => {
-    if (!element.isConnected) {
+    if (element.clientWidth > 0) {
+      wasShown = true;
+      draw({ width: element.clientWidth, height: element.clientHeight });
+    } else if (wasShown && !element.isConnected) {
       observer.disconnect();
       onRemoval?.();
-    } else if (element.clientWidth > 0) {
-      draw({ width: element.clientWidth, height: element.clientHeight });
     }
   });
   observer.observe(element);

@@ -19,3 +19,18 @@ export function withScrollHints<T extends HTMLElement>(list: T): T {
   onSize(list, update);
   return list;
 }
+
+const revealed = new Map<string | undefined, string | null>();
+
+/** Scrolls a keyed list to its chosen item when that is another than last time, and only then. */
+export function revealChoice(list: HTMLElement, selector: string): void {
+  onSize(list, () => {
+    const item = list.querySelector<HTMLElement>(selector);
+    const name = item?.dataset.key ?? null;
+    if (!item || revealed.get(list.dataset.key) === name) return;
+    revealed.set(list.dataset.key, name);
+    const [outer, inner] = [list.getBoundingClientRect(), item.getBoundingClientRect()];
+    if (inner.top >= outer.top && inner.bottom <= outer.bottom) return;
+    list.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
+  });
+}

@@ -45,7 +45,8 @@ export function sectionName(metric: string): string {
 }
 
 export function isAppSize(metric: string): boolean {
-  return metric.startsWith('app.');
+  // A command or an import may have metrics of its own that begin alike.
+  return metric.startsWith('app.') && LABELS.has(metric);
 }
 
 export function isOwner(metric: string): boolean {

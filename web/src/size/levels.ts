@@ -10,6 +10,8 @@ export interface SizeData {
   sections: SizeRow[];
   /** The whole app's breakdowns. Each name is "LEVEL:NAME". */
   parts: SizeRow[];
+  /** By level, the terminal's counts, where the rows do not suffice to find them. */
+  counts?: Record<string, string | undefined>;
 }
 
 export interface Level {

@@ -66,10 +66,7 @@ function shortNames(paths: string[]): string[] {
   return new Set(names).size === names.length ? names : paths;
 }
 
-const page = {
-  parts: [],
-  ...JSON.parse(document.getElementById('data')?.textContent ?? ''),
-} as SizePage;
+const page = JSON.parse(document.getElementById('data')?.textContent ?? '') as SizePage;
 document.title = shortNames(page.compared ? [page.old_name, page.name] : [page.name]).join(' → ');
 
 const card = h('section', { class: 'card' });

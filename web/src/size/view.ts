@@ -178,8 +178,10 @@ class SizeView {
   private table(scene: Scene): Child {
     const { level, area, query, isFound } = scene;
     const nodes = sumBy(listedRows(level, level.rows), level.nameOf, isFound);
+    const hasChanged = ({ before, after, prefix }: SizeNode): boolean =>
+      before !== after || (level.id === 'dependency' && !!this.versions.get(prefix)?.includes('→'));
     const listsAll = area === 'size' || query !== '';
-    const listed = listsAll ? nodes : nodes.filter(({ before, after }) => before !== after);
+    const listed = listsAll ? nodes : nodes.filter(hasChanged);
     if (listed.length === 0) return undefined;
     return sizeTable(listed, {
       compared: this.data.compared,
@@ -198,7 +200,7 @@ class SizeView {
   }
 
   private counts(level: Level): HTMLElement {
-    const text = this.tallies.get(level) ?? tally(level).text;
+    const text = this.data.counts?.[level.id] ?? this.tallies.get(level) ?? tally(level).text;
     this.tallies.set(level, text);
     return h('p', { class: 'tally' }, h('strong', {}, `${level.title}: `), text);
   }

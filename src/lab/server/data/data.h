@@ -32,6 +32,8 @@ Json overview_json(const Source& source);
 // trend_data.cc
 Json changes_json(const Source& source);
 Json steps_json(const Source& source, const Metric& metric);
+/// Whether `detect` looks at the metric unasked, as it does unless that breaks another one down.
+bool is_searched(const Metric& metric);
 /// A section's every change is labelled, and its steps would cost more to find than all others.
 bool has_steps(const Metric& metric);
 

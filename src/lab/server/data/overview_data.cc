@@ -31,7 +31,7 @@ std::vector<const Metric*> sparkline_metrics(const Subject& subject) {
   for (const Metric& metric : subject.metrics) {
     const std::string& name = metric.series().metric;
     if (name == history::metric::kWallTime || name == history::metric::kDexSize ||
-        name == "app.download") {
+        name == history::metric::kAppDownload) {
       chosen.push_back(&metric);
     }
   }

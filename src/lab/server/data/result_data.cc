@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lab/analysis/phases.h"
+#include "lab/history/store/breakdowns.h"
 #include "lab/server/data/verdicts.h"
 
 namespace dexlab::server {
@@ -53,6 +54,7 @@ Json result_json(const Source& source, const Entry& entry, const Result& result,
     json["timing"] = phase_json(analysis::compare_phases(*timing, *timing));
   }
   if (const auto breakdown = breakdown_id(source.store, sized_id)) json["breakdown"] = *breakdown;
+  if (const auto parts = parts_id(source.store, sized_id)) json["parts"] = *parts;
   return json;
 }
 
@@ -61,8 +63,7 @@ Json conflicts_json(const Source& source, const Entry& entry) {
   if (entry.subject == nullptr) return conflicts;
   for (const Metric& metric : entry.subject->metrics) {
     const auto points = entry.points.find(metric.series().id);
-    if (points == entry.points.end() || points->second.size() < 2 ||
-        !analysis::is_headline(metric.series().metric)) {
+    if (points == entry.points.end() || points->second.size() < 2 || !is_searched(metric)) {
       continue;
     }
     for (const auto& conflict :

@@ -85,7 +85,7 @@ Json changes_json(const Source& source) {
   for (const Subject& subject : machine.subjects) {
     for (const Metric& metric : subject.metrics) {
       const history::Series& series = metric.series();
-      if (!analysis::is_headline(series.metric)) continue;
+      if (!is_searched(metric)) continue;
       const std::vector<history::Point> points = analysis::points_of(store, metric.group, window);
       for (const Change& change : finder.find(series, points)) {
         // One that is absent was measured since the catalog was read.
@@ -104,6 +104,8 @@ Json changes_json(const Source& source) {
   json["conflicts"] = std::move(conflicts);
   return json;
 }
+
+bool is_searched(const Metric& metric) { return analysis::Selection().includes(metric.series()); }
 
 bool has_steps(const Metric& metric) {
   return !metric.series().metric.starts_with(history::metric::kSectionPrefix);

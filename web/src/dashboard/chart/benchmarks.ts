@@ -3,7 +3,7 @@
 import { matcher, searchBox } from '../../common/controls';
 import { type Child, fill, h, wrappable } from '../../common/dom';
 import { note } from '../../common/location';
-import { withScrollHints } from '../../common/scrolling';
+import { revealChoice, withScrollHints } from '../../common/scrolling';
 import type { Context } from '../context';
 import { chooseBenchmarks } from './choosing';
 import { colorOf } from './model';
@@ -83,6 +83,7 @@ export function listedBenchmarks(context: Context): string[] {
 export function benchmarkList(context: Context, state: ChartState): HTMLElement {
   const filter = context.place.get('filter') ?? '';
   const list = h('ul', { key: 'benchmarks' }, rows(context, state, filter));
+  if (state.benchmarks.length === 1) revealChoice(list, '.chosen input');
   const search = searchBox('Filter benchmarks', filter, (text) => {
     note({ filter: text || undefined });
     fill(list, rows(context, state, text));

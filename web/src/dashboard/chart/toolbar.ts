@@ -125,7 +125,7 @@ function chips(context: Context, { state, hasWarmUps }: Chart): HTMLElement {
   const offersWarmUp = hasWarmUps || state.show.includes(WARM_UP);
   const groups = FOLDED_GROUPS.map((group) => ({
     ...group,
-    members: metrics(group.has),
+    members: metrics((metric, exact) => exact && group.has(metric)),
     unfolded: context.place.get(group.parameter) === 'on',
   })).filter(({ members }) => members.length > 0);
   const toolchains = toolchainsOf(context.machine);

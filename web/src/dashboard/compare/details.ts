@@ -65,7 +65,7 @@ function failure({ slots }: Sides, { status, message, baseline }: Result): Child
   const passed = baseline === undefined ? undefined : findSlot(slots, baseline);
   return [
     h('p', { class: status === 'unsupported' ? 'muted' : 'worse' }, status),
-    message && h('pre', { key: 'message' }, message),
+    message && h('pre', {}, message),
     passed && remark('It last passed at ', hashLink(passed), ` ${passed.title}`),
   ];
 }

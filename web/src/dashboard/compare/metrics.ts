@@ -110,7 +110,7 @@ function headers(compared: boolean): Child {
 
 export function metricsTable(result: Result, base: Base | undefined): HTMLElement {
   const metrics = inMetricOrder(
-    result.metrics.filter(({ metric }) => !isSection(metric) && !isOwner(metric)),
+    result.metrics.filter(({ metric, exact }) => !isSection(metric) && !(exact && isOwner(metric))),
   );
   const changes = metrics.map((metric) => metricChange(metric, base));
   const ends = changes.flatMap((change) => (change ? (change.interval ?? change.percent) : []));

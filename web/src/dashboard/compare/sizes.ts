@@ -2,7 +2,7 @@
 
 import { type Child, h } from '../../common/dom';
 import { isFact } from '../../size/app_facts';
-import type { SizeData } from '../../size/levels';
+import { partsAt, type SizeData } from '../../size/levels';
 import type { SizeRow } from '../../size/tree';
 import { sizeView } from '../../size/view';
 import { type BreakdownRow, loadBreakdown, type Result } from '../api';
@@ -54,7 +54,7 @@ export async function sizeData(result: Result, base: Result | undefined): Promis
 
 export async function sizeCard(result: Result, base: Result | undefined): Promise<Child> {
   const data = await sizeData(result, base);
-  const title = data.parts.length > 0 ? 'App bytes' : 'DEX bytes';
+  const title = partsAt(data, 'entry').length > 0 ? 'App bytes' : 'DEX bytes';
   return (
     data.classes.length + data.sections.length + data.parts.length > 0 &&
     h(

@@ -5,8 +5,8 @@ import { actionButton, emptyNote } from '../../common/controls';
 import { type Child, h, icon, wrappable } from '../../common/dom';
 import { formatChange, formatValue } from '../../common/format';
 import { type Changes, go, Place } from '../../common/location';
-import { withScrollHints } from '../../common/scrolling';
-import { loadAllSlots, loadResults, type Result, type Slot } from '../api';
+import { revealChoice, withScrollHints } from '../../common/scrolling';
+import { loadAllSlots, loadResults, type Result } from '../api';
 import { byline, findSlot, referenceTo, titleOf, unknownCommit } from '../commits';
 import { type Context, nameAmong } from '../context';
 import { headlines, metricLabel } from '../metrics';
@@ -86,6 +86,7 @@ function resultList(
     );
   };
   const list = withScrollHints(h('ul', { key: 'results' }, results.map(item)));
+  revealChoice(list, '[aria-current=true]');
   return h('aside', { class: 'card sidebar', attributes: { 'aria-label': 'Benchmarks' } }, list);
 }
 

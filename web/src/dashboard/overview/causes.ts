@@ -1,4 +1,4 @@
-// Where a step happened, in a line: the phase that moved most, or what holds most of the bytes.
+// Where a step happened, in a line: the phase, package, class or file that holds most of it.
 
 import { type Child, fill, h, wrappable } from '../../common/dom';
 import { formatDifference } from '../../common/format';
@@ -7,7 +7,7 @@ import { isLabel } from '../../size/naming';
 import { buildTree, type SizeNode } from '../../size/tree';
 import { loadAllSlots, loadResults, type Result, type Slot } from '../api';
 import { findSlot } from '../commits';
-import { movedPhases, pairPhases } from '../compare/phases';
+import { change, movedPhases, pairPhases } from '../compare/phases';
 import { sizeData } from '../compare/sizes';
 import { type Base, basesOf, counterpart } from '../compare/verdicts';
 import type { Context } from '../context';
@@ -25,8 +25,10 @@ const known = new Map<string, Cause | undefined>();
 
 function phaseCause(result: Result, base: Base, sign: number): Cause | undefined {
   if (!result.timing || !base.result.timing) return undefined;
-  const [phase] = movedPhases(pairPhases(base.result.timing, result.timing, base.verdict));
-  if (!phase || phase.path.length === 0 || Math.sign(phase.effect) !== sign) return undefined;
+  const root = pairPhases(base.result.timing, result.timing, base.verdict);
+  const [phase] = movedPhases(root);
+  if (!phase || phase === root) return undefined;
+  if (sign * phase.effect <= Math.max(0, (sign * change(root.wall)) / 2)) return undefined;
   const amount = formatDifference(phase.effect, 'ns');
   return { kind: 'Phase', name: phase.path.join(' › '), amount };
 }

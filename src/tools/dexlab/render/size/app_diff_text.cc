@@ -46,9 +46,7 @@ TitledGrid level_grid(const SizeDiff::AppLevelChanges& level) {
                      size::is_remainder(change.name) ? Style::kDim : Style::kPlain);
     grid.rows.push_back(std::move(row));
   }
-  std::string summary = describe_tally(level.tally, level.level == AppLevel::kDependency
-                                                        ? "changed only in version"
-                                                        : "changed only in another size");
+  std::string summary = describe_tally(level.tally, level.level);
   if (!grid.rows.empty()) summary += fmt::format(", in {} bytes", name_of(level.measure));
   return {plural_title(level.level), std::move(summary), std::move(grid)};
 }
@@ -75,6 +73,11 @@ std::string describe_tally(const size::Tally& tally, std::string_view unchanged)
   }
   add(tally.shared_only, "changed only in shared bytes");
   return text.empty() ? "none changed" : text;
+}
+
+std::string describe_tally(const size::Tally& tally, AppLevel level) {
+  return describe_tally(tally, level == AppLevel::kDependency ? "changed only in version"
+                                                              : "changed only in another size");
 }
 
 std::vector<TitledGrid> app_grids(const SizeDiff& diff) {

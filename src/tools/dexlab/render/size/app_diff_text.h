@@ -12,4 +12,7 @@ std::vector<TitledGrid> app_grids(const SizeDiff& diff);
 /// "3 added, 12 grown"
 std::string describe_tally(const size::Tally& tally, std::string_view unchanged = "");
 
+/// The same for a level of the app, at which a row can change although its bytes do not.
+std::string describe_tally(const size::Tally& tally, size::AppLevel level);
+
 }  // namespace dexlab::cli

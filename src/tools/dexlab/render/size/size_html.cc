@@ -7,6 +7,7 @@
 #include "lab/size/app/part_rows.h"
 #include "support/files/files.h"
 #include "support/files/overwriting.h"
+#include "tools/dexlab/render/size/app_diff_text.h"
 #include "tools/dexlab/terminal.h"
 
 namespace dexlab::cli {
@@ -99,6 +100,12 @@ void write_diff_page(const std::string& path, const SizeDiff& diff) {
   server::SizePage page = make_page(&diff.before.profile, diff.after.profile);
   page.name = diff.after.name;
   page.old_name = diff.before.name;
+  for (const size::AppLevel level : size::kRecordedLevels) {
+    const std::vector<size::PartChange> changes =
+        compare_parts(diff.before.profile.app.value(), diff.after.profile.app.value(), level,
+                      usual_measure(level), {});
+    page.counts[std::string(name_of(level))] = describe_tally(size::tally(changes), level);
+  }
   write_page(path, page);
 }
 
