@@ -6,8 +6,8 @@ import { expectPanels } from './plots.js';
 import { addRuns, serve } from './programs.js';
 
 /** Commit 1 adds an asset and a permission, and upgrades a library. */
-function run(number) {
-  const [asset, code] = number === 0 ? [0, 10_000] : [60_000, 10_300];
+function run(number, stray = 0) {
+  const [asset, code] = number === 0 ? [0, 10_000] : [60_000 + stray, 10_300];
   const parts = [
     ['entry', 'classes.dex', code],
     ['entry', 'lib/x86/libfast.so', 20_000],
@@ -33,7 +33,9 @@ function run(number) {
   return { commit: commit(number), results: [{ benchmark: 'Apk', metrics, classes, parts }] };
 }
 
-const server = await serve(await addRuns('whole-app.db', [run(0), run(1)]));
+// The larger asset of the run on another machine must not stand for the commit.
+const elsewhere = { ...run(1, 9000), machine: 'laptop', time: 1 };
+const server = await serve(await addRuns('whole-app.db', [run(0), run(1), elsewhere]));
 
 pageTest('a commit that triples an app with an asset is named with that asset', async (page) => {
   await open(page, 'overview', {}, server);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "lab/history/metrics.h"
-
 namespace dexlab::server {
 namespace {
 
@@ -39,7 +37,8 @@ void add_run(const Source& source, int64_t run_id, SlotResults& all) {
 void settle_sizes(const history::Store& store, Entry& entry) {
   entry.sized_id = entry.standing.id;
   if (entry.subject == nullptr) return;
-  std::optional<Point> sized;
+  // By result and run: how many of the sizes that stand are its own.
+  std::map<std::pair<int64_t, int64_t>, int> agreements;
   for (const Metric& metric : entry.subject->metrics) {
     const history::Series& series = metric.series();
     const auto found = entry.points.find(series.id);
@@ -52,13 +51,18 @@ void settle_sizes(const history::Store& store, Entry& entry) {
     });
     entry.standing.measurements.push_back(
         {series.metric, series.unit, series.better, point.samples});
-    if (!sized || series.metric == history::metric::kDexSize) sized = point;
+    for (const Point& one : found->second) {
+      agreements[{one.result_id, one.run_id}] +=
+          one.samples.front() == point.samples.front() ? 1 : 0;
+    }
   }
-  if (!sized) return;
-  entry.sized_id = sized->result_id;
+  if (agreements.empty()) return;
+  const auto rank = [](const auto& one) { return std::pair(one.second, one.first); };
+  const auto [result_id, run_id] = std::ranges::max_element(agreements, {}, rank)->first;
+  entry.sized_id = result_id;
   if (entry.standing.id != 0) return;
-  entry.standing.id = sized->result_id;
-  entry.lender = store.run(sized->run_id).machine;
+  entry.standing.id = result_id;
+  entry.lender = store.run(run_id).machine;
 }
 
 }  // namespace
