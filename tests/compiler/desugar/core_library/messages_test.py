@@ -163,7 +163,7 @@ class Libraries(Case):
 
     def test_a_missing_class_that_may_inherit_an_emulated_method_gets_a_warning(self):
         result = self.with_library(machine.jdk(), miniature.classes() / "library", source="Main")
-        self.assertIn("class app.Bags$Plain was not found. It is needed for core lib", result.stderr)
+        self.assertIn("app.Bags$Plain was not found. It is needed for core lib", result.stderr)
 
     def test_a_call_that_cannot_be_converted_gets_a_warning(self):
         text = "class Z { static void f() { phone.os.Alarm.setZone(null); } }"
@@ -184,7 +184,7 @@ class Merges(Case):
         result = self.run_d8("--output", "merged", *arguments)
         self.assertEqual(result.returncode, 0, result.stderr)
         dex = Path("merged/classes.dex").read_bytes()
-        return json.loads(dex[dex.index(b"~~dexlab") + 8 :].partition(b"\0")[0])
+        return json.loads(dex.partition(b"~~dexlab")[2].partition(b"\0")[0])
 
     def test_the_marker_names_the_configuration_through_a_merge(self):
         parts = self.part(HUMAN, "Main$Same", "a"), self.part(MACHINE, "Main$Later", "b")

@@ -93,7 +93,8 @@ class OnArt(ScratchCase):
 
     def test_the_machine_format_converts_values(self):
         actual = self.output(self.build("machine.json"), "whole", 21, "OnNewDevice")
-        self.assertEqual(actual, miniature.jvm_output("OnNewDevice").replace("main 2s", "caller 2s"))
+        expected = miniature.jvm_output("OnNewDevice").replace("main 2s", "caller 2s")
+        self.assertEqual(actual, expected)
 
     def test_the_legacy_format_finds_the_methods_by_their_names(self):
         names = ("app/Bags", "app/Main$Same", "app/Main$Later")

@@ -3,10 +3,12 @@ package beyond;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /**
  * What D8 gets wrong. It gives a subclass of ConcurrentHashMap the methods of ConcurrentMap, which
- * are not atomic, and it does not convert the result of String.chars().
+ * are not atomic. It does not convert the result of String.chars(), and from API 24 it leaves
+ * Stream.ofNullable without its backport.
  */
 public final class Main {
   private Main() {}
@@ -27,5 +29,6 @@ public final class Main {
     Map<String, Integer> map = new Watched();
     System.out.println(map.computeIfAbsent("four", String::length));
     System.out.println("abc".chars().sum());
+    System.out.println(Stream.ofNullable(null).count());
   }
 }

@@ -68,7 +68,7 @@ final class Streams {
     print(Stream.of(1, 2).flatMap(i -> Stream.of(i, -i)).reduce(1, (a, b) -> a * b));
     print(new LinkedHashSet<>(words).spliterator().hasCharacteristics(Spliterator.ORDERED));
     print(StreamSupport.stream(new Countdown(), false).toList(), new Countdown().estimateSize());
-    print(Arrays.toString(words.toArray(String[]::new)), Stream.ofNullable(null).count());
+    print(Arrays.toString(words.toArray(String[]::new)));
 
     words.sort(Comparator.comparing(String::length).thenComparing(Comparator.reverseOrder()));
     words.removeIf(Predicate.not(word -> word.contains("p")));
