@@ -1,9 +1,10 @@
 #include "compiler/driver/api_levels.h"
 
 namespace dexlab::compiler {
-namespace {
 
-std::optional<Input> find_database(const Options& options) {
+std::optional<Input> find_api_database(const Options& options) {
+  // Code that ships with Android runs on no other release.
+  if (!options.uses_api_levels || options.platform_build) return std::nullopt;
   if (options.api_database) return options.api_database;
   for (const Input& library : options.libraries) {
     if (library.content) continue;
@@ -13,12 +14,8 @@ std::optional<Input> find_database(const Options& options) {
   return std::nullopt;
 }
 
-}  // namespace
-
 ApiLevels::ApiLevels(Compilation& compilation) {
-  // Code that ships with Android runs on no other release.
-  if (!compilation.options.uses_api_levels || compilation.options.platform_build) return;
-  const std::optional<Input> input = find_database(compilation.options);
+  const std::optional<Input> input = find_api_database(compilation.options);
   if (!input) return;
   const timing::Scope scope = compilation.timing.scope("Open API levels");
   if (input->content) {

@@ -9,10 +9,13 @@
 
 namespace dexlab::compiler {
 
+/// The one that the options name, or else the one beside the first android.jar of the library that
+/// has one. Nothing if the levels are not wanted.
+std::optional<Input> find_api_database(const Options& options);
+
 class ApiLevels {
  public:
-  /// Opens the database that the options name, or else the one beside the first android.jar of the
-  /// library that has one. Borrows the compilation.
+  /// Opens that database. Borrows the compilation.
   explicit ApiLevels(Compilation& compilation);
 
   /// Null if the levels are not known, or not wanted.

@@ -230,6 +230,22 @@ class Dump(SampleCase):
         self.assertRegex(" ".join(files_in("dumps")), r"\Adump\d+\.zip dump\d+\.zip\Z")
 
 
+class ApiLevels(SampleCase):
+    LEVELS = '<api version="2"><class name="java/lang/Object" since="1"/></api>'
+
+    def test_dump_and_metadata_have_them_unless_the_build_is_the_platform(self):
+        self.write("sdk/data/api-versions.xml", self.LEVELS)
+        self.write("sdk/android.jar", zip_of({"android/View.class": ClassFile("android/View")}))
+        for flags, levels in (([], self.LEVELS.encode()), (["--android-platform-build"], None)):
+            self.succeed(*flags, "--lib", "sdk/android.jar", "--dumpinputtofile", "dump.zip",
+                         "--build-metadata-output", "build.json", self.save(ClassFile("A")),
+                         env={"XDG_CACHE_HOME": str(self.folder / "cache")})
+            dump = entries_of(Path("dump.zip").read_bytes())
+            self.assertEqual(dump.get("api-versions.xml"), levels)
+            self.assertEqual(b"api-modeling=true" in dump["build.properties"], bool(levels))
+            self.assertEqual(b'"apiModeling":{}' in Path("build.json").read_bytes(), bool(levels))
+
+
 class Guards(SampleCase):
     OUTPUTS = (["--art-profile", "hot.txt"], ["--main-dex-list-output"], ["--pg-map-output"],
                ["--partition-map-output"], ["--build-metadata-output"], ["--desugar-graph-output"],

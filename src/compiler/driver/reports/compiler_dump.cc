@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "compiler/driver/api_levels.h"
 #include "compiler/driver/output/output_guard.h"
 #include "formats/archive/zip_writer.h"
 #include "formats/dex/model/descriptors.h"
@@ -31,7 +32,7 @@ std::string build_properties(const Compilation& compilation) {
   add("min-api", compilation.min_api);
   add("optimize-multidex-for-linear-alloc", options.optimize_for_linear_alloc);
   add("desugar-state", options.desugar ? "ON" : "OFF");
-  add("enable-missing-library-api-modeling", false);
+  add("enable-missing-library-api-modeling", find_api_database(options).has_value());
   if (options.platform_build) add("android-platform-build", true);
   add("intermediate", options.intermediate);
   return text;
@@ -133,6 +134,9 @@ void add_texts(Compilation& compilation, ZipWriter& zip) {
     add("desugared-library.json", as_text(bytes));
   }
   if (options.mapping) add("proguard_input.map", compilation.text_of(*options.mapping));
+  if (const std::optional<Input> levels = find_api_database(options)) {
+    add("api-versions.xml", as_text(content_of(compilation, *levels)));
+  }
   std::string main_dex_list;
   for (const Input& list : options.main_dex_lists) {
     main_dex_list.append(compilation.text_of(list)).push_back('\n');

@@ -1,6 +1,7 @@
 // The desugaring graph, and D8's build metadata.
 #include <nlohmann/json.hpp>
 
+#include "compiler/driver/api_levels.h"
 #include "compiler/driver/reports/reports.h"
 #include "support/version.h"
 
@@ -103,6 +104,7 @@ std::string build_metadata_json(const Compilation& compilation,
         {{"checksum", file.sha256}, {"sizeInBytes", file.size}, {"startup", file.is_for_startup}});
   }
   Json options = Json::object();
+  if (find_api_database(compilation.options)) options["apiModeling"] = Json::object();
   if (!compilation.core_library_identifier.empty()) {
     options["libraryDesugaring"]["identifier"] = compilation.core_library_identifier;
   }

@@ -81,6 +81,16 @@ class Dump {
   fs::path folder_;
 };
 
+/// A dump of dexlab-d8 may have API levels. They go where the SDK has them, since D8 would refuse
+/// them as an --api-database.
+Words unpack_library(const Dump& dump) {
+  const std::optional<std::string> levels = dump.text("api-versions.xml");
+  if (!levels) return dump.unpack("library.jar");
+  dump.write("data/api-versions.xml", *levels);
+  const std::optional<std::string> library = dump.text("library.jar");
+  return library ? Words{dump.write("android.jar", *library)} : Words();
+}
+
 void apply_property(std::string_view key, std::string_view value, const Dump& dump, App& app) {
   constexpr std::string_view kSystemProperty = "system-property-";
   auto number = [&] {
@@ -124,7 +134,7 @@ App read_compiler_dump(const std::string& path, const fs::path& scratch) {
   const std::optional<std::string> properties = dump.text("build.properties");
   App app = {.program = dump.unpack("program.jar"),
              .classpath = dump.unpack("classpath.jar"),
-             .library = dump.unpack("library.jar"),
+             .library = unpack_library(dump),
              .desugared_library = dump.unpack_or_nothing("desugared-library.json"),
              .resources = dump.unpack_or_nothing("app-res.ap_"),
              .art_profiles = dump.unpack_numbered("art-profile", "txt")};
