@@ -12,8 +12,8 @@ from testing.dashboard import visit
 from testing.programs import BUILD, IS_SANITIZED, NOT_ROOT, SOURCE, TIMEOUT, ScratchCase, zip_of
 
 LICENCES = """GPL-3 LGPL-2.1 d3-hierarchy libboost libc libcli libcpp-httplib libdeflate libexpat
-    libfmt libsqlitecpp libssl libstdc++ libtomlplusplus libxxhash nlohmann-json robin-map
-    uplot""".split()
+    libfmt libprotozero libpugixml libsqlitecpp libssl libstdc++ libtomlplusplus libxxhash
+    nlohmann-json rapidjson robin-map uplot""".split()
 
 
 @unittest.skipIf(IS_SANITIZED, "only release builds are packaged")

@@ -93,6 +93,8 @@ class Context {
   ArenaVector<CoreMarker> core_markers;
   /// Set when desugaring brings java.lang.Record into a class that did not mention it.
   bool gained_record_type = false;
+  /// The same for a type that the desugared library renames.
+  bool gained_core_type = false;
 
   /// The helpers and accessors made so far, keyed by their purpose, so that each is made once.
   struct Made {

@@ -121,6 +121,7 @@ Desugarer::~Desugarer() = default;
 Result Desugarer::desugar(Class& cls, Arena& arena) const {
   Context context(*state_, cls, arena);
   if (!runs_before_core_library(context)) context.core_library = state_->core_library.get();
+  const size_t original_method_count = cls.methods.size();
   const uint64_t original_shape = serial_shape(cls);
   add_covariant_methods(context);
   rewrite_assertions(context);
@@ -151,7 +152,7 @@ Result Desugarer::desugar(Class& cls, Arena& arena) const {
   } else if (cls.is_interface() && context.options.enabled) {
     initialise_with_implementers(context, cls);
   }
-  finish_core_library(context);
+  finish_core_library(context, original_method_count);
   if (context.lacks(kRecordsApi)) replace_record_type(context);
   keep_serial_version(context, original_shape);
   adapt_to_api_levels(context);

@@ -143,10 +143,10 @@ bool is_core_super_call(Context& context, const Class& user, const Instruction& 
 void join_core_dispatch(Context& context);
 
 // core_library/callbacks.cc
-void add_core_callbacks(Context& context, Class& cls);
+void add_core_callbacks(Context& context, Class& cls, bool may_mention_renamed);
 
 // core_library/renaming.cc
 bool runs_before_core_library(const Context& context);
-void finish_core_library(Context& context);
+void finish_core_library(Context& context, size_t original_method_count);
 
 }  // namespace dexlab::desugar

@@ -1,5 +1,7 @@
 #include "compiler/driver/api_levels.h"
 
+#include "formats/desugared_library/configuration.h"
+
 namespace dexlab::compiler {
 
 std::optional<Input> find_api_database(const Options& options) {
@@ -23,8 +25,10 @@ ApiLevels::ApiLevels(Compilation& compilation) {
   } else {
     database_.emplace(input->name, compilation.side_inputs, program::api_cache_folder());
   }
+  std::span<const std::string> supplied;
+  if (compilation.core_library != nullptr) supplied = compilation.core_library->maintained;
   platform_ = std::make_unique<program::Platform>(database_->index(), compilation.symbols,
-                                                  compilation.class_path);
+                                                  compilation.class_path, supplied);
 }
 
 }  // namespace dexlab::compiler

@@ -64,6 +64,7 @@ int DeviceClasses::find_level(dex::TypeId type) const {
   const auto take_listed_level = [&](dex::TypeId each) {
     const program::ApiIndex::Class* entry = knows_levels() ? platform_->entry_of(each) : nullptr;
     const int listed = entry != nullptr ? entry->level() : listed_level(symbols_[each]);
+    if (entry == nullptr && knows_levels() && platform_->is_supplied(each)) return true;
     if (listed != kUnknownLevel) level = std::max(level, listed);
     return listed != kUnknownLevel;
   };

@@ -41,10 +41,16 @@ constexpr auto kModifiers = std::to_array<std::pair<std::string_view, uint32_t>>
 }
 
 /// The platform's names are all in ASCII, so text of any other kind is damage.
-bool is_name_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '$' ||
-         c == '_' || c == '-';
-}
+constexpr std::array<bool, 256> kNameCharacters = [] {
+  std::array<bool, 256> table{};
+  for (const unsigned char c :
+       std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789$_-")) {
+    table[c] = true;
+  }
+  return table;
+}();
+
+bool is_name_character(char c) { return kNameCharacters[static_cast<unsigned char>(c)]; }
 
 bool is_simple_name(std::string_view name) {
   return !name.empty() && std::ranges::all_of(name, is_name_character);
@@ -53,15 +59,14 @@ bool is_simple_name(std::string_view name) {
 /// Appends "a/b/C" for "a.b.C". The name may end in a dot. The machine format spells its one prefix
 /// with a slash.
 void append_path(std::string& descriptor, std::string_view name, const Text& whole) {
-  size_t at = descriptor.size();
   descriptor += name;
-  for (char last = '/'; at < descriptor.size(); last = descriptor[at++]) {
-    char& c = descriptor[at];
-    if ((c == '.' || c == '/') && last != '/') {
-      c = '/';
-    } else if (!is_name_character(c)) {
+  const std::span<char> path = std::span(descriptor).last(name.size());
+  for (char& c : path) {
+    if (is_name_character(c)) continue;
+    if ((c != '.' && c != '/') || &c == path.data() || (&c)[-1] == '/') {
       refuse(whole, "made of Java names");
     }
+    c = '/';
   }
 }
 
@@ -75,37 +80,49 @@ std::string_view take_word(std::string_view& text) {
 
 Names::Names(const Json* package_map) : has_package_map_(package_map != nullptr) {
   if (package_map == nullptr) return;
-  for (const Json& entry : package_map->members()) packages_.push_back({entry.text(), entry.key()});
+  for (const Json& entry : package_map->members()) {
+    const std::string_view abbreviation = entry.text();
+    std::string path;
+    append_path(path, entry.key(), key_of(entry));
+    if (path.empty() || path.back() == '/') refuse(key_of(entry), "the name of a package");
+    if (abbreviation.size() < 2) refuse(value_of(entry), "a letter and a '$'");
+    const auto letter = static_cast<unsigned char>(abbreviation[abbreviation.size() - 2]);
+    packages_[letter].push_back({abbreviation, path + '/'});
+  }
+}
+
+const std::string* Names::take_package(std::string_view& name, const Text& whole) const {
+  // An abbreviation is one character, which may take two bytes, and a '$'.
+  const size_t size = name.empty() || static_cast<unsigned char>(name[0]) < 0x80 ? 2 : 3;
+  if (!has_package_map_ || name.size() < size || name[size - 1] != '$') return nullptr;
+  const std::string_view abbreviation = name.substr(0, size);
+  const std::vector<Package>& candidates = packages_[static_cast<unsigned char>(name[size - 2])];
+  const auto package = std::ranges::find(candidates, abbreviation, &Package::abbreviation);
+  if (package == candidates.end()) {
+    whole.place.refuse(fmt::format("\"package_map\" does not say what '{}' in '{}' stands for",
+                                   abbreviation, whole.text));
+  }
+  name.remove_prefix(size);
+  return &package->path;
 }
 
 void Names::append_type(std::string& descriptor, std::string_view name, const Text& whole) const {
   size_t dimensions = 0;
   for (; name.ends_with("[]"); name.remove_suffix(2)) ++dimensions;
   if (dimensions > dex::kMaxArrayDimensions) refuse(whole, "made of Java types");
-  descriptor.append(dimensions, '[');
+  if (dimensions > 0) descriptor.append(dimensions, '[');
+  const std::string* package = take_package(name, whole);
   const auto* primitive =
-      std::ranges::find(kPrimitives, name, &decltype(kPrimitives)::value_type::first);
+      package != nullptr
+          ? kPrimitives.end()
+          : std::ranges::find(kPrimitives, name, &decltype(kPrimitives)::value_type::first);
   if (primitive != kPrimitives.end()) {
     if (primitive->second == 'V' && dimensions > 0) refuse(whole, "made of Java types");
     descriptor += primitive->second;
     return;
   }
-
   descriptor += 'L';
-  // An abbreviation is one character, which may take two bytes, and a '$'.
-  const size_t letter = name.empty() || static_cast<unsigned char>(name[0]) < 0x80 ? 1 : 2;
-  if (has_package_map_ && name.size() > letter && name[letter] == '$') {
-    const std::string_view abbreviation = name.substr(0, letter + 1);
-    const auto package = std::ranges::find(packages_, abbreviation, &Package::abbreviation);
-    if (package == packages_.end()) {
-      whole.place.refuse(fmt::format("\"package_map\" does not say what '{}' in '{}' stands for",
-                                     abbreviation, whole.text));
-    }
-    append_path(descriptor, package->name, whole);
-    if (package->name.empty() || descriptor.back() == '/') refuse(whole, "in a package");
-    descriptor += '/';
-    name.remove_prefix(abbreviation.size());
-  }
+  if (package != nullptr) descriptor += *package;
   append_path(descriptor, name, whole);
   if (name.empty() || descriptor.back() == '/') refuse(whole, "made of Java types");
   descriptor += ';';
@@ -151,6 +168,7 @@ Member Names::declaration(std::string_view text, const Text& whole) const {
   if (text.empty()) refuse(whole, "a member with its type, as in int a.b.C#name");
   Member member = methods_named({text, whole.place});
   member.access = access;
+  member.descriptor.reserve(word.size() + 32);
   append_type(member.descriptor, word, whole);
   return member;
 }

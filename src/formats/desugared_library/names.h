@@ -1,6 +1,8 @@
 // Reads the names in a configuration, which are written as in Java source, into descriptors.
 #pragma once
 
+#include <array>
+
 #include "formats/desugared_library/configuration.h"
 #include "formats/desugared_library/json.h"
 
@@ -36,12 +38,18 @@ class Names {
   /// Reads modifiers, a type and "Holder#name". The descriptor is that of the type.
   Member declaration(std::string_view text, const Text& whole) const;
 
+  /// The path of the package that `name` begins with the abbreviation of, which is taken off; or
+  /// null.
+  const std::string* take_package(std::string_view& name, const Text& whole) const;
+
   struct Package {
     std::string_view abbreviation;
-    std::string_view name;
+    /// As in "a/b/".
+    std::string path;
   };
   bool has_package_map_;
-  std::vector<Package> packages_;
+  /// By the last byte of the letter, since a file has thousands of names.
+  std::array<std::vector<Package>, 256> packages_;
 };
 
 }  // namespace dexlab::desugared_library

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "compiler/desugar/api/stubs.h"
+#include "compiler/desugar/core_library/core_library.h"
 #include "compiler/desugar/site.h"
 
 namespace dexlab::desugar {
@@ -120,6 +121,9 @@ std::optional<OutlinePlan> OutlinePolicy::plan_call(const Instruction& call,
   const program::FoundMethod found = context_.resolver.resolve_method(method, is_interface);
   const TypeId declaring = found ? found.holder->type : method.holder;
   if (is_caller_sensitive(symbols_[declaring], symbols_[method.name])) return std::nullopt;
+  if (context_.core_library != nullptr && !context_.core_library->may_outline(call.method)) {
+    return std::nullopt;
+  }
   // Outside its package, a protected constructor serves only for super(), never for a `new`.
   const bool may_be_protected = !is_interface && call.op != Op::kInvokespecial;
   if (!is_public(method, found, newer.is_listed, may_be_protected)) return std::nullopt;

@@ -72,9 +72,9 @@ void add_inherited_callbacks(Context& context, Class& cls, ArenaSet& done) {
 
 }  // namespace
 
-void add_core_callbacks(Context& context, Class& cls) {
+void add_core_callbacks(Context& context, Class& cls, bool may_mention_renamed) {
   ArenaSet done;
-  const size_t count = cls.methods.size();
+  const size_t count = may_mention_renamed ? cls.methods.size() : 0;
   for (size_t i = 0; i < count; ++i) {
     if (!may_need_callback(context, cls.methods[i])) continue;
     const MethodRef& method = context.symbols[cls.methods[i].id];

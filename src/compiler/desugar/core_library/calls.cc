@@ -96,13 +96,17 @@ void call_covariant(Context& context, Site& site, MethodId wider) {
   code.add(Op::kCheckcast, context.symbols[callee.proto].return_type);
 }
 
-void redirect_call(Context& context, Site& site) {
+/// Returns whether every such call is sure to stay as it is, with nothing to report.
+bool redirect_call(Context& context, Site& site) {
   const Instruction call = site.instruction();
-  if (!may_be_redirected(context, call)) return;
+  if (!may_be_redirected(context, call)) return true;
   const FoundMethod method = target_of(context, context.cls, call);
-  if (!method) return report_missing_holders(context, site.callee());
+  if (!method) {
+    report_missing_holders(context, site.callee());
+    return false;
+  }
   if (!is_in_library(method) || method->is(dex::kAccStatic) != (call.op == Op::kInvokestatic)) {
-    return;
+    return true;
   }
   const CoreLibrary& library = *context.core_library;
   if (const MethodId other = replacement_of(context, call, method); other != MethodId::kNone) {
@@ -110,8 +114,9 @@ void redirect_call(Context& context, Site& site) {
   } else if (const MethodId wider = library.covariant_of(method->id); wider != MethodId::kNone) {
     call_covariant(context, site, wider);
   } else if (!library.names.is_renamed(method.holder->type)) {
-    convert_call(context, site, method);
+    return !convert_call(context, site, method);
   }
+  return false;
 }
 
 bool is_navigation_lookup(Context& context, const Site& site) {
@@ -126,10 +131,27 @@ bool is_navigation_lookup(Context& context, const Site& site) {
 
 void redirect_core_call(Context& context, Site& site) {
   if (context.core_library == nullptr || !is_invoke(site.op())) return;
-  if (!is_navigation_lookup(context, site)) return redirect_call(context, site);
-  const std::string descriptor = std::string(kFromArgType).insert(1, kNavigationTypes);
-  site.call_static(
-      runtime_method(context, "Ldexlab/runtime/Navigation;", "fromArgType", descriptor));
+  const CoreLibrary& library = *context.core_library;
+  const Instruction call = site.instruction();
+  if (library.plain_calls.find(call.method) == dex::raw(call.op)) return;
+  const MethodRef& callee = site.callee();
+  if (is_navigation_lookup(context, site)) {
+    const std::string descriptor = std::string(kFromArgType).insert(1, kNavigationTypes);
+    return site.call_static(
+        runtime_method(context, "Ldexlab/runtime/Navigation;", "fromArgType", descriptor));
+  }
+  if (!redirect_call(context, site) || library.names.is_renamed(callee.holder) ||
+      library.names.mentions_renamed(callee.proto)) {
+    context.gained_core_type = true;
+    return;
+  }
+  // A super call means another method in each class. A remembered answer would also hide from the
+  // log which classes it depends on.
+  const bool is_super_call =
+      call.op == Op::kInvokespecial && callee.name != context.symbols.common().init;
+  if (!is_super_call && !program::LookupLog::is_active()) {
+    library.plain_calls.put(call.method, dex::raw(call.op));
+  }
 }
 
 void redirect_core_field(Context& context, Site& site) {
@@ -144,6 +166,7 @@ void redirect_core_field(Context& context, Site& site) {
   const FieldId other = library.retarget_of(field->id);
   if (other != FieldId::kNone && site.op() == Op::kGetstatic) {
     site.instruction().field = other;
+    context.gained_core_type = true;
   } else if (may_convert && !library.names.is_renamed(field.holder->type)) {
     convert_field_access(context, site);
   }

@@ -175,14 +175,14 @@ bool can_outline(Context& context, const Instruction& call, const FoundMethod& m
 
 }  // namespace
 
-void convert_call(Context& context, Site& site, const FoundMethod& method) {
+bool convert_call(Context& context, Site& site, const FoundMethod& method) {
   dex::Symbols& symbols = context.symbols;
   const auto [holder, name, proto] = site.callee();
   const Crossing crossing = plan_crossing(context, proto, method->id);
   if (crossing.unconverted != TypeId::kNone) {
     warn_unconverted(context, "its call of " + symbols.describe(method->id), crossing.unconverted);
   }
-  if (!crossing.converts_any) return;
+  if (!crossing.converts_any) return crossing.unconverted != TypeId::kNone;
   const bool is_static = site.op() == Op::kInvokestatic;
   if (crossing.needs_receiver && (is_static || name == symbols.common().init)) {
     context.refuse(fmt::format("{} passes the receiver of {} to a converter, but there is none",
@@ -194,7 +194,8 @@ void convert_call(Context& context, Site& site, const FoundMethod& method) {
   call.method = symbols.method({holder, name, crossing.platform_proto});
   if (!can_outline(context, call, method)) {
     Emitter code = site.replace();
-    return emit_crossing(context, code, call, crossing);
+    emit_crossing(context, code, call, crossing);
+    return true;
   }
   std::string key = "platform";
   describe(key, symbols, call.method);
@@ -205,6 +206,7 @@ void convert_call(Context& context, Site& site, const FoundMethod& method) {
     code.return_from(outer);
   };
   site.call_static(static_helper(context, key, name, outer, fill, "APIConversion"));
+  return true;
 }
 
 void convert_field_access(Context& context, Site& site) {

@@ -7,8 +7,8 @@
 
 namespace dexlab::desugar {
 
-/// For a call of `method`, which is the platform's. A call that needs no conversion stays.
-void convert_call(Context& context, Site& site, const FoundMethod& method);
+/// For a call of `method`, which is the platform's. Returns whether any value needs a conversion.
+bool convert_call(Context& context, Site& site, const FoundMethod& method);
 
 /// For a field of the platform whose type is renamed.
 void convert_field_access(Context& context, Site& site);

@@ -5,6 +5,7 @@
 
 #include "compiler/desugar/arena_map.h"
 #include "compiler/desugar/core_library/runtime_names.h"
+#include "compiler/program/api/id_cache.h"
 #include "compiler/program/hierarchy.h"
 
 namespace dexlab::desugar {
@@ -36,6 +37,8 @@ class CoreLibrary {
   struct Supertypes {
     std::vector<dex::TypeId> interfaces;
     std::vector<dex::TypeId> missing;
+    /// Whether the runtime has default methods for the type itself or one of those interfaces.
+    bool has_runtime_defaults = false;
   };
 
   /// Borrows its arguments. Throws an Error if the library lacks what the runtime emulates.
@@ -70,6 +73,8 @@ class CoreLibrary {
   /// need no backport.
   bool makes_backport_needless(std::string_view owner, int api) const;
 
+  /// The methods whose calls have nothing to do with the runtime, with the calls' opcode.
+  program::IdCache<dex::MethodId> plain_calls;
   mutable program::Memo<Supertypes> supertypes;
   mutable program::Memo<EmulatedDispatch> dispatches;
 

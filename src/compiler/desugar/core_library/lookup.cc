@@ -17,6 +17,13 @@ MethodId default_body_of(Context& context, MethodId method) {
   return symbols.method(moved);
 }
 
+bool has_runtime_defaults(Context& context, TypeId interface) {
+  const CoreLibrary& library = *context.core_library;
+  return library.emulated(interface) != nullptr ||
+         (context.lacks(kInterfaceMethodsApi) &&
+          library.names.supplies(context.symbols[interface]));
+}
+
 }  // namespace
 
 const CoreLibrary::Supertypes& supertypes_of(Context& context, TypeId type) {
@@ -27,6 +34,9 @@ const CoreLibrary::Supertypes& supertypes_of(Context& context, TypeId type) {
       } else if (each != type && cls->is_interface()) {
         found.interfaces.push_back(each);
       }
+      found.has_runtime_defaults = found.has_runtime_defaults ||
+                                   (cls && cls.source == Source::kLibrary && cls->is_interface() &&
+                                    has_runtime_defaults(context, each));
       return false;
     };
     // A record that was desugared before may come without its superclass.
@@ -37,11 +47,18 @@ const CoreLibrary::Supertypes& supertypes_of(Context& context, TypeId type) {
   });
 }
 
-FoundMethod most_specific_method(Context& context, std::span<const TypeId> interfaces,
+std::span<const Definition> definitions_of(Context& context, std::span<const TypeId> types) {
+  const std::span<Definition> definitions = context.arena.allocate<Definition>(types.size());
+  for (size_t i = 0; i < types.size(); ++i) {
+    definitions[i] = context.hierarchy.find(types[i], Detail::kMembers);
+  }
+  return definitions;
+}
+
+FoundMethod most_specific_method(Context& context, std::span<const Definition> interfaces,
                                  uint64_t signature) {
   ArenaVector<FoundMethod> candidates;
-  for (const TypeId type : interfaces) {
-    const Definition cls = context.hierarchy.find(type, Detail::kMembers);
+  for (const Definition cls : interfaces) {
     const Method* method = cls ? context.hierarchy.declared_method(*cls.cls, signature) : nullptr;
     if (method != nullptr && is_virtual(*method))
       candidates.push_back(context.arena, {cls, method});
@@ -73,14 +90,16 @@ FoundMethod target_of(Context& context, const Class& user, const Instruction& ca
   const uint64_t signature = signature_of(method);
   const FoundMethod found = context.resolver.find_in_superclasses(start, signature);
   if (found || call.op == Op::kInvokestatic) return found;
-  return most_specific_method(context, supertypes_of(context, start).interfaces, signature);
+  return most_specific_method(
+      context, definitions_of(context, supertypes_of(context, start).interfaces), signature);
 }
 
 MethodId emulated_method_of(Context& context, TypeId named, const FoundMethod& method) {
   const FoundMethod declared =
       method.holder->is_interface()
           ? method
-          : most_specific_method(context, supertypes_of(context, named).interfaces,
+          : most_specific_method(context,
+                                 definitions_of(context, supertypes_of(context, named).interfaces),
                                  signature_of(context.symbols[method->id]));
   return declared && context.core_library->is_emulated(declared->id) ? declared->id
                                                                      : MethodId::kNone;

@@ -15,9 +15,12 @@ constexpr std::string_view kForCoreLibrary = "core library desugaring";
 
 const CoreLibrary::Supertypes& supertypes_of(Context& context, TypeId type);
 
+/// With their members.
+std::span<const Definition> definitions_of(Context& context, std::span<const TypeId> types);
+
 /// The maximally specific method among `interfaces`, which include their own superinterfaces: one
 /// with code if there is any. Several with code are the error kIncompatibleClassChange.
-FoundMethod most_specific_method(Context& context, std::span<const TypeId> interfaces,
+FoundMethod most_specific_method(Context& context, std::span<const Definition> interfaces,
                                  uint64_t signature);
 
 /// The method that a call resolves to or, for a super call in `user`, that it runs.

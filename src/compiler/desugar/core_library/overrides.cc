@@ -108,22 +108,39 @@ class Plan {
     }
   }
 
-  FoundMethod select(uint64_t signature) const {
+  void read_supertypes() {
+    if (std::exchange(has_read_supertypes_, true)) return;
+    definitions_ = definitions_of(context_, interfaces_);
+    context_.hierarchy.any_superclass(cls_.superclass, Detail::kMembers,
+                                      [&](TypeId, Definition cls) {
+                                        if (cls) superclasses_.push_back(context_.arena, cls);
+                                        return false;
+                                      });
+  }
+
+  FoundMethod select(uint64_t signature) {
     if (const Method* own = own_virtual_method(context_.symbols, cls_, signature)) {
       return {{&cls_, Source::kProgram}, own};
     }
-    const FoundMethod found = context_.resolver.find_in_superclasses(cls_.superclass, signature);
-    return found ? found : most_specific_method(context_, interfaces_, signature);
+    read_supertypes();
+    for (const Definition cls : superclasses_) {
+      if (const Method* method = context_.hierarchy.declared_method(*cls.cls, signature)) {
+        return {cls, method};
+      }
+    }
+    return most_specific_method(context_, definitions_, signature);
   }
 
   /// Whether any emulated method would not do what the runtime's default does.
-  bool has_override() const {
+  bool has_override() {
     if (emulated_signatures_.empty()) return false;
-    if (cls_.is_interface()) {
-      return std::ranges::any_of(emulated_signatures_, [&](uint64_t signature) {
-        return own_virtual_method(context_.symbols, cls_, signature) != nullptr;
-      });
-    }
+    const auto is_emulated = [&](const Method& method) {
+      return contains(emulated_signatures_, signature_of(context_.symbols[method.id]));
+    };
+    if (std::ranges::any_of(cls_.methods, is_emulated)) return true;
+    // Without a new interface, the class inherits what its superclass does, which had no override.
+    if (cls_.is_interface() || new_count_ == 0) return false;
+    read_supertypes();
     return std::ranges::any_of(emulated_signatures_, [&](uint64_t signature) {
       return !is_in_library(select(signature)) || is_required_by_program_interface(signature);
     });
@@ -132,10 +149,9 @@ class Plan {
   /// The runtime does not dispatch a call of an interface's own abstract method. From API 24, an
   /// interface with a default method brings the marker.
   bool is_required_by_program_interface(uint64_t signature) const {
-    return std::ranges::any_of(interfaces_, [&](TypeId type) {
-      if (context_.hierarchy.find(type, Detail::kHeader).source == Source::kLibrary) return false;
-      const Method* method = context_.hierarchy.declared_method(
-          *context_.hierarchy.find(type, Detail::kMembers).cls, signature);
+    return std::ranges::any_of(definitions_, [&](Definition interface) {
+      if (interface.source == Source::kLibrary) return false;
+      const Method* method = context_.hierarchy.declared_method(*interface.cls, signature);
       return method != nullptr &&
              (method->is(dex::kAccAbstract) || !context_.lacks(kInterfaceMethodsApi));
     });
@@ -160,6 +176,10 @@ class Plan {
   std::vector<TypeId> interfaces_;
   size_t new_count_ = 0;
   std::vector<uint64_t> emulated_signatures_;
+  /// The members of the supertypes are read only once they are needed.
+  bool has_read_supertypes_ = false;
+  std::span<const Definition> definitions_;
+  ArenaVector<Definition> superclasses_;
 };
 
 /// Goes down from the library, and not by recursion, since the chain of classes may be long.
@@ -212,6 +232,7 @@ void ask_for_markers(Context& context, Class& cls, std::vector<TypeId> emulated)
 /// A retargeted method of a class, such as Date.toInstant, has a marker of its own. The first class
 /// below the library takes it, so that any subclass can override the method.
 void take_over_retargeted_methods(Context& context, Class& cls) {
+  if (cls.superclass == context.symbols.common().object) return;
   const CoreLibrary& library = *context.core_library;
   context.hierarchy.any_superclass(
       cls.superclass, Detail::kHeader, [&](TypeId type, Definition at) {
@@ -241,21 +262,15 @@ void take_over_retargeted_methods(Context& context, Class& cls) {
 
 /// Most classes have none, and then the members of their supertypes need not be read.
 bool has_runtime_interface(Context& context, const Class& cls) {
-  const CoreLibrary& library = *context.core_library;
-  const bool lacks_defaults = context.lacks(kInterfaceMethodsApi);
-  const auto counts = [&](TypeId type) {
-    return library.emulated(type) != nullptr ||
-           (lacks_defaults && library.names.supplies(context.symbols[type]));
-  };
   bool has_any = false;
   const auto look_above = [&](TypeId direct) {
     const CoreLibrary::Supertypes& above = supertypes_of(context, direct);
     for (const TypeId type : above.missing) context.report_missing(type, kForCoreLibrary);
-    has_any |= std::ranges::any_of(above.interfaces, counts);
+    has_any |= above.has_runtime_defaults;
   };
-  look_above(cls.superclass);
+  if (cls.superclass != context.symbols.common().object) look_above(cls.superclass);
   std::ranges::for_each(cls.interfaces, look_above);
-  return has_any || std::ranges::any_of(cls.interfaces, counts);
+  return has_any;
 }
 
 void join(Context& context, Class& cls) {

@@ -23,7 +23,7 @@ class ToRuntime : public program::SymbolMap {
 
   TypeId type(TypeId type) override { return type == own_ ? type : names_.final_name(type); }
   bool affects_signature(std::string_view signature) const override {
-    return names_.signature_mentions_renamed(signature);
+    return names_.is_any_named_in(signature);
   }
 
  private:
@@ -75,22 +75,28 @@ bool runs_before_core_library(const Context& context) {
                              [&](std::string_view start) { return name.starts_with(start); });
 }
 
-void finish_core_library(Context& context) {
+void finish_core_library(Context& context, size_t original_method_count) {
   if (context.core_library == nullptr) return;
-  add_core_callbacks(context, context.cls);
+  const RuntimeNames& names = context.core_library->names;
+  // Most classes have nothing to rename.
+  const bool is_affected = context.cls.methods.size() != original_method_count ||
+                           context.gained_core_type || context.cls.has_bootstrap_methods ||
+                           names.is_any_named_in(as_text(context.cls.constant_pool));
+  add_core_callbacks(context, context.cls, is_affected);
   // Callbacks can bring further helpers, which need none themselves.
   const size_t count = context.result().helpers.size();
-  for (size_t i = 0; i < count; ++i) add_core_callbacks(context, *context.result().helpers[i].cls);
+  for (size_t i = 0; i < count; ++i)
+    add_core_callbacks(context, *context.result().helpers[i].cls, true);
   for (const auto [cls, marker] : context.core_markers) add_marker(context, *cls, marker);
 
-  const RuntimeNames& names = context.core_library->names;
   const TypeId own = context.cls.type;
   if (names.is_renamed(own)) {
     context.warn(fmt::format("the other classes use the desugared library's {} in its place",
                              context.symbols.describe(names.final_name(own))));
   }
   ToRuntime map(names, own);
-  if (program::rewrite_symbols(context.cls, map, context.symbols, context.arena)) {
+  const bool may_change = is_affected || context.cls.methods.size() != original_method_count;
+  if (may_change && program::rewrite_symbols(context.cls, map, context.symbols, context.arena)) {
     refuse_repeated_members(context, context.cls);
   }
   for (const Helper& helper : context.result().helpers) {

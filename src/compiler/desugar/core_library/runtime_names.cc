@@ -11,6 +11,9 @@ using dex::TypeId;
 /// No class file can have a dot in a name.
 constexpr std::string_view kPlatformMark = "L.platform/";
 
+/// That of "java/util/".
+constexpr size_t kHeadSize = 10;
+
 PrefixTable table_of(std::span<const Renaming> renamings) {
   std::vector<PrefixTable::Entry> entries;
   entries.reserve(renamings.size());
@@ -48,16 +51,38 @@ RuntimeNames::RuntimeNames(const desugared_library::Configuration& configuration
       renamings_(table_of(configuration.renamings)),
       unrenamed_(table_of(configuration.unrenamed)),
       maintained_(table_of(configuration.maintained)),
-      derived_(table_of(configuration.derived_renamings)) {
+      derived_(table_of(configuration.derived_renamings)),
+      probe_(kHeadSize - 2) {
   for (const Renaming& renaming : configuration.renamings) {
-    const std::string_view package = first_package(renaming.from);
-    if (std::ranges::count(first_packages_, package) == 0) first_packages_.push_back(package);
+    std::string_view name = std::string_view(renaming.from).substr(1);
+    if (name.ends_with(';')) name.remove_suffix(1);
+    const std::string_view text = name.substr(0, kHeadSize);
+    auto head = std::ranges::find(heads_, text, &Head::text);
+    if (head == heads_.end()) head = heads_.insert(head, {text});
+    if (name.size() > kHeadSize) {
+      head->next.set(static_cast<unsigned char>(name[kHeadSize]));
+    } else {
+      head->next.set();
+    }
+    if (initials_.find(name[0]) == std::string::npos) initials_ += name[0];
+    probe_ = std::min(probe_, text.size() - 1);
   }
+  for (const Head& head : heads_) probed_.set(static_cast<unsigned char>(head.text[probe_]));
+}
+
+bool RuntimeNames::has_head(std::string_view internal_name) const {
+  const auto at = [&](size_t index) {
+    return static_cast<unsigned char>(index < internal_name.size() ? internal_name[index] : 0);
+  };
+  if (!probed_[at(probe_)]) return false;
+  const unsigned char next = at(kHeadSize);
+  return std::ranges::any_of(heads_, [&](const Head& head) {
+    return head.next[next] && internal_name.starts_with(head.text);
+  });
 }
 
 const PrefixTable::Entry* RuntimeNames::renaming_of(std::string_view descriptor) const {
-  const auto is_in = [&](std::string_view package) { return descriptor.starts_with(package); };
-  if (std::ranges::none_of(first_packages_, is_in)) return nullptr;
+  if (!has_head(descriptor.substr(1))) return nullptr;
   const PrefixTable::Entry* renaming = renamings_.find(descriptor);
   return renaming != nullptr && unrenamed_.find(descriptor) == nullptr ? renaming : nullptr;
 }
@@ -92,13 +117,16 @@ bool RuntimeNames::mentions_renamed(dex::ProtoId proto) const {
                              [&](TypeId type) { return is_renamed(type); });
 }
 
-bool RuntimeNames::signature_mentions_renamed(std::string_view signature) const {
+bool RuntimeNames::is_any_named_in(std::string_view text) const {
   std::string descriptor;
-  for (const std::string_view package : first_packages_) {
-    for (size_t at = 0; (at = signature.find(package, at)) != std::string_view::npos; ++at) {
-      const std::string_view rest = signature.substr(at);
-      const auto* end = std::ranges::find_if(rest, [](char c) { return c == '<' || c == ';'; });
-      descriptor.assign(rest.begin(), end).push_back(';');
+  for (const char initial : initials_) {
+    for (size_t at = 0; (at = text.find(initial, at)) != std::string_view::npos; ++at) {
+      const std::string_view rest = text.substr(at);
+      if (!has_head(rest)) continue;
+      // In a constant pool, a name ends at the next entry's tag, or at the end of the pool.
+      const auto* end = std::ranges::find_if(
+          rest, [](unsigned char c) { return c == '<' || c == ';' || c < ' '; });
+      descriptor.assign("L").append(rest.begin(), end).push_back(';');
       if (renamings_.find(descriptor) != nullptr) return true;
     }
   }

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <atomic>
+#include <bitset>
 
 #include "compiler/desugar/core_library/prefix_table.h"
 #include "formats/desugared_library/configuration.h"
@@ -25,8 +26,8 @@ class RuntimeNames {
   /// Whether the type, or an array's element, becomes a class of the runtime.
   bool is_renamed(dex::TypeId type) const;
   bool mentions_renamed(dex::ProtoId proto) const;
-  /// May say yes wrongly.
-  bool signature_mentions_renamed(std::string_view signature) const;
+  /// For a generic signature or a constant pool. May say yes wrongly.
+  bool is_any_named_in(std::string_view text) const;
 
   /// Whether the runtime has the class, under a name of its own or under the platform's.
   bool supplies(std::string_view descriptor) const;
@@ -38,6 +39,7 @@ class RuntimeNames {
  private:
   /// Empty if the class keeps its name.
   std::string new_name(std::string_view descriptor) const;
+  bool has_head(std::string_view internal_name) const;
   const PrefixTable::Entry* renaming_of(std::string_view descriptor) const;
 
   dex::Symbols& symbols_;
@@ -46,8 +48,17 @@ class RuntimeNames {
   PrefixTable unrenamed_;
   PrefixTable maintained_;
   PrefixTable derived_;
-  /// With which the renamed classes' descriptors begin, such as "Ljava/".
-  std::vector<std::string_view> first_packages_;
+  /// How the renamed classes' internal names begin: with this text, such as "java/util/", and then
+  /// one of these bytes. That rules out most names at once.
+  struct Head {
+    std::string_view text;
+    std::bitset<256> next;
+  };
+  std::vector<Head> heads_;
+  /// The first characters of those, and the ones at a position that all of them reach.
+  std::string initials_;
+  size_t probe_;
+  std::bitset<256> probed_;
 
   /// Every reference in the program is asked about, so recent answers are kept: a type's id in the
   /// upper half, and that of its final name in the lower.

@@ -22,8 +22,19 @@ const ApiIndex::Class* Platform::find_entry(TypeId type) const {
   const std::string_view element = descriptor.substr(descriptor.find_first_not_of('['));
   const ApiIndex::Class* entry =
       element.starts_with('L') ? index_.find(dex::internal_name(element)) : nullptr;
-  entries_.put(type, entry == nullptr ? 0 : index_.number_of(*entry) + 1);
+  if (entry != nullptr && is_listed_as_supplied(type)) {
+    entries_.put(type, kSupplied);
+    return nullptr;
+  }
+  entries_.put(type, entry == nullptr ? kNotListed : index_.number_of(*entry) + kFirstEntry);
   return entry;
+}
+
+bool Platform::is_listed_as_supplied(TypeId type) const {
+  const std::string_view descriptor = symbols_[type];
+  const std::string_view element = descriptor.substr(descriptor.find_first_not_of('['));
+  return std::ranges::any_of(supplied_,
+                             [&](const std::string& start) { return element.starts_with(start); });
 }
 
 bool Platform::is_in_program(TypeId type) const {
@@ -54,7 +65,7 @@ const Platform::Frontier& Platform::frontier_of(TypeId type) const {
     const auto is_listed = [&](TypeId each) {
       const ApiIndex::Class* entry = entry_of(each);
       if (entry != nullptr) frontier.classes.push_back(entry);
-      return entry != nullptr || each == symbols_.common().object;
+      return entry != nullptr || each == symbols_.common().object || is_supplied(each);
     };
     const auto is_unknown = [](TypeId, Definition found) { return !is_from_program(found); };
     frontier.is_known = !hierarchy_.any_supertype(type, Detail::kHeader, is_unknown, is_listed);

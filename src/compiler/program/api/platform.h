@@ -11,16 +11,24 @@ namespace dexlab::program {
 /// May be used from several threads.
 class Platform {
  public:
-  /// Borrows its arguments.
+  /// Borrows its arguments. `supplied` has the beginnings of the descriptors of the platform's
+  /// classes that the app brings along, in its desugared library.
   Platform(const ApiIndex& index, const dex::Symbols& symbols,
-           const classfile::ClassPath& class_path)
-      : index_(index), symbols_(symbols), hierarchy_(symbols, class_path) {}
+           const classfile::ClassPath& class_path, std::span<const std::string> supplied = {})
+      : index_(index), symbols_(symbols), hierarchy_(symbols, class_path), supplied_(supplied) {}
 
-  /// The entry of the class, or of an array's element class. Null if it is not listed.
+  /// Whether every device has the class, or an array's element class, since the app brings it.
+  bool is_supplied(dex::TypeId type) const {
+    if (supplied_.empty() || entry_of(type) != nullptr) return false;
+    const std::optional<uint32_t> known = entries_.find(type);
+    return known ? *known == kSupplied : is_supplied(type);  // Another thread pushed it out.
+  }
+
+  /// The entry of the class, or of an array's element class. Null if it is supplied or not listed.
   const ApiIndex::Class* entry_of(dex::TypeId type) const {
     const std::optional<uint32_t> known = entries_.find(type);
     if (!known) return find_entry(type);
-    return *known == 0 ? nullptr : &index_.at(*known - 1);
+    return *known < kFirstEntry ? nullptr : &index_.at(*known - kFirstEntry);
   }
 
   /// The level of a class that devices of level `api` may lack. Empty for any other type, and if
@@ -53,6 +61,11 @@ class Platform {
     bool is_known = true;
   };
 
+  static constexpr uint32_t kNotListed = 0;
+  static constexpr uint32_t kSupplied = 1;
+  static constexpr uint32_t kFirstEntry = 2;
+
+  bool is_listed_as_supplied(dex::TypeId type) const;
   const ApiIndex::Class* find_entry(dex::TypeId type) const;
   MemberKey key_of(const dex::MethodRef& method) const;
   MemberKey key_of(const dex::FieldRef& field) const;
@@ -68,8 +81,9 @@ class Platform {
   const ApiIndex& index_;
   const dex::Symbols& symbols_;
   const Hierarchy hierarchy_;
+  const std::span<const std::string> supplied_;
   mutable Memo<Frontier> frontiers_;
-  /// One more than the number of the class's entry, or 0.
+  /// kNotListed, kSupplied, or the number of the class's entry plus kFirstEntry.
   IdCache<dex::TypeId> entries_;
   IdCache<dex::ProtoId> descriptor_keys_;
   /// A level from which on the reference is known not to be newer.

@@ -1,5 +1,6 @@
 """Programs on ART with Google's own runtime, which docs/testing.md says how to supply."""
 
+import gzip
 import itertools
 import os
 import unittest
@@ -27,7 +28,7 @@ class WithGooglesRuntime(ScratchCase):
             raise unittest.SkipTest(str(reason)) from reason
         self.runtimes = Path(os.environ["DESUGARED_RUNTIMES"])
 
-    def expect_as_on_the_jvm(self, program, ways, d8=None):
+    def expect_as_on_the_jvm(self, program, ways, d8=None, more=()):
         sources = {file.name: file.read_text() for file in (PROGRAMS / program).glob("*.java")}
         built = miniature.javac(sources, self.folder / "classes")
         expected = run(machine.jdk() / "bin" / "java", "-cp", built, f"{program}.Main")
@@ -39,7 +40,7 @@ class WithGooglesRuntime(ScratchCase):
                 mode = "--release" if layout == "batch" else "--debug"
                 build = layouts.Build(
                     miniature.COMPILER, d8, layouts.class_files(built), [mode, "--min-api", api],
-                    flags, folder,
+                    [*flags, *more], folder,
                 )
                 layouts.LAYOUTS[layout](build)
                 files = [*art.dex_files(build.output), self.runtimes / f"{name}-{api}.zip"]
@@ -54,6 +55,14 @@ class WithGooglesRuntime(ScratchCase):
         except Unavailable as reason:
             raise unittest.SkipTest(str(reason)) from reason
         self.expect_as_on_the_jvm("jdk", ("even-d8", "odd-d8"), d8)
+
+    def test_with_the_sdks_api_levels(self):
+        try:
+            packed = machine.shared_data("android/sdk/api-versions.xml.gz")
+        except Unavailable as reason:
+            raise unittest.SkipTest(str(reason)) from reason
+        levels = self.write("api-versions.xml", gzip.decompress(packed.read_bytes()))
+        self.expect_as_on_the_jvm("jdk", ("batch",), more=["--api-database", levels])
 
     def test_what_d8_gets_wrong(self):
         self.expect_as_on_the_jvm("beyond", ("batch",))

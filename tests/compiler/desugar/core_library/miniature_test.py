@@ -2,7 +2,10 @@
 
 import itertools
 import json
+import os
+import re
 import unittest
+from unittest import mock
 
 import miniature
 from art.harness import art, final_code, layouts, machine
@@ -48,12 +51,12 @@ class OnArt(ScratchCase):
             raise unittest.SkipTest(str(reason)) from reason
         self.numbers = itertools.count()
 
-    def build(self, configuration, layout="batch", api=21, mode="--release", classes=None):
+    def build(self, configuration, layout="batch", api=21, mode="--release", classes=None, flags=()):
         folder = self.folder / str(next(self.numbers))
         folder.mkdir()
         build = layouts.Build(
             miniature.COMPILER, None, classes or miniature.app_classes(), [mode, "--min-api", api],
-            miniature.flags(configuration), folder,
+            [*miniature.flags(configuration), *flags], folder,
         )
         layouts.LAYOUTS[layout](build)
         return art.dex_files(build.output)
@@ -81,6 +84,16 @@ class OnArt(ScratchCase):
         device = miniature.dex("whole", 24, self.folder)
         art.verify_strictly(files, [device, miniature.dex("runtime", 21, self.folder)])
         final_code.check(files, "release", 21)
+
+    def test_with_api_levels_only_what_the_runtime_lacks_is_outlined(self):
+        levels = ["--api-database", miniature.SOURCES / "api-versions.xml"]
+        with mock.patch.dict(os.environ, XDG_CACHE_HOME=str(self.folder)):
+            for layout in ("separate", "batch"):
+                files = self.build("human.json", layout, flags=levels)
+                self.expect_as_on_the_jvm(files, 21)
+        outlines = "".join(re.findall(r"name +: '-outline.*?catches", art.dump(files), re.S))
+        self.assertIn("Lphone/os/Alarm;.ring", outlines)
+        self.assertNotRegex(outlines, r"Lphone/function/Rule;\.|Lphone/util/")
 
     def test_the_machine_format_gives_the_same_bytes(self):
         # It cannot say that a call must not be outlined, which only this class depends on.
