@@ -93,7 +93,7 @@ class OnArt(ScratchCase):
                 self.expect_as_on_the_jvm(files, 21)
         outlines = "".join(re.findall(r"name +: '-outline.*?catches", art.dump(files), re.S))
         self.assertIn("Lphone/os/Alarm;.ring", outlines)
-        self.assertNotRegex(outlines, r"Lphone/function/Rule;\.|Lphone/util/")
+        self.assertNotRegex(outlines, r"}, Lphone/(function|util)/")
 
     def test_the_machine_format_gives_the_same_bytes(self):
         # It cannot say that a call must not be outlined, which only this class depends on.
