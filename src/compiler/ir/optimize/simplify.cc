@@ -134,6 +134,13 @@ class Simplifier {
     function_.make_goto(dispatch.block, found == keys.end() ? 0 : 1 + (found - keys.begin()));
   }
 
+  /// An access does not say which of these it works on. If no cast says so for a null array, ART
+  /// leaves the whole method in its interpreter.
+  bool is_array_of_numbers(dex::TypeId type) const {
+    const std::string_view name = function_.symbols[type];
+    return name == "[I" || name == "[F" || name == "[J" || name == "[D";
+  }
+
   /// Removes a cast of null, to Object or to the value's own type, which needs no class hierarchy.
   void simplify_cast(ValueId id) {
     const ValueId copy = function_[id].operands[0];
@@ -141,7 +148,7 @@ class Simplifier {
     const ValueId original = function_.resolve(function_[copy].operands[0]);
     const dex::TypeId type = function_[copy].type;
     if (function_[original].type != type && type != function_.symbols.common().object &&
-        !constant(original))
+        (!constant(original) || is_array_of_numbers(type)))
       return;
     function_.replace(id, original);
     function_.replace(copy, original);
