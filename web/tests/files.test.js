@@ -1,9 +1,10 @@
 // Pages that dexlab writes to disk: the static site, and the treemaps of `size` and `diff`.
 
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { homedir } from 'node:os';
 import { extname, join } from 'node:path';
@@ -104,6 +105,21 @@ pageTest(
   { skip },
 );
 
+pageTest('class files are not called DEX', async (page) => {
+  // The class file of an empty class A.
+  const header = 'cafebabe 00000034 0005 01000141 070001 010010';
+  const rest = '070003 0021 0002 0004 0000 0000 0000 0000';
+  const bytes = (hex) => Buffer.from(hex.replaceAll(' ', ''), 'hex');
+  const content = [bytes(header), Buffer.from('java/lang/Object'), bytes(rest)];
+  await writeFile(join(scratch, 'A.class'), Buffer.concat(content));
+  execFileSync('python3', ['-m', 'zipfile', '-c', 'a.jar', 'A.class'], { cwd: scratch });
+  await openWritten(page, 'size', 'a.jar');
+  await expectTexts(figure(page, 'Class file size'), / 53 bytes$/);
+  await button(page, 'Classes').click();
+  await expectTexts(page.locator('.map-legend'), ['Area is the class file bytes.']);
+  assert.doesNotMatch(await page.locator('main').innerText(), /DEX/);
+});
+
 pageTest(
   'a search changes which rows are listed, and never their figures',
   async (page) => {
@@ -139,6 +155,15 @@ mainPathTest(
     const printed = await openWritten(page, 'diff', ...apks);
     await expectTexts(page.locator('h1'), /7\.0\.0.* → .*8\.0\.10/);
     await expectTexts(figure(page, 'DEX size'), /7,203,764 bytes$/);
+    await expectTexts(rows(page, 'Sizes').first(), /^androidx\.core 1\.2\.0 → 1\.9\.0 /);
+    const [manifest, ...declarations] = /^Manifest: .*(\n .*)*/m.exec(printed)[0].split('\n');
+    await page.getByText(manifest, { exact: true }).click();
+    await expectTexts(
+      rows(page, 'Manifest'),
+      declarations.map((line) => line.replace(/^ +(\w+) +(.*)/, '$2 $1').replace(' to ', ' → ')),
+    );
+    await button(page, 'Classes').click();
+    await expectTexts(rows(page, 'Sizes').first(), /^kotlin\.ContextParametersKt/);
     await button(page, 'Files').click();
     const [, entries] = /^Entries: (.*), in stored bytes/m.exec(printed);
     await expectTexts(page.locator('.tally'), [`Files: ${entries}`]);

@@ -1,6 +1,7 @@
 // Numbers and dates as people read them.
 
 const MINUS = '\u2212';
+export const HUGE_PERCENT = 10_000;
 
 type Scale = readonly (readonly [factor: number, suffix: string])[];
 
@@ -34,6 +35,7 @@ const LARGE_NUMBERS: Scale = [
 
 const FOUR_DIGITS = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 });
 const WHOLE = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric' });
 const MONTH = new Intl.DateTimeFormat('en', { month: 'short', year: 'numeric' });
 const MOMENT = new Intl.DateTimeFormat('en', {
@@ -80,11 +82,18 @@ export function formatSignedCount(count: number): string {
   return signOf(count) + formatCount(Math.abs(count));
 }
 
-/** "+0.40%", "−12.5%", "+250%". */
+/** "2.5K", "200M". */
+export function formatCompact(value: number): string {
+  return COMPACT.format(value).replace('-', MINUS);
+}
+
+/** "+0.40%", "−12.5%", "+250%", and a factor such as "×2M" where a percentage would be huge. */
 export function formatPercent(percent: number): string {
   const size = Math.abs(percent);
   if (size === Infinity) return `${signOf(percent)}∞`;
   if (size === 0) return '0%';
+  if (percent >= HUGE_PERCENT) return `×${formatCompact(1 + percent / 100)}`;
+  if (size >= HUGE_PERCENT) return `${formatCompact(percent)}%`;
   return `${signOf(percent)}${size < 100 ? size.toFixed(size < 10 ? 2 : 1) : formatCount(size)}%`;
 }
 

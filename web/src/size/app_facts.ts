@@ -5,36 +5,45 @@ import { fold, table } from '../common/controls';
 import { type Child, h } from '../common/dom';
 import { plural } from '../common/format';
 import { partsAt, type SizeData } from './levels';
+import type { SizeRow } from './tree';
 
 export function isFact(name: string): boolean {
   return /^(version|manifest):/.test(name);
 }
 
-/** For each dependency, "1.9.0" or "1.2.0 → 1.9.0". */
-export function versionsOf(data: SizeData): Map<string, string> {
-  const sides = new Map<string, [before: string[], after: string[]]>();
-  for (const { name, before, after } of partsAt(data, 'version')) {
-    const space = name.lastIndexOf(' ');
-    const versions = sides.get(name.slice(0, space)) ?? [[], []];
-    sides.set(name.slice(0, space), versions);
-    if (before) versions[0].push(name.slice(space + 1));
-    if (after || !data.compared) versions[1].push(name.slice(space + 1));
+/** Declarations that a manifest has once, so that a new value replaces the old one. */
+const SINGLE = /^(package|debuggable|version\S*|\S*SdkVersion) /;
+
+/** Pairs and orders them as `dexlab diff` does. */
+function manifestChanges(facts: readonly SizeRow[]): [declaration: string, how: string][] {
+  const added = facts.filter((row) => row.after && !row.before).map(({ name }) => name);
+  const [changed, removed]: [string[], string[]] = [[], []];
+  for (const { name } of facts.filter((row) => row.before && !row.after)) {
+    const key = SINGLE.exec(name)?.[0];
+    const successor = key && added.find((other) => other.startsWith(key));
+    if (successor) {
+      changed.push(`${name} → ${successor.slice(key.length)}`);
+      added.splice(added.indexOf(successor), 1);
+    } else {
+      removed.push(name);
+    }
   }
-  const text = (both: string[][]): string =>
-    [...new Set(both.map((versions) => versions.join(', ')).filter(Boolean))].join(' → ');
-  return new Map([...sides].map(([dependency, both]) => [dependency, text(both)]));
+  return Object.entries({ changed, added, removed }).flatMap(([how, names]) =>
+    names.map((name): [string, string] => [name, how]),
+  );
 }
 
 /** The whole manifest of one build, or what differs between two. */
 export function manifestFold(data: SizeData): Child {
   const { compared } = data;
-  const facts = partsAt(data, 'manifest').filter((row) => !compared || !row.before !== !row.after);
-  const rows = facts.map(({ name, after }) =>
+  const facts = partsAt(data, 'manifest');
+  const lines = compared ? manifestChanges(facts) : facts.map(({ name }) => [name]);
+  const rows = lines.map(([declaration, how]) =>
     h(
       'tr',
       {},
-      h('td', { class: 'code name' }, name),
-      compared && h('td', { class: 'number' }, after ? 'added' : 'removed'),
+      h('td', { class: 'code name' }, declaration),
+      how && h('td', { class: 'number' }, how),
     ),
   );
   const headers = [h('th', {}, 'Declaration'), compared && h('th', { class: 'number' }, 'Change')];

@@ -6,7 +6,7 @@ import { type Child, h } from '../common/dom';
 import { formatCount, formatDifference, formatGrowth, formatValue, toneOf } from '../common/format';
 import { redraw } from '../common/redraw';
 import { themeSwitch } from '../common/theme';
-import { levelsOf, partsAt, type SizeData, tally } from './levels';
+import { codeName, levelsOf, partsAt, type SizeData, tally } from './levels';
 import { isLabel } from './naming';
 import { type SizeRow, total } from './tree';
 import { sizeView } from './view';
@@ -55,7 +55,7 @@ function summary(page: SizePage): Child {
   const { compared, classes, sections } = page;
   return [
     bytesFigure('App size', partsAt(page, 'entry'), compared),
-    bytesFigure('DEX size', sections.length > 0 ? sections : classes, compared),
+    bytesFigure(`${codeName(page)} size`, sections.length > 0 ? sections : classes, compared),
     classFigure(page),
   ];
 }

@@ -14,6 +14,10 @@ export function isLabel(name: string): boolean {
   return name.startsWith('(');
 }
 
+export function isOverhead(name: string): boolean {
+  return name.startsWith('(shared overhead: ');
+}
+
 /** "(shared overhead: padding)" has two parts. */
 function splitLabel(label: string): string[] {
   return label.split(/(?<=^[^:]*: )/);

@@ -7,9 +7,11 @@ import type { RowTest } from './tree';
 
 /** What stands before the name in a row of `dexlab size` or `dexlab diff`. */
 const LEADING_FIGURES = /^\s*(?:(?:[+\-−]?[\d,.]+%?|[+\-−]|added|removed|new|gone)\s+)+(?=\S)/;
+/** What follows the name in a line of `check` or `explain`: any sizes, then a signed change. */
+const TRAILING_FIGURES = /(?<=\S):?\s+(?:[\d,]+\s+)*\(?[+\-−]\d.*$/;
 
 function withoutDecoration(query: string): string {
-  return query.replace(LEADING_FIGURES, '').replace(/[…`]/g, ' ');
+  return query.replace(LEADING_FIGURES, '').replace(TRAILING_FIGURES, '').replace(/[…`]/g, ' ');
 }
 
 /** The class in "a.b.C#f(int)" or "a.b.C.f(int)", if the query names a method so. */
@@ -44,7 +46,11 @@ export function searchFor(typed: string, level: Level): RowTest {
   const query = withoutDecoration(typed);
   if (level.naming === CODE) return codeSearch(query, level);
   const matches = matcher(query);
-  return (row) => matches(row.name);
+  return ({ name }) => {
+    const versions = level.versions?.get(name)?.text ?? '';
+    // The terminal writes "1.2.0 to 1.9.0". A search for "to" alone must not find every upgrade.
+    return matches(`${name} ${/\sto\s/.test(query) ? versions.replace('→', 'to') : versions}`);
+  };
 }
 
 export function hasMatches(query: string, level: Level): boolean {

@@ -4,6 +4,7 @@ import { DETAIL, numberCell, table } from '../common/controls';
 import { type Child, h } from '../common/dom';
 import { formatCount, formatGrowth, formatShare, formatSignedCount } from '../common/format';
 import { toneOf } from '../common/format';
+import { isOverhead } from './naming';
 import type { SizeNode } from './tree';
 
 interface Column {
@@ -89,7 +90,10 @@ function sortedBy(
     const sorted = by((node) => sign * column.rank(node));
     return { sorted, id, order: sign > 0 ? 'descending' : 'ascending' };
   }
-  const sorted = by((node) => Math.abs(columns[0].rank(node)));
+  // As in the terminal, the overhead follows the rows that a reader can act on.
+  const sorted = by((node) => Math.abs(columns[0].rank(node))).sort(
+    (a, b) => Number(isOverhead(a.prefix)) - Number(isOverhead(b.prefix)),
+  );
   return { sorted, id: columns[0].id, order: compared ? 'other' : 'descending' };
 }
 

@@ -6,7 +6,7 @@ import { type Child, h, wrappable } from '../common/dom';
 import { type Changes, note, Place, step } from '../common/location';
 import { redraw } from '../common/redraw';
 import { hideTooltip } from '../common/tooltip';
-import { manifestFold, versionsOf } from './app_facts';
+import { manifestFold } from './app_facts';
 import { breadcrumbs, legend } from './captions';
 import { isCodeFile, type Level, levelsOf, listedRows, type SizeData, tally } from './levels';
 import { CODE, isLabel, packageOf, parentOf } from './naming';
@@ -31,14 +31,12 @@ class SizeView {
   readonly element = h('div', { class: 'size-view' });
   private readonly body = h('div');
   private readonly levels: Level[];
-  private readonly versions: Map<string, string>;
   private readonly classesWithMethods: Set<string>;
   private readonly tallies = new Map<Level, string>();
   private scene: Scene | undefined;
 
   constructor(private readonly data: SizeData) {
     this.levels = levelsOf(data);
-    this.versions = versionsOf(data);
     this.classesWithMethods = new Set(data.classes.flatMap((row) => (row.member ? row.name : [])));
     const box = searchBox('Search names', Place.current().get('search') ?? '', this.search);
     this.element.append(box, this.body);
@@ -160,7 +158,7 @@ class SizeView {
   }
 
   private nameCell(scene: Scene, { prefix }: SizeNode): Child {
-    const { naming, id } = scene.level;
+    const { naming, versions } = scene.level;
     const holder = naming === CODE ? packageOf(prefix) : parentOf(naming, prefix);
     const dimmed = naming.isGroup(prefix) || isLabel(prefix) ? '' : holder;
     const name = [
@@ -168,7 +166,7 @@ class SizeView {
       wrappable(naming.display(prefix).slice(dimmed.length)),
     ];
     const open = this.opener(scene, prefix, 'row');
-    const version = id === 'dependency' && this.versions.get(prefix);
+    const version = versions?.get(prefix)?.text;
     return [
       open ? h('button', { class: 'plain', key: `row:${prefix}`, onclick: open }, name) : name,
       version && h('span', { class: 'muted version' }, ` ${version}`),
@@ -179,7 +177,7 @@ class SizeView {
     const { level, area, query, isFound } = scene;
     const nodes = sumBy(listedRows(level, level.rows), level.nameOf, isFound);
     const hasChanged = ({ before, after, prefix }: SizeNode): boolean =>
-      before !== after || (level.id === 'dependency' && !!this.versions.get(prefix)?.includes('→'));
+      before !== after || !!level.versions?.get(prefix)?.changed;
     const listsAll = area === 'size' || query !== '';
     const listed = listsAll ? nodes : nodes.filter(hasChanged);
     if (listed.length === 0) return undefined;

@@ -1,7 +1,8 @@
 // The scales of a panel, and the labels along them.
 
 import type uPlot from 'uplot';
-import { formatDay, formatMonth, percentChange, scaleOf } from '../../common/format';
+import { formatCompact, formatDay, formatMonth, HUGE_PERCENT } from '../../common/format';
+import { percentChange, scaleOf } from '../../common/format';
 import { themeValue } from '../../common/theme';
 import type { Slot } from '../api';
 import { shortHash } from '../commits';
@@ -88,6 +89,9 @@ export function axesOf(chart: Chart, { suffix }: VerticalScale): uPlot.Axis[] {
     space: 36,
     grid: { stroke: () => themeValue('--grid'), width: 1 },
     values: (_, ticks) => {
+      if (suffix === '%' && ticks.some((tick) => Math.abs(tick) >= HUGE_PERCENT)) {
+        return ticks.map((tick) => formatCompact(tick || 0) + suffix);
+      }
       const decimals = Math.max(...ticks.map((tick) => String(tick).split('.')[1]?.length ?? 0), 0);
       const options = { minimumFractionDigits: Math.min(decimals, 8) };
       return ticks.map((tick) => (tick || 0).toLocaleString('en', options) + suffix);

@@ -8,9 +8,10 @@ import { chartAround } from '../chart/range';
 import { badge, findSlot, hashLink, shortHash, unknownCommit } from '../commits';
 import { conflictCard, conflictSentences } from '../conflicts';
 import { type Context, linkTo, machineName } from '../context';
+import { answer, clearChanges } from './answer';
 import { timingCard } from './flame';
 import { metricsTable } from './metrics';
-import { sizeCard } from './sizes';
+import { sizeCard, sizeData } from './sizes';
 import type { Base } from './verdicts';
 
 export interface Sides {
@@ -104,6 +105,12 @@ export async function details(
   if (result.status !== 'ok') return card(failure(sides, result));
   const before = other?.result.status === 'ok' ? other : undefined;
   const conflicts = new Set([...(result.conflicts ?? []), ...(other?.conflicts ?? [])]);
+  const data = await sizeData(result, before?.result).catch(context.retry);
+  const sizes = data && sizeCard(data);
+  const changes = clearChanges(result, before);
+  const metrics = metricsTable(result, before);
+  // Where only sizes moved, the bytes are the answer, and the table would push them out of sight.
+  const sizesLead = !!sizes && changes.length > 0 && changes.every(({ after }) => after.exact);
   return [
     conflicts.size > 0 && conflictCard(conflictSentences(context, [...conflicts])),
     card(
@@ -115,9 +122,11 @@ export async function details(
         base &&
         commit &&
         notJudged(base, commit),
-      metricsTable(result, before),
+      before && answer(changes, result, before, data),
+      !sizesLead && metrics,
     ),
+    sizesLead && [sizes, h('section', { class: 'card stack' }, h('h2', {}, 'Metrics'), metrics)],
     result.timing && timingCard(context.place, result.timing, before),
-    await sizeCard(result, before?.result).catch(context.retry),
+    !sizesLead && sizes,
   ];
 }

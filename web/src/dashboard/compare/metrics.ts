@@ -16,6 +16,9 @@ import { inMetricOrder, isOwner, isSection, metricLabel } from '../metrics';
 import { formatAttribution, formatInterval } from '../statistics';
 import type { Base } from './verdicts';
 
+/** In percent. A change beyond it runs off its bar, so that it does not flatten the others. */
+const LONGEST_REACH = 100;
+
 export interface MetricChange {
   before: Metric;
   percent: number;
@@ -64,7 +67,8 @@ function intervalBar({ percent, interval, tone }: MetricChange, reach: number): 
     '--high': `${share(high)}%`,
     '--value': `${share(percent)}%`,
   };
-  return h('div', { class: `interval ${tone}`, style }, h('i'), h('b'));
+  const beyond = percent > reach ? 'above' : percent < -reach ? 'below' : undefined;
+  return h('div', { class: `interval ${tone}`, style }, h('i'), h('b', { class: beyond }));
 }
 
 /** A unit with a name of its own is given once, beside the metric's. */
@@ -113,8 +117,10 @@ export function metricsTable(result: Result, base: Base | undefined): HTMLElemen
     result.metrics.filter(({ metric, exact }) => !isSection(metric) && !(exact && isOwner(metric))),
   );
   const changes = metrics.map((metric) => metricChange(metric, base));
-  const ends = changes.flatMap((change) => (change ? (change.interval ?? change.percent) : []));
-  const reach = Math.max(1, ...ends.map(Math.abs).filter(Number.isFinite));
+  const ends = changes.flatMap((change) =>
+    change ? [change.percent, ...(change.interval ?? [])] : [],
+  );
+  const reach = Math.max(1, ...ends.map(Math.abs).filter((end) => end <= LONGEST_REACH));
   const rows = metrics.map((metric, i) => {
     const { before, doubt } = changes[i] ?? {};
     const unit = isSpelledOut(metric.unit) && [' ', h('small', { class: 'muted' }, metric.unit)];

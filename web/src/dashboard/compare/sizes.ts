@@ -2,7 +2,7 @@
 
 import { type Child, h } from '../../common/dom';
 import { isFact } from '../../size/app_facts';
-import { partsAt, type SizeData } from '../../size/levels';
+import { codeName, partsAt, type SizeData } from '../../size/levels';
 import type { SizeRow } from '../../size/tree';
 import { sizeView } from '../../size/view';
 import { type BreakdownRow, loadBreakdown, type Result } from '../api';
@@ -52,9 +52,8 @@ export async function sizeData(result: Result, base: Result | undefined): Promis
   return { compared, classes: rowsOf(classes), sections: rowsOf(sections), parts: rowsOf(parts) };
 }
 
-export async function sizeCard(result: Result, base: Result | undefined): Promise<Child> {
-  const data = await sizeData(result, base);
-  const title = partsAt(data, 'entry').length > 0 ? 'App bytes' : 'DEX bytes';
+export function sizeCard(data: SizeData): Child {
+  const title = partsAt(data, 'entry').length > 0 ? 'App bytes' : `${codeName(data)} bytes`;
   return (
     data.classes.length + data.sections.length + data.parts.length > 0 &&
     h(

@@ -8,11 +8,12 @@ import { go } from '../../common/location';
 import type { Changes, Commit, Slot, Step } from '../api';
 import { chartAround } from '../chart/range';
 import { badge, byline, hashLink, referenceTo, titleOf } from '../commits';
+import { hasCause } from '../compare/causes';
 import { conflictCard, conflictSentences } from '../conflicts';
 import { type Context, linkTo, nameAmong } from '../context';
 import { metricLabel } from '../metrics';
 import { formatAttribution, formatInterval } from '../statistics';
-import { causeLine, hasCause } from './causes';
+import { causeLine } from './causes';
 import { folded } from './folded';
 import {
   type ChangedCommit,
@@ -122,7 +123,9 @@ function commitArticle(
   const firsts = [true, false].map((exact) =>
     findings.filter(({ series }) => series.exact === exact).slice(0, STEPS_AT_FIRST),
   );
-  const explained = withCauses ? firsts.map((group) => group.find(hasCause)) : [];
+  const explained = withCauses
+    ? firsts.map((group) => group.find(({ series }) => hasCause(series.metric)))
+    : [];
   const range = narrowest(commit);
   const { ordered, shown } = withRoomForEach(findings, firsts);
   const rows = ordered.map((f) =>
