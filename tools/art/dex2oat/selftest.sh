@@ -36,6 +36,13 @@ ART_KEEP_STORES_BEFORE_THROWS=1 check lost-store-is-mended says '^1$' --jit -cp 
 check interpreter-is-reported main_is interpreted
 check missing-oat-file-is-refused says 'would be interpreted' --aot -cp classes.dex Constant
 
+refuses_cut_dex() {
+  head -c 300 classes.dex >cut.dex
+  timeout -s KILL 60 "$bin/dex2oat" --dex-file=cut.dex --oat-file=cut.oat 2>cut.log || true
+  grep -q 'cut.dex is not valid DEX' cut.log && [ ! -e cut.oat ]
+}
+check cut-dex-is-refused refuses_cut_dex
+
 oat=oat/x86_64/classes.odex
 "$bin/dex2oat" --dex-file=classes.dex --oat-file=$oat
 "$bin/oatmethods" $oat >listing
