@@ -1,5 +1,7 @@
 #include "compiler/driver/core_library.h"
 
+#include <charconv>
+
 #include "compiler/desugar/desugarer.h"
 #include "formats/desugared_library/configuration.h"
 #include "formats/dex/read/class_reader.h"
@@ -15,7 +17,19 @@ constexpr std::string_view kField = R"("desugared-library-identifiers":[")";
 struct Part {
   std::string_view origin;
   std::string_view identifier;
+  /// The level decides which of the configuration's rules apply. 0 if it is not known.
+  int min_api = 0;
 };
+
+int min_api_in(std::string_view marker) {
+  constexpr std::string_view kKey = R"("min-api":)";
+  const size_t key = marker.find(kKey);
+  int level = 0;
+  if (key != std::string_view::npos) {
+    std::from_chars(marker.data() + key + kKey.size(), marker.data() + marker.size(), level);
+  }
+  return level;
+}
 
 std::string_view identifier_in(std::string_view marker) {
   const size_t field = marker.find(kField);
@@ -30,7 +44,16 @@ void add_parts(const dex::LinkedFile& file, const dex::Symbols& symbols, std::ve
   const size_t before = parts.size();
   for (const dex::StringId marker : file.markers()) {
     const std::string_view identifier = identifier_in(symbols[marker]);
-    if (!identifier.empty()) parts.push_back({file.file().origin(), identifier});
+    if (!identifier.empty()) {
+      parts.push_back({file.file().origin(), identifier, min_api_in(symbols[marker])});
+    }
+  }
+  // A merge may have raised the level, but the code is still what it was compiled for.
+  const std::span<Part> added = std::span(parts).subspan(before);
+  for (Part& part : added) {
+    for (const Part& other : added) {
+      if (other.min_api != 0 && other.min_api < part.min_api) part.min_api = other.min_api;
+    }
   }
   if (parts.size() == before && !file.markers().empty()) parts.push_back({file.file().origin()});
 }
@@ -38,6 +61,24 @@ void add_parts(const dex::LinkedFile& file, const dex::Symbols& symbols, std::ve
 std::string describe(const Part& part) {
   if (part.identifier.empty()) return "without a desugared library";
   return fmt::format("with the desugared library {}", part.identifier);
+}
+
+void check_levels(Compilation& compilation, std::span<const Part> parts) {
+  const auto first = std::ranges::find_if(parts, &Part::min_api);
+  if (first == parts.end()) return;
+  for (const Part& part : parts) {
+    if (part.min_api == 0 || part.min_api == first->min_api) continue;
+    fail(
+        "{} is compiled for API {}, but {} for {}; with a desugared library, every part of a "
+        "program needs the same --min-api",
+        first->origin, first->min_api, part.origin, part.min_api);
+  }
+  if (compilation.options.min_api && compilation.min_api != first->min_api) {
+    compilation.diagnostics.warn(Diagnostics::kOther,
+                                 fmt::format("{} is compiled for API {}, so it needs the desugared "
+                                             "library of that level and not of {}",
+                                             first->origin, first->min_api, compilation.min_api));
+  }
 }
 
 }  // namespace
@@ -53,7 +94,9 @@ void choose_core_library(Compilation& compilation, std::span<const dex::LinkedFi
   }
 
   std::vector<Part> parts;
-  if (!compilation.class_files.empty()) parts.push_back({compilation.class_files[0].origin, asked});
+  if (!compilation.class_files.empty()) {
+    parts.push_back({compilation.class_files[0].origin, asked, compilation.min_api});
+  }
   for (const dex::LinkedFile* file : inputs) add_parts(*file, compilation.symbols, parts);
   if (parts.empty()) return;
   const Part& first = parts.front();
@@ -67,6 +110,14 @@ void choose_core_library(Compilation& compilation, std::span<const dex::LinkedFi
     fail("{} is compiled {}, but --desugared-lib gives {}", first.origin, describe(first), asked);
   }
   compilation.core_library_identifier = first.identifier;
+  if (!first.identifier.empty()) {
+    check_levels(compilation, parts);
+  } else if (!asked.empty()) {
+    compilation.diagnostics.warn(
+        Diagnostics::kOther,
+        fmt::format("{} is compiled {}, and --desugared-lib changes only class files", first.origin,
+                    describe(first)));
+  }
 }
 
 void fit_library_to_core_library(Compilation& compilation) {

@@ -70,6 +70,57 @@ void add_inherited_callbacks(Context& context, Class& cls, ArenaSet& done) {
   }
 }
 
+bool is_in_program_interface(Context& context, TypeId type, uint64_t signature) {
+  return std::ranges::any_of(
+      definitions_of(context, supertypes_of(context, type).interfaces), [&](Definition interface) {
+        return interface.source != Source::kLibrary &&
+               context.hierarchy.declared_method(*interface.cls, signature) != nullptr;
+      });
+}
+
+void add_bridge_to_platform(Context& context, Class& cls, const MethodRef& method) {
+  dex::Symbols& symbols = context.symbols;
+  Emitter code = add_method(context, cls, symbols.method({cls.type, method.name, method.proto}),
+                            dex::kAccPublic | dex::kAccSynthetic);
+  code.load('L', 0);
+  code.load_parameters(method.proto, 1);
+  code.invoke(Op::kInvokespecial, symbols.method({cls.superclass, method.name, method.proto}));
+  code.return_from(method.proto);
+  Site::each(context, code.body(), Place::kClass,
+             [&](Site& site) { redirect_core_call(context, site); });
+}
+
+/// The reverse: a class implements an interface of the program by a method of the platform, which
+/// keeps the platform's types.
+void add_bridges_to_platform(Context& context, Class& cls) {
+  const program::Hierarchy& hierarchy = context.hierarchy;
+  const auto is_of_platform = [&](TypeId type, Definition found) {
+    return found && found.source == Source::kLibrary && type != context.symbols.common().object;
+  };
+  if (&cls != &context.cls || cls.interfaces.empty() ||
+      !hierarchy.any_superclass(cls.superclass, Detail::kHeader, is_of_platform)) {
+    return;
+  }
+  for (const TypeId type : supertypes_of(context, cls.type).interfaces) {
+    if (hierarchy.find(type, Detail::kHeader).source == Source::kLibrary) continue;
+    for (const Method& method : hierarchy.find(type, Detail::kMembers)->methods) {
+      if (!may_need_callback(context, method)) continue;
+      const MethodRef& ref = context.symbols[method.id];
+      if (context.own_method(context.symbols.method({cls.type, ref.name, ref.proto}))) continue;
+      const FoundMethod inherited =
+          context.resolver.find_in_superclasses(cls.superclass, signature_of(ref));
+      // A superclass with such an interface has the bridge already.
+      if (is_in_library(inherited) && is_virtual(*inherited.member) &&
+          !inherited->is(dex::kAccAbstract) &&
+          !context.core_library->names.is_renamed(inherited.holder->type) &&
+          emulated_method_of(context, cls.superclass, inherited) == MethodId::kNone &&
+          !is_in_program_interface(context, cls.superclass, signature_of(ref))) {
+        add_bridge_to_platform(context, cls, ref);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void add_core_callbacks(Context& context, Class& cls, bool may_mention_renamed) {
@@ -86,6 +137,8 @@ void add_core_callbacks(Context& context, Class& cls, bool may_mention_renamed) 
     }
   }
   add_inherited_callbacks(context, cls, done);
+  // These get no callbacks, which would catch a subclass's super calls and send them back to it.
+  add_bridges_to_platform(context, cls);
 }
 
 }  // namespace dexlab::desugar

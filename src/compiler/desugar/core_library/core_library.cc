@@ -58,8 +58,8 @@ std::string check_library_level(const Configuration& configuration, dex::Symbols
     if (api > configuration.library_api) continue;
     if (class_path.find(symbols.type(landmark), Detail::kHeader)) return {};
     return fmt::format(
-        "{}: the library is older than this configuration needs, so calls of newer methods may not "
-        "be desugared; {}",
+        "{}: the library is missing or older than this configuration needs, so calls of newer "
+        "methods may not be desugared; {}",
         configuration.origin, needed_library(configuration));
   }
   return {};
@@ -134,7 +134,13 @@ void CoreLibrary::add_emulated(const desugared_library::EmulatedInterface& inter
   // Without the interface's default methods, calls of them would not be recognised, and would fail
   // on every device.
   const classfile::Definition found = hierarchy.find(type, Detail::kMembers);
-  if (!found || found.source != classfile::Source::kLibrary) {
+  if (found && found.source != classfile::Source::kLibrary) {
+    fail(
+        "{}: with --desugared-lib, only --lib may define {}. If this is the desugared library "
+        "itself, compile it with L8",
+        found->origin, symbols_.describe(type));
+  }
+  if (!found) {
     fail("{}: the library lacks {}, which this configuration emulates; {}", configuration.origin,
          symbols_.describe(type), needed_library(configuration));
   }

@@ -16,8 +16,10 @@ IDENTIFIER = "dexlab.test:miniature:2.0.0"
 
 
 class Case(ScratchCase):
+    api = 21
+
     def run_d8(self, *arguments):
-        command = [BUILD / "bin" / "dexlab-d8", "--min-api", "21", *arguments]
+        command = [BUILD / "bin" / "dexlab-d8", "--min-api", self.api, *arguments]
         return subprocess.run(
             list(map(str, command)), capture_output=True, text=True, timeout=TIMEOUT, check=False
         )
@@ -152,6 +154,10 @@ class Libraries(Case):
         old = self.with_library(machine.jdk(), miniature.classes() / "old")
         self.expect_error(old, "phone.util.Bag lacks the methods", "API 34")
 
+    def test_the_emulated_interfaces_may_not_be_among_the_inputs(self):
+        result = self.run_d8(*miniature.flags(), miniature.classes() / "whole")
+        self.expect_error(result, "Bag.class: with --desugared-lib, only --lib may define", "L8")
+
     def test_a_complete_one_gives_no_warning(self):
         result = self.run_d8(*miniature.flags(), miniature.classes() / "app")
         self.assertEqual((result.returncode, result.stderr), (0, ""))
@@ -159,7 +165,7 @@ class Libraries(Case):
     def test_an_old_one_gets_a_warning(self):
         result = self.with_library(miniature.classes() / "library")
         self.assertEqual(result.returncode, 0)
-        self.assertIn("the library is older than this configuration needs", result.stderr)
+        self.assertIn("missing or older than this configuration needs", result.stderr)
 
     def test_a_missing_class_that_may_inherit_an_emulated_method_gets_a_warning(self):
         result = self.with_library(machine.jdk(), miniature.classes() / "library", source="Main")
@@ -194,6 +200,15 @@ class Merges(Case):
         flag = ["--desugared-lib", miniature.SOURCES / "human.json"]
         marker = self.merged_marker(*flag, self.part(None, "Main$Same", "a"))
         self.assertNotIn("desugared-library-identifiers", marker)
+
+    def test_parts_for_different_levels_are_refused(self):
+        first = self.part(HUMAN, "Main$Same", "a")
+        self.api = 24
+        mixed = self.run_d8(first, self.part(HUMAN, "Main$Later", "b"))
+        self.expect_error(mixed, "a/classes.dex is compiled for API 21, but b/classes.dex for 24")
+        raised = self.run_d8(first)
+        self.assertEqual(raised.returncode, 0)
+        self.assertIn("needs the desugared library of that level and not of 24", raised.stderr)
 
     def test_mixed_configurations_are_refused(self):
         first = self.part(HUMAN, "Main$Same", "a")

@@ -51,7 +51,8 @@ class OnArt(ScratchCase):
             raise unittest.SkipTest(str(reason)) from reason
         self.numbers = itertools.count()
 
-    def build(self, configuration, layout="batch", api=21, mode="--release", classes=None, flags=()):
+    def build(self, configuration, layout="batch", api=21, mode="--release", classes=None,
+              flags=()):
         folder = self.folder / str(next(self.numbers))
         folder.mkdir()
         build = layouts.Build(

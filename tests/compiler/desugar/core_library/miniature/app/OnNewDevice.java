@@ -25,6 +25,25 @@ public final class OnNewDevice {
     }
   }
 
+  interface Adds {
+    Span plus(Span span);
+  }
+
+  static class Adding extends Snoozing implements Adds {}
+
+  interface AlsoAdds {
+    Span plus(Span span);
+  }
+
+  static class AddingAgain extends Adding implements AlsoAdds {}
+
+  static class AddingMore extends Adding {
+    @Override
+    public Span plus(Span span) {
+      return super.plus(new Span(span.seconds + 100));
+    }
+  }
+
   static class Answers {
     public Span onTick(Ticker ticker, double weight, Unit unit) {
       return new Span((long) (ticker.twice().seconds * weight) + unit.ordinal());
@@ -54,6 +73,11 @@ public final class OnNewDevice {
     Alarm.longest = new Span(61);
     System.out.println(alarm.period.seconds + " " + Alarm.longest.seconds);
     System.out.println(((Span) new Snoozing().swapAbove(new Span(1))).seconds);
+    Adds adds = new Adding();
+    AlsoAdds again = new AddingAgain();
+    Alarm asAlarm = new AddingMore();
+    Span one = new Span(1);
+    System.out.println(adds.plus(one) + " " + again.plus(one) + " " + asAlarm.plus(one));
 
     Alarm.Listener[] listeners = {
       (ticker, weight, unit) -> new Span(unit.name().length()), new InheritsAnswer(), new Quiet() {}

@@ -38,6 +38,10 @@ public class Alarm {
 
   public static void setZone(Zone zone) {}
 
+  public Span plus(Span span) {
+    return new Span(period.seconds + span.seconds);
+  }
+
   public Object swap(Object span) {
     Span before = period;
     period = (Span) span;
