@@ -76,7 +76,7 @@ bool is_app_size(const history::Series& series) {
   namespace metric = history::metric;
   constexpr auto kKinds =
       std::to_array<std::string_view>({"stored", "uncompressed", "download", "code", "resources",
-                                       "native_libraries", "assets", "other"});
+                                       "native_libraries", "assets", "other", "undelivered"});
   // A command or an import may have metrics of its own that begin alike.
   const std::string_view name = series.metric;
   return series.unit == history::unit::kBytes &&

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "lab/common/renamed_archives.h"
+
 namespace dexlab::analysis {
 namespace {
 
@@ -37,6 +39,26 @@ std::map<std::string, SizeChange> match(Parts before, Parts after, std::string_v
   return rows;
 }
 
+/// The old entries, under the names that their archives have now.
+std::vector<Part> renamed_entries(Parts before, Parts after) {
+  const auto entries_of = [](Parts parts) {
+    EntryBytes entries;
+    for (const Part& part : parts) {
+      if (part.level == level::kEntry) entries[part.name] += part.bytes;
+    }
+    return entries;
+  };
+  const EntryBytes old_entries = entries_of(before);
+  const EntryBytes new_entries = entries_of(after);
+  const ArchiveRenames renames(old_entries, new_entries);
+  std::vector<Part> renamed;
+  for (const auto& [name, bytes] : old_entries) {
+    renamed.push_back({std::string(level::kEntry),
+                       new_entries.contains(name) ? name : renames.new_name(name), bytes});
+  }
+  return renamed;
+}
+
 void add_versions(Parts parts, std::map<std::string, SizeChange>& dependencies,
                   std::string SizeChange::*side) {
   for (const std::string& line : names_at(parts, level::kVersion)) {
@@ -66,7 +88,7 @@ PartChanges compare_parts(Parts before, Parts after) {
   add_versions(before, dependencies, &SizeChange::old_version);
   add_versions(after, dependencies, &SizeChange::new_version);
   changes.dependencies = ranked(dependencies);
-  changes.entries = ranked(match(before, after, level::kEntry, true));
+  changes.entries = ranked(match(renamed_entries(before, after), after, level::kEntry, true));
   changes.owners = ranked(match(before, after, level::kOwner, true));
   changes.resources = ranked(match(before, after, level::kResource, false));
   changes.configurations = ranked(match(before, after, level::kConfiguration, false));

@@ -99,7 +99,18 @@ Verdict Budget::judge(const Profile& before, const Profile& after,
   }
   const std::optional<int64_t> old_bytes = bytes_in_scope(before, measure);
   const std::optional<int64_t> new_bytes = bytes_in_scope(after, measure);
-  if (!old_bytes && !new_bytes) {
+  const bool has_left_out =
+      level_ && (!before.app.value().left_out.empty() || !after.app.value().left_out.empty());
+  // Wildcards can keep out what the app does not have yet, but other ABIs are merely not counted.
+  const bool may_fit_nothing = level_ && pattern_.find_first_of("*?[") != std::string::npos &&
+                               !(has_left_out && level_ == AppLevel::kAbi);
+  if (!old_bytes && !new_bytes && !may_fit_nothing) {
+    if (has_left_out) {
+      fail(
+          "budget '{}': the APKs that count for this device have no {} named {}; if it is in one "
+          "that was left out, give --device another device or 'all'",
+          text_, name_of(*level_), pattern_);
+    }
     fail("budget '{}': neither build has {} named {}", text_,
          level_ ? fmt::format("any {}", name_of(*level_)) : "a package or class", pattern_);
   }

@@ -142,7 +142,7 @@ void Build::leave_out_alternatives() {
     if (file.archive == nullptr || counts[next++]) {
       found_.push_back(std::move(file));
     } else {
-      left_out_.push_back(file.name);
+      left_out_.push_back({file.name, std::ssize(file.bytes)});
     }
   }
 }

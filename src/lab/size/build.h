@@ -69,6 +69,12 @@ struct LooseFile {
   Content content = Content::kCode;
 };
 
+/// An APK that is for other devices.
+struct LeftOutApk {
+  std::string name;
+  int64_t bytes = 0;
+};
+
 /// What a file is comes from its content; what an archive's entry is, from its name.
 class Build {
  public:
@@ -98,8 +104,7 @@ class Build {
   bool is_output() const { return expect_ == Expect::kAnything; }
 
   const Device& device() const { return device_; }
-  /// The names of the APKs that are for other devices.
-  const std::vector<std::string>& left_out() const { return left_out_; }
+  const std::vector<LeftOutApk>& left_out() const { return left_out_; }
 
   /// Reads the DEX files that are not the app's code, such as those under assets/. One that only
   /// has the name of a DEX file is left out.
@@ -149,7 +154,7 @@ class Build {
   InputFiles files_;
   std::deque<ZipReader> readers_;
   std::vector<Found> found_;
-  std::vector<std::string> left_out_;
+  std::vector<LeftOutApk> left_out_;
   std::vector<Archive> archives_;
   std::vector<LooseFile> loose_files_;
   std::vector<Arena> arenas_;  // One for each thread.

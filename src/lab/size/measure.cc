@@ -48,6 +48,9 @@ OutputSizes measure_outputs(std::span<const std::string> paths, const OutputOpti
     sizes.warnings.insert(sizes.warnings.end(), sizes.app.warnings.begin(),
                           sizes.app.warnings.end());
     sizes.installed = installed_app(paths);
+    for (const std::string& warning : sizes.installed->warnings) {
+      if (std::ranges::count(sizes.warnings, warning) == 0) sizes.warnings.push_back(warning);
+    }
   }
   if (profile.total == 0) return sizes;
   sizes.dex_bytes = profile.total;

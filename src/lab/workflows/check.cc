@@ -4,8 +4,10 @@
 #include <ctime>
 
 #include "lab/analysis/steps/doubts.h"
+#include "lab/bench/owned_changes.h"
 #include "lab/bench/remeasure.h"
 #include "lab/bench/side_by_side.h"
+#include "lab/history/metrics.h"
 #include "lab/workflows/acceptances.h"
 #include "lab/workflows/gate_runs.h"
 #include "lab/workflows/subject.h"
@@ -311,6 +313,29 @@ class Check {
     report.written = file.path();
   }
 
+  void describe_owners(CheckReport& report) const {
+    if (!suite_) return;
+    for (const analysis::Finding& finding : report.gate.findings) {
+      const history::Series& series = finding.comparison.series;
+      // What no rule fits cannot be told from what a rule of another kind would fit.
+      if (!fails(finding.verdict) || !series.metric.starts_with(history::metric::kOwnerPrefix) ||
+          series.metric.ends_with("(no owner)")) {
+        continue;
+      }
+      const auto found = std::ranges::find_if(report.explanations, [&](const auto& one) {
+        return one.benchmark == series.benchmark && one.toolchain == series.toolchain &&
+               one.machine == series.machine;
+      });
+      if (found == report.explanations.end()) continue;
+      try {
+        report.owned_changes[series.id] = bench::owned_changes(
+            *suite_, series, *found, store_.parts(finding.comparison.after.result_id));
+      } catch (const Error& error) {
+        warn(fmt::format("cannot tell where {} grew: {}", series.metric, error.what()));
+      }
+    }
+  }
+
   void describe(CheckReport& report) const {
     const GateReport& gate = report.gate;
     std::vector<Comparison> comparisons;
@@ -318,6 +343,7 @@ class Check {
       comparisons.push_back(finding.comparison);
     report.toolchain_changes = toolchain_changes(store_, comparisons);
     report.explanations = explain_regressions(store_, baseline_, gate, selection_);
+    describe_owners(report);
     report.baselines = baselines_of(store_, gate);
     const bool lacks_all = report.baselines.empty() && !gate.findings.empty();
     if (baseline_) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 
 #include "lab/analysis/explanation.h"
 #include "lab/analysis/gate/gate.h"
@@ -37,6 +38,8 @@ struct CheckReport {
   analysis::GateReport gate;
   std::vector<history::Commit> baselines;           ///< The nearest first.
   std::vector<analysis::Explanation> explanations;  ///< Of the benchmarks that regressed.
+  /// For the series of each owner that fails, by its id: what changed among that owner's things.
+  std::map<int64_t, std::vector<analysis::SizeChange>> owned_changes;
   std::string advice;  ///< Why a baseline is lacking, or older than it should be.
   std::vector<analysis::ToolchainChange> toolchain_changes;
   std::optional<AcceptanceFile> proposal;  ///< What would accept the findings that can be accepted.

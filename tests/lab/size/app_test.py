@@ -160,6 +160,9 @@ class Libraries(AppCase):
         self.assertEqual(found["permissions"], ["android.permission.CAMERA"])
         self.assertEqual(found["components"][0]["name"], "com.lib.Sync")
         self.assert_exact_sums("lib.aar")
+        dependencies = self.rows("lib.aar", "dependency", "--jars", "lib.aar")
+        self.assertNotIn("libx.so", dependencies)
+        self.assertGreater(dependencies["lib"], len(elf({".text": 9})))
         self.assertIn("no DEX", self.dexlab("segments", "lib.aar", status=2).stderr)
 
     def test_a_jar_of_classes(self):
@@ -229,6 +232,56 @@ class Splits(AppCase):
         self.assertEqual(self.chosen("types"), {"debug", "release"})
         self.assertEqual(self.chosen("abis"), {"arm64-v8a"})
 
+    def abi_splits(self, folder, sizes):
+        self.apk(f"{folder}/base.apk", {})
+        for abi, size in sizes.items():
+            self.apk(f"{folder}/{abi}.apk", {
+                "AndroidManifest.xml": manifest(split="config." + abi.replace("-", "_")),
+                f"lib/{abi}/libx.so": noise(size)})
+
+    def test_diff_tells_of_a_split_that_is_left_out(self):
+        self.abi_splits("old", {"arm64-v8a": 100, "x86_64": 100})
+        self.abi_splits("new", {"arm64-v8a": 100, "x86_64": 9000})
+        growth = Path("new/x86_64.apk").stat().st_size - Path("old/x86_64.apk").stat().st_size
+        text = self.dexlab("diff", "old", "new", "--budget", "1%").stdout
+        self.assertIn(f"for one device; 1 APK for others changed by +{growth:,} bytes", text)
+        self.assertRegex(text, rf"\+{growth:,} .* x86_64.apk\n")
+        row, = self.json("diff", "old", "new")["app"]["left_out"]
+        self.assertEqual((row["name"], row["change"]), ("x86_64.apk", growth))
+        self.assertNotIn("Left out", self.dexlab("diff", "old", "old").stdout)
+        for budget in ("abi:x86_64=1%", "abi:x86*=1%"):
+            arguments = ("diff", "old", "new", "--budget", budget)
+            self.assertIn("--device", self.dexlab(*arguments, status=2).stderr)
+            self.dexlab(*arguments, "--device", "all", status=1)
+
+    def test_a_warning_if_no_abi_fits(self):
+        self.abi_splits("set", {"arm64-v8a": 100, "x86_64": 100})
+        self.write("app.aab", zip_of({"BundleConfig.pb": "", "base/lib/x86_64/libx.so": "x"}))
+        for path, device in (("set", "armeabi-v7a"), ("app.aab", "arm64-v8a")):
+            self.assertIn(f"no ABI fits the device ({device})",
+                          self.dexlab("size", path, "--device", device).stderr)
+            for fitting in ("x86_64", "all"):
+                self.assertEqual(self.dexlab("size", path, "--device", fitting).stderr, "")
+        self.assertEqual(self.dexlab("size", self.apk("one.apk", {"lib/x86/a.so": ""})).stderr, "")
+
+    def test_a_warning_if_whole_apks_of_one_app_are_summed(self):
+        for name in ("free", "paid"):
+            self.apk(f"{name}.apk", {})
+        self.apk("wear.apk", {"AndroidManifest.xml": manifest(package="com.wear")})
+        self.assertIn("free.apk and paid.apk are each the whole of com.example",
+                      self.dexlab("size", "free.apk", "paid.apk").stderr)
+        self.assertEqual(self.dexlab("size", "free.apk", "wear.apk").stderr, "")
+
+    def test_diff_follows_renamed_archives(self):
+        wear = {"AndroidManifest.xml": manifest(package="com.wear"), "assets/w": noise(3000)}
+        self.apk("old/app-1.0.apk", {"assets/big": noise(9000)})
+        self.apk("old/wear-abc.apk", wear)
+        self.apk("new/app-1.1.apk", {"assets/big": noise(9100)})
+        self.apk("new/wear-def.apk", wear)
+        rows = self.json("diff", "old", "new")["app"]["levels"]["entry"]["rows"]
+        self.assertEqual([(row["name"], row["status"]) for row in rows if row["change"]],
+                         [("app-1.1.apk!assets/big", "grown")])
+
     def test_a_bundle_is_downloaded_for_one_device(self):
         images = {240: "res/drawable-hdpi/a.png", 640: "res/drawable-xxxhdpi/a.png"}
         table = proto_table({"drawable": {"a": images}, "string": {"s": {"": "S", "de": "Es"}}})
@@ -295,7 +348,8 @@ class Diffs(AppCase):
             "total:uncompressed=32kB": 1, "content:assets=20kB": 1, "content:other=0": 0,
             "entry:assets=20kB": 1, "entry:*.mp4=20kB": 1, "entry:lib/=1kB": 0, "abi:x86=0": 1,
             "elf-section:*/.text=4999": 1, "elf-section:*/.text=5000": 0, "entry:asset=1": 2,
-            "content:asset=1": 2, "entri:assets=1": 2, "total:size=1": 2, "owner:A=1": 2}
+            "content:asset=1": 2, "entri:assets=1": 2, "total:size=1": 2, "owner:A=1": 2,
+            "entry:*.ogg=0": 0}
         for budget, status in statuses.items():
             with self.subTest(budget):
                 self.dexlab("diff", "old.apk", "new.apk", "--budget", budget, status=status)

@@ -168,7 +168,7 @@ TEST_F(Check, KeepsUsersTextAsTextInMarkdown) {
   must({"run"});
   const std::string text = dexlab({"check", "--markdown", "--accept", "a|b\n# c"}).out;
   EXPECT_THAT(text, HasSubstr(" <b>@all</b> `x` `` against `"));
-  EXPECT_THAT(text, HasSubstr("| +1.00% | +100 B | accepted `a\\|b # c` |\n"));
+  EXPECT_THAT(text, HasSubstr("| +1.00% (+100 B) | accepted `a\\|b # c` |\n"));
   EXPECT_THAT(text, Not(HasSubstr("\n# c")));
 }
 

@@ -193,7 +193,7 @@ GateReport judge(const history::Store& store, const Revision& revision,
     report.findings.push_back(decide(std::move(comparisons[i]), clear[i], policy));
   }
   apply_acceptances(store, reader, policy, allowances, report);
-  extend_budgets_to_shared_bytes(report.findings, policy);
+  extend_budgets_to_shared_bytes(store, report.findings, policy);
   for (Finding& finding : report.findings) {
     note_conflicts(store, reader, policy, finding, report.conflicts);
   }

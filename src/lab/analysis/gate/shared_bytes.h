@@ -9,7 +9,8 @@
 namespace dexlab::analysis {
 
 /// Passes each size that regressed and has no budget of its own, if it is part of a size that kept
-/// its budget, or if it grew only by what such a part of it grew.
-void extend_budgets_to_shared_bytes(std::span<Finding> findings, const Policy& policy);
+/// its budget and counted its growth, or if it grew only by what such a part of it grew.
+void extend_budgets_to_shared_bytes(const history::Store& store, std::span<Finding> findings,
+                                    const Policy& policy);
 
 }  // namespace dexlab::analysis

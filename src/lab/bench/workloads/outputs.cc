@@ -58,6 +58,9 @@ void add_app_readings(const size::OutputSizes& measured, Observation& found) {
   for (const std::string_view name : size::kMeasureNames) {
     set(metric::kAppPrefix, name, measured.installed->total[*size::measure_named(name)]);
   }
+  if (const std::optional<int64_t> bytes = measured.installed->undelivered) {
+    set(metric::kAppPrefix, "undelivered", *bytes);
+  }
   for (size_t i = 0; i < static_cast<size_t>(size::Content::kZip); ++i) {
     set(metric::kAppPrefix, size::kContentKeys[i],
         measured.installed->content(static_cast<size::Content>(i)).stored);

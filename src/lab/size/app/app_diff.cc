@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lab/common/renamed_archives.h"
 #include "lab/size/top_rows.h"
 
 namespace dexlab::size {
@@ -21,6 +22,15 @@ std::string cut_to_depth(const std::string& folder, size_t depth) {
 Status status_of(int64_t growth) {
   if (growth == 0) return Status::kUnchanged;
   return growth > 0 ? Status::kGrown : Status::kShrunk;
+}
+
+ArchiveRenames renames_between(const AppProfile& before, const AppProfile& after) {
+  const auto entries_of = [](const AppProfile& app) {
+    EntryBytes entries;
+    for (const Part& part : app[AppLevel::kEntry]) entries[part.name] = part.sizes.stored;
+    return entries;
+  };
+  return {entries_of(before), entries_of(after)};
 }
 
 }  // namespace
@@ -48,8 +58,15 @@ std::vector<Part> largest_first(std::vector<Part> parts, Measure measure, size_t
 std::vector<PartChange> compare_parts(const AppProfile& before, const AppProfile& after,
                                       AppLevel level, Measure measure, const Selection& selection) {
   std::map<std::string, std::pair<std::optional<Sizes>, std::optional<Sizes>>> sides;
-  for (const Part& part : breakdown(before, level, selection)) sides[part.name].first = part.sizes;
   for (const Part& part : breakdown(after, level, selection)) sides[part.name].second = part.sizes;
+  const bool names_archives = level == AppLevel::kEntry || level == AppLevel::kFolder;
+  const ArchiveRenames renames = names_archives ? renames_between(before, after) : ArchiveRenames();
+  for (const Part& part : breakdown(before, level, selection)) {
+    const bool stays = sides.contains(part.name) || is_remainder(part.name);
+    std::optional<Sizes>& old = sides[stays ? part.name : renames.new_name(part.name)].first;
+    if (!old) old.emplace();
+    old->add(part.sizes);
+  }
   std::vector<PartChange> changes;
   for (const auto& [name, both] : sides) {
     PartChange change{name, both.first.value_or(Sizes()), both.second.value_or(Sizes())};
@@ -68,6 +85,23 @@ std::vector<PartChange> compare_parts(const AppProfile& before, const AppProfile
     }
   }
   return changes;
+}
+
+std::vector<PartChange> compare_left_out(const AppProfile& before, const AppProfile& after) {
+  // As an archive with one nameless entry, an APK is followed through a change of its name.
+  const auto as_entries = [](const AppProfile& app) {
+    std::map<std::string, int64_t> lengths;
+    for (const LeftOutApk& apk : app.left_out) lengths[apk.name + "!"] += apk.bytes;
+    AppProfile apks;
+    for (const auto& [name, bytes] : lengths) {
+      apks.levels[static_cast<size_t>(AppLevel::kEntry)].push_back({name, {.stored = bytes}});
+    }
+    return apks;
+  };
+  std::vector<PartChange> changes =
+      compare_parts(as_entries(before), as_entries(after), AppLevel::kEntry, Measure::kStored);
+  for (PartChange& change : changes) change.name.pop_back();
+  return largest_first(std::move(changes), Measure::kStored);
 }
 
 Tally tally(const std::vector<PartChange>& changes) {

@@ -36,6 +36,9 @@ std::vector<PartChange> compare_parts(const AppProfile& before, const AppProfile
                                       AppLevel level, Measure measure,
                                       const Selection& selection = {});
 
+/// The APKs for other devices whose lengths changed, with those as their stored bytes.
+std::vector<PartChange> compare_left_out(const AppProfile& before, const AppProfile& after);
+
 Tally tally(const std::vector<PartChange>& changes);
 
 /// The largest change first, in either direction.

@@ -5,6 +5,7 @@
 #include "lab/size/app/app_files.h"
 #include "lab/size/app/delivery.h"
 #include "lab/size/app/dependencies.h"
+#include "lab/size/app/device_warnings.h"
 #include "lab/size/app/owners.h"
 #include "support/text.h"
 
@@ -238,9 +239,11 @@ AppProfile read_app_profile(const Build& build, std::span<const Row> classes,
       build, {.tables = has_bundle || options.needs_classes() || wants(AppLevel::kResourceType) ||
                         wants(AppLevel::kResource) || wants(AppLevel::kConfiguration),
               .sections = wants(AppLevel::kElfSection)});
-  limit_downloads(files, build.device());
+  const int64_t undelivered = limit_downloads(files, build.device());
 
   AppProfile app{.overview = overview_of(files), .left_out = build.left_out()};
+  if (has_bundle) app.undelivered = undelivered;
+  app.warnings = device_warnings(build, files);
   if (!build.device().is_every_device && (has_bundle || !app.left_out.empty())) {
     app.device = build.device().text();
   }

@@ -41,9 +41,10 @@ struct AppProfile {
   std::vector<ModuleManifest> manifests;
   /// The device, if anything was left out for it.
   std::string device;
-  /// The APKs that are for other devices.
-  std::vector<std::string> left_out;
-  /// Of files that could be sized, but not read.
+  std::vector<LeftOutApk> left_out;
+  /// Of a bundle: the stored bytes that have no part in the device's download.
+  std::optional<int64_t> undelivered;
+  /// Of totals that may mislead, and then of files that could be sized, but not read.
   std::vector<std::string> warnings;
   std::vector<std::string> unused_owner_rules;
 

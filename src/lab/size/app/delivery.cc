@@ -16,8 +16,9 @@ bool is_in_bundle(const AppFile& file) {
   return file.archive != nullptr && file.archive->layout.is_bundle();
 }
 
-/// Returns the paths of the files that the device does not get.
-std::set<std::string> limit_table(AppFile& file, const Device& device) {
+/// Returns the paths of the files that the device does not get, and adds the table's own stored
+/// bytes for other devices to `undelivered`.
+std::set<std::string> limit_table(AppFile& file, const Device& device, int64_t& undelivered) {
   const ResourceTable& table = *file.table;
   const std::vector<bool> delivered = delivered_values(table, device);
   std::array<int64_t, 2> weights{file.sizes.uncompressed, 0};
@@ -26,6 +27,7 @@ std::set<std::string> limit_table(AppFile& file, const Device& device) {
   }
   weights[0] -= weights[1];
   file.sizes.download = apportion(file.sizes.download, weights)[0];
+  undelivered += apportion(file.sizes.stored, weights)[1];
   std::set<std::string> left_out;
   for (const auto& [path, value] : table.files) {
     if (!delivered[value]) left_out.insert(path);
@@ -57,12 +59,13 @@ std::vector<bool> delivered_values(const ResourceTable& table, const Device& dev
   return delivered;
 }
 
-void limit_downloads(std::vector<AppFile>& files, const Device& device) {
+int64_t limit_downloads(std::vector<AppFile>& files, const Device& device) {
+  int64_t undelivered = 0;
   std::map<size_t, std::string_view> best_abis;
   std::map<size_t, std::set<std::string>> left_out;
   for (AppFile& file : files) {
     if (!is_in_bundle(file)) continue;
-    if (file.table) left_out[file.module].merge(limit_table(file, device));
+    if (file.table) left_out[file.module].merge(limit_table(file, device, undelivered));
     if (file.abi().empty()) continue;
     std::string_view& best = best_abis.try_emplace(file.module, file.abi()).first->second;
     if (device.rank_abi(file.abi()) < device.rank_abi(best)) best = file.abi();
@@ -74,8 +77,10 @@ void limit_downloads(std::vector<AppFile>& files, const Device& device) {
         !device.is_every_device && !file.abi().empty() && file.abi() != best_abis[file.module];
     if (is_metadata || is_for_other_abi || left_out[file.module].contains(file.path)) {
       file.sizes.download = 0;
+      undelivered += file.sizes.stored;
     }
   }
+  return undelivered;
 }
 
 }  // namespace dexlab::size

@@ -10,6 +10,7 @@ namespace dexlab::size {
 std::vector<bool> delivered_values(const android::ResourceTable& table, const Device& device);
 
 /// Lowers the download bytes of the files that lie in bundles. Their tables must have been read.
-void limit_downloads(std::vector<AppFile>& files, const Device& device);
+/// Returns the stored bytes of what the device does not get.
+int64_t limit_downloads(std::vector<AppFile>& files, const Device& device);
 
 }  // namespace dexlab::size

@@ -100,7 +100,10 @@ std::string Dependencies::of_resource(const std::string& name) const {
 }
 
 std::string Dependencies::of_file(const AppFile& file) {
-  if (const JarIndex::Jar* jar = jars_.find_file(file.path)) return jar->name;
+  // The index has an AAR's native libraries where an APK would have them.
+  const bool is_jni = file.content == Content::kNativeLibraries && file.path.starts_with("jni/");
+  const std::string path = is_jni ? "lib" + file.path.substr(3) : file.path;
+  if (const JarIndex::Jar* jar = jars_.find_file(path)) return jar->name;
   if (is_java_resource(file)) {
     std::string package = file.path.substr(0, file.path.rfind('/'));
     std::ranges::replace(package, '/', '.');

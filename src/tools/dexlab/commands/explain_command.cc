@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "lab/analysis/breakages.h"
 #include "lab/analysis/json.h"
 #include "lab/history/metrics.h"
 #include "lab/workflows/subject.h"
 #include "support/error.h"
+#include "support/text.h"
 #include "tools/dexlab/render/change_text.h"
 #include "tools/dexlab/render/table.h"
 #include "tools/dexlab/selection_options.h"
@@ -14,6 +16,7 @@
 namespace dexlab::cli {
 namespace {
 
+using analysis::Breakage;
 using analysis::Comparison;
 using analysis::Explanation;
 using analysis::MovedPhase;
@@ -104,14 +107,28 @@ bool has_moved(const Explanation& explanation) {
          });
 }
 
+void print_breakage(const Breakage& breakage, const BenchmarkNames& names) {
+  const analysis::Failure& failure = breakage.failure;
+  print(fmt::format("\n{}: {}; {}\n", paint(printable(names.of(failure)), Style::kBold),
+                    paint(std::string(name_of(failure.status)), Style::kRed),
+                    breakage.last_passed ? "last passed at " + format_commit(*breakage.last_passed)
+                                         : "no earlier commit is known to have passed"));
+  for (const std::string_view line : split_lines(failure.message)) {
+    print(fmt::format("  {}\n", printable(line)));
+  }
+}
+
 void print_explanations(const history::Store& store, const Revision& revision,
-                        std::span<const Explanation> explanations, const Arguments& arguments) {
+                        std::span<const Explanation> explanations,
+                        std::span<const Breakage> breakages, const Arguments& arguments) {
   const int64_t given_top = arguments.integer("--top");
   const size_t top = given_top == 0 ? SIZE_MAX : given_top;
   BenchmarkNames names;
   for (const Explanation& explanation : explanations) names.add(explanation);
+  for (const Breakage& breakage : breakages) names.add(breakage.failure);
 
   print(paint(format_revision(revision), Style::kBold) + "\n");
+  for (const Breakage& breakage : breakages) print_breakage(breakage, names);
   std::string unmoved;
   for (const Explanation& explanation : explanations) {
     const std::string name = printable(names.of(explanation));
@@ -159,9 +176,16 @@ Exit explain(const Arguments& arguments) {
   std::optional<Revision> before;
   if (!old_name.empty()) before = workflows::measured_revision_named(store, old_name);
 
-  const std::vector<Explanation> explanations =
-      analysis::explain(store, before, after, selection_of(arguments, store.series()));
-  if (explanations.empty()) {
+  const analysis::Selection selection = selection_of(arguments, store.series());
+  const std::vector<Explanation> explanations = analysis::explain(store, before, after, selection);
+  const std::vector<Breakage> breakages = find_breakages(store, after, selection);
+  const std::vector<Breakage> old_breakages =
+      before ? find_breakages(store, *before, selection) : std::vector<Breakage>();
+  for (const Breakage& old : old_breakages) {
+    print_warning(fmt::format("{} cannot be compared with {}: {}", old.failure.benchmark, old_name,
+                              name_of(old.failure.status)));
+  }
+  if (explanations.empty() && breakages.empty()) {
     if (before) fail("the two commits have no selected benchmark, toolchain and machine in common");
     fail("{} has no baseline. {}", history::short_hash(after.commit.hash),
          workflows::advice_without_baseline(store, after));
@@ -173,10 +197,18 @@ Exit explain(const Arguments& arguments) {
       benchmarks.back()["toolchain_changes"] =
           json_of(toolchain_changes(store, explanation.metrics));
     }
-    print(analysis::text_of(
-        {{"commit", after.commit.hash}, {"dirty", after.dirty}, {"benchmarks", benchmarks}}));
+    analysis::Json failures = analysis::Json::array();
+    for (const auto& [failure, last_passed] : breakages) {
+      failures.push_back(json_of(failure));
+      failures.back()["last_passed"] =
+          last_passed ? analysis::Json(last_passed->hash) : analysis::Json();
+    }
+    print(analysis::text_of({{"commit", after.commit.hash},
+                             {"dirty", after.dirty},
+                             {"benchmarks", benchmarks},
+                             {"failures", failures}}));
   } else {
-    print_explanations(store, after, explanations, arguments);
+    print_explanations(store, after, explanations, breakages, arguments);
   }
   return Exit::kSuccess;
 }

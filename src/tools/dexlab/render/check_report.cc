@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "lab/history/metrics.h"
 #include "support/text.h"
@@ -124,7 +125,11 @@ std::vector<Cause> causes_of(const Finding& finding, const CheckReport& report) 
       finding.verdict == Verdict::kRegressed || finding.verdict == Verdict::kOverLimit;
   if (!is_worse || found == report.explanations.end()) return causes;
   const analysis::Ratio& ratio = finding.comparison.ratio;
-  const double least = (ratio.after - ratio.before) / 10;
+  const auto owned = report.owned_changes.find(series.id);
+  const bool is_owned = owned != report.owned_changes.end() && !owned->second.empty();
+  // An owner's files are in stored bytes, which can be far fewer than the owner's own.
+  const double least =
+      (is_owned ? static_cast<double>(owned->second[0].growth()) : ratio.after - ratio.before) / 10;
   const auto add = [&](std::string place, double amount) {
     if (causes.size() == kMostCauses || amount < least || amount <= 0) return;
     causes.push_back({std::move(place), format_difference(amount, series.unit)});
@@ -132,7 +137,8 @@ std::vector<Cause> causes_of(const Finding& finding, const CheckReport& report) 
   if (series.metric == history::metric::kWallTime) {
     for (const analysis::MovedPhase& phase : found->phases) add(format_phase(phase), phase.effect);
   }
-  for (const analysis::SizeChange& change : size_changes_behind(series, *found)) {
+  for (const analysis::SizeChange& change :
+       is_owned ? owned->second : size_changes_behind(series, *found)) {
     add(with_versions(change.name, change.old_version, change.new_version),
         static_cast<double>(change.growth()));
   }
@@ -237,23 +243,31 @@ std::string text_table(const CheckReport& report) {
 
 std::string markdown_table(const CheckReport& report, bool quiet_rows) {
   const BenchmarkNames names = names_in(report);
+  const bool has_intervals = std::ranges::any_of(report.gate.findings, [&](const Finding& one) {
+    return is_quiet(one, report) == quiet_rows && !one.comparison.exact &&
+           !values_of(one.comparison).precision.empty();
+  });
   std::string rows;
   for (const Finding& finding : report.gate.findings) {
     if (is_quiet(finding, report) != quiet_rows) continue;
     const history::Series& series = finding.comparison.series;
-    const Values values = values_of(finding.comparison);
+    Values values = values_of(finding.comparison);
+    if (finding.comparison.exact && !values.precision.empty()) {
+      values.change += fmt::format(" ({})", markdown_plain(std::exchange(values.precision, "")));
+    }
     // A value can end in a unit that an imported file made up.
-    rows += fmt::format("| {0} | {1} | {2} | {3} | {4} | {5} | {6}{7}{6} {8} |\n",
+    rows += fmt::format("| {0} | {1} | {2} | {3} | {4} |{5} {6}{7}{6} {8} |\n",
                         markdown_cell(names.of(series)), markdown_cell(series.metric),
                         markdown_plain(values.before), markdown_plain(values.after), values.change,
-                        markdown_plain(values.precision),
+                        has_intervals ? " " + markdown_plain(values.precision) + " |" : "",
                         report.gate.is_failed_by(finding.verdict) ? "**" : "",
                         name_of(finding.verdict), markdown_cell(finding.note));
   }
   if (rows.empty()) return "";
-  return "\n| Benchmark | Metric | Baseline | Now | Change | 95% interval | Verdict |\n"
-         "|---|---|--:|--:|--:|---|---|\n" +
-         rows;
+  return fmt::format(
+      "\n| Benchmark | Metric | Baseline | Now | Change |{} Verdict |\n"
+      "|---|---|--:|--:|--:|{}---|\n{}",
+      has_intervals ? " 95% interval |" : "", has_intervals ? "---|" : "", rows);
 }
 
 }  // namespace

@@ -67,7 +67,8 @@ Json app_json(const size::AppProfile& app) {
         sizes_json(app.content(static_cast<size::Content>(i)));
   }
   json["device"] = or_null(app.device);
-  json["left_out"] = app.left_out;
+  json["left_out"] = Json::array();
+  for (const size::LeftOutApk& apk : app.left_out) json["left_out"].push_back(apk.name);
   json["manifests"] = Json::array();
   for (const size::ModuleManifest& one : app.manifests) {
     json["manifests"].push_back(manifest_json(one));
@@ -92,6 +93,15 @@ Json app_changes_json(const SizeDiff& diff) {
   json["change"] = growth_json(diff.before.profile.app->total, diff.after.profile.app->total);
   json["manifest"]["added"] = diff.manifest_added;
   json["manifest"]["removed"] = diff.manifest_removed;
+  json["left_out"] = Json::array();
+  for (const size::PartChange& apk :
+       compare_left_out(*diff.before.profile.app, *diff.after.profile.app)) {
+    json["left_out"].push_back({{"name", apk.name},
+                                {"status", name_of(apk.status)},
+                                {"old", apk.before.stored},
+                                {"new", apk.after.stored},
+                                {"change", apk.growth(size::Measure::kStored)}});
+  }
   json["levels"] = Json::object();
   for (const SizeDiff::AppLevelChanges& level : diff.app_levels) {
     json["levels"][std::string(name_of(level.level))] = changes_json(level);

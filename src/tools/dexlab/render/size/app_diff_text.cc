@@ -51,6 +51,24 @@ TitledGrid level_grid(const SizeDiff::AppLevelChanges& level) {
   return {plural_title(level.level), std::move(summary), std::move(grid)};
 }
 
+TitledGrid left_out_grid(const std::vector<size::PartChange>& changes) {
+  Grid grid{
+      .columns = {{"Change", kRight}, {"Old", kRight}, {"New", kRight}, {"", kRight}, {"APK"}},
+      .ends_in_names = true};
+  for (const size::PartChange& change : changes) {
+    const int64_t before = change.before.stored;
+    const int64_t after = change.after.stored;
+    grid.rows.push_back({growth_cell(after - before), format_count(before), format_count(after),
+                         before == 0 || after == 0 ? std::string(name_of(change.status))
+                                                   : relative_change(before, after),
+                         change.name});
+  }
+  return {"Left out, for other devices",
+          describe_tally(size::tally(changes), AppLevel::kEntry) +
+              ", in no total or budget; --device chooses",
+          std::move(grid)};
+}
+
 TitledGrid manifest_grid(const SizeDiff& diff) {
   Grid grid{.columns = {{""}, {""}}, .ends_in_names = true};
   for (const auto& [how, line] : manifest_changes(diff.manifest_added, diff.manifest_removed)) {
@@ -82,6 +100,10 @@ std::string describe_tally(const size::Tally& tally, AppLevel level) {
 
 std::vector<TitledGrid> app_grids(const SizeDiff& diff) {
   std::vector<TitledGrid> grids;
+  if (diff.has_archives()) {
+    const auto left_out = compare_left_out(*diff.before.profile.app, *diff.after.profile.app);
+    if (!left_out.empty()) grids.push_back(left_out_grid(left_out));
+  }
   if (!diff.manifest_added.empty() || !diff.manifest_removed.empty()) {
     grids.push_back(manifest_grid(diff));
   }

@@ -40,7 +40,13 @@ std::string headline(const SizeDiff& diff) {
   const size::Profile& after = diff.after.profile;
   std::string code = describe_growth(code_name(diff), before.total, after.total);
   if (!diff.has_archives()) return code;
-  const std::string app = describe_growth("App", before.app->total.stored, after.app->total.stored);
+  std::string app = describe_growth("App", before.app->total.stored, after.app->total.stored);
+  if (const auto left_out = compare_left_out(*before.app, *after.app); !left_out.empty()) {
+    int64_t growth = 0;
+    for (const size::PartChange& apk : left_out) growth += apk.growth(size::Measure::kStored);
+    app += fmt::format(" for one device; {} for others changed by {} bytes",
+                       format_quantity(left_out.size(), "APK"), format_signed_count(growth));
+  }
   return has_code(diff) ? app + ". " + code : app;
 }
 
