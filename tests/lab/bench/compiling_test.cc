@@ -132,7 +132,7 @@ TEST_F(CompilingTest, WhatAToolchainLacksIsUnsupportedNotFailed) {
     toolchain.old = {command = "./fake", unsupported_flags = ["--desugared-lib"]}
     toolchain.absent = {jar = "absent.jar", optional = true}
     benchmark.Shrink = {kind = "shrink", program = "app.jar"}
-    benchmark.Desugar = {program = "app.jar", desugared_library = "desugar.json"}
+    benchmark.Desugar = {program = "app.jar", desugared_library = "desugar.json", toolchains = "old"}
     benchmark.Optional = {program = "absent.apk", optional = true, toolchains = "ours"})");
   Words reasons;
   for (const Measured& measured : outcome.results) {
@@ -140,8 +140,7 @@ TEST_F(CompilingTest, WhatAToolchainLacksIsUnsupportedNotFailed) {
     reasons.push_back(measured.result.message);
   }
   EXPECT_THAT(reasons, ElementsAre("ours does not shrink", "old has no shrink_command",
-                                   "ours lacks library desugaring (--desugared-lib)",
-                                   "old lacks library desugaring (--desugared-lib)",
+                                   "old lacks --desugared-lib",
                                    HasSubstr("absent.apk: there is no such file")));
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("leaving out absent")));
   EXPECT_FALSE(outcome.has_failures());

@@ -28,7 +28,7 @@ class Usage(CompilerCase):
         self.refuse([], "there is no input; see --help")
 
     def test_other_flags_of_d8_are_refused_by_name(self):
-        for flag in ("--classfile", "--main-dex-rules", "--desugared-lib"):
+        for flag in ("--classfile", "--main-dex-rules"):
             self.refuse([self.save(A), flag, "x"], f"{flag} is a flag of D8 that dexlab-d8 does not")
 
     def test_mistakes(self):
