@@ -28,7 +28,7 @@ android::ResourceTable read_table(const AppFile& file, Bytes bytes, std::string_
 
 void add_structure(const Archive& archive, const std::string& prefix, int64_t bytes,
                    std::vector<AppFile>& files) {
-  const auto add = [&](std::string name, Sizes sizes) {
+  const auto add = [&](const std::string& name, Sizes sizes) {
     files.push_back({prefix + name, name, archive.module, Content::kZip, sizes});
   };
   const std::optional<ZipStructure> structure = read_structure(*archive.reader, archive.bytes);
