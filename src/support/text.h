@@ -18,4 +18,7 @@ std::vector<std::string_view> split_lines(std::string_view text);
 /// Without white space at either end.
 std::string_view trim(std::string_view text);
 
+/// Only the letters of ASCII change.
+std::string lower_case(std::string_view text);
+
 }  // namespace dexlab

@@ -4,6 +4,8 @@
 
 #include <optional>
 
+#include "formats/dex/model/method_descriptors.h"
+
 namespace dexlab::desugar {
 namespace {
 
@@ -193,10 +195,7 @@ uint32_t accessor_flags(const Context& context) {
 }
 
 void describe(std::string& key, const dex::Symbols& symbols, ProtoId proto) {
-  key += '(';
-  for (const TypeId type : symbols.parameters(proto)) key += symbols[type];
-  key += ')';
-  key += symbols[symbols[proto].return_type];
+  append_descriptor(key, symbols, proto);
 }
 
 void describe(std::string& key, const dex::Symbols& symbols, MethodId method) {

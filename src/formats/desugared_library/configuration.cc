@@ -11,7 +11,6 @@
 namespace dexlab::desugared_library {
 namespace {
 
-constexpr std::string_view kEntryInJar = "META-INF/desugar/d8/desugar.json";
 constexpr size_t kMaxSize = 16 << 20;
 
 constexpr std::string_view kVersionKey = "configuration_format_version";
@@ -103,8 +102,6 @@ void check_size(uint64_t size, const std::string& origin) {
   if (size > kMaxSize) fail("{}: a configuration may have at most {} MiB", origin, kMaxSize >> 20);
 }
 
-}  // namespace
-
 std::string configuration_text(Bytes bytes, const std::string& origin) {
   Arena arena;
   if (as_text(bytes).starts_with("PK")) {
@@ -120,6 +117,8 @@ std::string configuration_text(Bytes bytes, const std::string& origin) {
   check_size(bytes.size(), origin);
   return checked_text(std::string(as_text(bytes)), origin);
 }
+
+}  // namespace
 
 Configuration read_configuration(Bytes bytes, const std::string& origin, int min_api) {
   const std::string text = configuration_text(bytes, origin);

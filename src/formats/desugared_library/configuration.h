@@ -104,11 +104,11 @@ struct Configuration {
   std::vector<Member> amended_fields;
 };
 
-/// `bytes` are the JSON text, or the jar in which Google publishes it. Throws an Error that names
+/// Where the JSON text is, in the jar in which Google publishes it.
+constexpr std::string_view kEntryInJar = "META-INF/desugar/d8/desugar.json";
+
+/// `bytes` are the JSON text, or that jar. Throws an Error that names
 /// `origin` if it is damaged, or has a version or a key that is not known.
 Configuration read_configuration(Bytes bytes, const std::string& origin, int min_api);
-
-/// The JSON text itself, from either of those.
-std::string configuration_text(Bytes bytes, const std::string& origin);
 
 }  // namespace dexlab::desugared_library

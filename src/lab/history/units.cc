@@ -1,7 +1,6 @@
 #include "lab/history/units.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <map>
 
@@ -15,8 +14,7 @@ namespace {
 using Scales = std::map<std::string, double, std::less<>>;
 
 std::optional<double> scale_in(const Scales& scales, std::string_view written) {
-  std::string word(written);
-  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  std::string word = lower_case(written);
   auto found = scales.find(word);
   if (found == scales.end() && word.size() > 3 && word.ends_with('s')) {
     found = scales.find(word.substr(0, word.size() - 1));

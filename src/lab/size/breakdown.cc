@@ -25,7 +25,7 @@ std::vector<Row> file_rows(const Profile& profile, Level level) {
     }
     return rows;
   }
-  for (const DexSummary& file : profile.jars.empty() ? profile.files : profile.jars) {
+  for (const DexSummary& file : profile.code_files()) {
     // A bundle's entries begin with their module already.
     const bool is_plain = profile.modules.size() == 1 || file.name.starts_with(file.module + "/");
     const std::string name = is_plain ? file.name : file.module + "!" + file.name;

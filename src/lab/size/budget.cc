@@ -89,8 +89,7 @@ int64_t Budget::allowed_for(int64_t old_bytes) const {
 
 Verdict Budget::judge(const Profile& before, const Profile& after,
                       std::optional<Measure> measure) const {
-  const bool needs_names =
-      level_ ? level_ == AppLevel::kDependency || level_ == AppLevel::kOwner : !pattern_.empty();
+  const bool needs_names = level_ ? is_by_class(*level_) : !pattern_.empty();
   for (const Profile* side : {&before, &after}) {
     if (needs_names && side->has_wrong_names) {
       fail("budget '{}': cannot be judged without the build's whole mapping, which {} is not",

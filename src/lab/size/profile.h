@@ -67,6 +67,8 @@ struct Profile {
   ContentSize content(Content kind) const;
   /// Whether R8 wrote a mapping for this build that was not given.
   bool lacks_mapping() const;
+  /// Whichever of `files` and `jars` holds the code.
+  const std::vector<DexSummary>& code_files() const { return jars.empty() ? files : jars; }
 };
 
 enum class Detail : uint8_t { kFiles, kClasses, kMethods };

@@ -11,8 +11,7 @@ Option level_option(std::string_view help);
 Option device_option();
 
 /// Adds --bytes, --depth, --filter, --fold-synthetics, --jars, --owners, --device, --html, --csv
-/// and
-/// --json.
+/// and --json.
 std::vector<Option> with_breakdown_options(std::vector<Option> options);
 
 /// The levels of the code and of the whole app, each in its own order.

@@ -3,6 +3,7 @@
 
 #include "compiler/desugar/core_library/core_library.h"
 #include "compiler/desugar/passes.h"
+#include "compiler/program/api_levels.h"
 #include "compiler/program/symbol_rewriter.h"
 
 namespace dexlab::desugar {
@@ -10,7 +11,6 @@ namespace {
 
 /// These classes load the program's other DEX files, among which is the runtime, on a device that
 /// does not do so itself.
-constexpr int kNativeMultidexApi = 21;
 constexpr auto kDexLoaders = std::to_array<std::string_view>({
     "Landroidx/multidex/",
     "Landroid/support/multidex/",
@@ -70,7 +70,7 @@ void refuse_repeated_members(Context& context, const Class& cls) {
 
 bool runs_before_core_library(const Context& context) {
   const std::string_view name = context.symbols[context.cls.type];
-  return context.options.min_api < kNativeMultidexApi &&
+  return context.options.min_api < compiler::kNativeMultidexApi &&
          std::ranges::any_of(kDexLoaders,
                              [&](std::string_view start) { return name.starts_with(start); });
 }

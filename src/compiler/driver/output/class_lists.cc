@@ -1,6 +1,7 @@
 #include "compiler/driver/output/class_lists.h"
 
 #include "formats/dex/model/descriptors.h"
+#include "formats/dex/model/method_descriptors.h"
 #include "formats/dex/model/mutf8.h"
 #include "support/error.h"
 #include "support/function_ref.h"
@@ -25,15 +26,6 @@ void for_each_line(std::string_view text, std::string_view origin, std::string_v
 }
 
 bool is_plain(std::string_view name) { return name.find_first_of(".\\*?") == std::string::npos; }
-
-/// "f(I)V".
-bool is_method(std::string_view text) {
-  const size_t open = text.find('(');
-  if (open == 0 || open == std::string_view::npos || !is_plain(text)) return false;
-  text.remove_prefix(open + 1);
-  while (const size_t length = dex::descriptor_length(text)) text.remove_prefix(length);
-  return text.starts_with(')') && dex::is_descriptor(text.substr(1));
-}
 
 }  // namespace
 
@@ -64,7 +56,7 @@ std::vector<ProfileRule> parse_profile(std::string_view text, std::string_view o
       // ART's dumps add inline caches, as in "f()V+La/B;".
       line.remove_prefix(arrow + 2);
       rule.method = line.substr(0, line.find('+', line.find(')')));
-      if (!is_method(rule.method)) return false;
+      if (!dex::is_named_method(rule.method) || !is_plain(rule.method)) return false;
     }
     return dex::is_descriptor(rule.descriptor) && is_plain(rule.descriptor);
   });

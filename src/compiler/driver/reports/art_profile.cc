@@ -9,6 +9,7 @@
 #include "compiler/desugar/desugarer.h"
 #include "compiler/driver/output/class_lists.h"
 #include "compiler/driver/reports/reports.h"
+#include "formats/dex/model/method_descriptors.h"
 #include "formats/dex/model/mutf8.h"
 
 namespace dexlab::compiler {

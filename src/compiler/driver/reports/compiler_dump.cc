@@ -5,6 +5,7 @@
 #include "compiler/driver/api_levels.h"
 #include "compiler/driver/output/output_guard.h"
 #include "formats/archive/zip_writer.h"
+#include "formats/desugared_library/configuration.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
 #include "support/error.h"
@@ -128,7 +129,7 @@ void add_texts(Compilation& compilation, ZipWriter& zip) {
     // R8 expects the JSON itself, and not Google's jar around it.
     if (as_text(bytes).starts_with("PK")) {
       const ZipReader jar(bytes, configuration.name);
-      const ZipEntry* entry = jar.find("META-INF/desugar/d8/desugar.json");
+      const ZipEntry* entry = jar.find(desugared_library::kEntryInJar);
       if (entry != nullptr) bytes = jar.read(*entry, compilation.arena());
     }
     add("desugared-library.json", as_text(bytes));

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "compiler/driver/reports/reports.h"
+#include "formats/dex/model/method_descriptors.h"
 #include "formats/dex/model/mutf8.h"
 #include "support/error.h"
 #include "support/text.h"

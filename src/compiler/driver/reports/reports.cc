@@ -99,12 +99,6 @@ void stage_reports(const Compilation& compilation, StagedFiles& staged) {
   }
 }
 
-std::string descriptor_of(const dex::Symbols& symbols, dex::ProtoId proto) {
-  std::string text = "(";
-  for (const dex::TypeId type : symbols.parameters(proto)) text += symbols[type];
-  return text.append(")").append(symbols[symbols[proto].return_type]);
-}
-
 std::string sha256_of(Bytes bytes) {
   SHA256_CTX context;
   SHA256_Init(&context);

@@ -9,8 +9,6 @@ namespace dexlab::compiler {
 // reports.cc
 /// Adds each report whose destination is a file, unless it may not replace what is there.
 void stage_reports(const Compilation& compilation, StagedFiles& staged);
-/// "(ILa/B;)V", in modified UTF-8.
-std::string descriptor_of(const dex::Symbols& symbols, dex::ProtoId proto);
 /// In hexadecimal.
 std::string sha256_of(Bytes bytes);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "formats/dex/model/method_descriptors.h"
+
 namespace dexlab::ir {
 namespace {
 
@@ -17,17 +19,11 @@ std::string quoted(std::string_view text) {
   return out + '"';
 }
 
-std::string proto_text(const dex::Symbols& symbols, dex::ProtoId proto) {
-  std::string text = "(";
-  for (const dex::TypeId type : symbols.parameters(proto)) text += symbols[type];
-  return fmt::format("{}){}", text, symbols[symbols[proto].return_type]);
-}
-
 std::string symbol_text(const dex::Symbols& symbols, IndexKind kind, uint32_t id) {
   switch (kind) {
     case IndexKind::kString: return quoted(symbols[dex::StringId{id}]);
     case IndexKind::kType: return std::string(symbols[dex::TypeId{id}]);
-    case IndexKind::kProto: return proto_text(symbols, dex::ProtoId{id});
+    case IndexKind::kProto: return descriptor_of(symbols, dex::ProtoId{id});
     case IndexKind::kField: {
       const dex::FieldRef& field = symbols[dex::FieldId{id}];
       return fmt::format("{}.{}:{}", symbols[field.holder], symbols[field.name],
@@ -36,7 +32,7 @@ std::string symbol_text(const dex::Symbols& symbols, IndexKind kind, uint32_t id
     case IndexKind::kMethod: {
       const dex::MethodRef& method = symbols[dex::MethodId{id}];
       return fmt::format("{}.{}:{}", symbols[method.holder], symbols[method.name],
-                         proto_text(symbols, method.proto));
+                         descriptor_of(symbols, method.proto));
     }
     case IndexKind::kMethodHandle: {
       const dex::MethodHandle& handle = symbols[dex::MethodHandleId{id}];

@@ -10,7 +10,7 @@
 #include <optional>
 #include <unordered_set>
 
-#include "formats/dex/model/descriptors.h"
+#include "formats/dex/model/method_descriptors.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -28,14 +28,6 @@ std::optional<int> parse_number(std::string_view text) {
 
 bool is_class_name(std::string_view text) {
   return text.find_first_of(".;[ ") == std::string_view::npos;
-}
-
-bool is_method(std::string_view text) {
-  const size_t open = text.find('(');
-  if (open == 0 || open == std::string_view::npos) return false;
-  text.remove_prefix(open + 1);
-  while (const size_t length = dex::descriptor_length(text)) text.remove_prefix(length);
-  return text.starts_with(')') && dex::is_descriptor(text.substr(1));
 }
 
 /// Quotes the file's text in a message, which must stay one short line.
@@ -126,7 +118,7 @@ class Parser {
     if (tag_ == "extends") return cls.superclasses.push_back(class_entry(cls.since));
     if (tag_ == "implements") return cls.interfaces.push_back(class_entry(cls.since));
     const ApiEntry& member = cls.members.emplace_back(entry(cls.since));
-    if (tag_ == "method" && !is_method(member.name)) {
+    if (tag_ == "method" && !dex::is_named_method(member.name)) {
       refuse(fmt::format("'{}' is not a method, as in f(I)V", excerpt(member.name)));
     }
   }

@@ -1,6 +1,7 @@
 #include "compiler/program/api/platform.h"
 
 #include "formats/dex/model/descriptors.h"
+#include "formats/dex/model/method_descriptors.h"
 
 namespace dexlab::program {
 namespace {
@@ -46,10 +47,7 @@ MemberKey Platform::key_of(const dex::MethodRef& method) const {
   if (!descriptor) {
     std::string text;
     text.reserve(kUsualDescriptorSize);
-    text += '(';
-    for (const TypeId type : symbols_.parameters(method.proto)) text += symbols_[type];
-    text += ')';
-    text += symbols_[symbols_[method.proto].return_type];
+    append_descriptor(text, symbols_, method.proto);
     descriptor = descriptor_key(text);
     descriptor_keys_.put(method.proto, *descriptor);
   }

@@ -141,8 +141,7 @@ class CsvReader {
   std::string cell(Column column) const { return column ? row_->cells[*column] : ""; }
 
   bool flag(Column column) const {
-    std::string text = cell(column);
-    for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    const std::string text = lower_case(cell(column));
     if (text == "1" || text == "true" || text == "yes") return true;
     if (text.empty() || text == "0" || text == "false" || text == "no") return false;
     fail("'{}' is neither true nor false", text);

@@ -1,10 +1,10 @@
 // JMH's JSON: one run, and no commit.
-#include <cctype>
 #include <nlohmann/json.hpp>
 
 #include "lab/history/formats/json_readers.h"
 #include "lab/history/metrics.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace dexlab::history {
 
@@ -26,8 +26,7 @@ Variant variant_of(const Json& row) {
 }
 
 std::string mode_of(const Json& row) {
-  std::string mode = text_at(row, "mode");
-  for (char& c : mode) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  std::string mode = lower_case(text_at(row, "mode"));
   if (mode != "avgt" && mode != "thrpt" && mode != "sample" && mode != "ss") {
     fail("'{}' is none of JMH's modes: avgt, thrpt, sample and ss", mode);
   }

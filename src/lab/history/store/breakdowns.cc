@@ -133,8 +133,4 @@ std::vector<ClassSize> read_breakdown(SQLite::Database& database, int64_t id) {
   return classes;
 }
 
-std::vector<ClassSize> read_breakdown(const Store& store, int64_t id) {
-  return read_breakdown(store.database(), id);
-}
-
 }  // namespace dexlab::history

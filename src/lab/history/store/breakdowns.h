@@ -22,6 +22,5 @@ std::optional<int64_t> parts_id(const Store& store, int64_t result_id);
 
 /// Sorted by name.
 std::vector<ClassSize> read_breakdown(SQLite::Database& database, int64_t id);
-std::vector<ClassSize> read_breakdown(const Store& store, int64_t id);
 
 }  // namespace dexlab::history

@@ -1,6 +1,7 @@
 // Where the bytes of a whole app go: its code, and everything beside it.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -18,9 +19,7 @@ struct AppOptions {
   std::vector<std::string> jars;
   std::string owners_path;
 
-  bool needs_classes() const {
-    return levels.contains(AppLevel::kDependency) || levels.contains(AppLevel::kOwner);
-  }
+  bool needs_classes() const { return std::ranges::any_of(levels, is_by_class); }
 };
 
 struct ModuleManifest {

@@ -97,8 +97,7 @@ std::string_view abi_named(std::string_view name) {
 
 Device parse_device(const std::string& text) {
   if (has_extension(text, ".json")) return read_device_spec(text);
-  std::string lower = text;
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string lower = lower_case(text);
   if (trim(lower) == "all") return {.is_every_device = true};
 
   Device device;

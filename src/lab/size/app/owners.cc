@@ -50,8 +50,7 @@ Owners::Owners(std::string_view text, std::string_view origin) {
       fail("{}: bytes can have only one owner; put a name with a comma in quotes", rule.place);
     }
     if (const size_t colon = rule.pattern.find(':'); colon != kNone) {
-      std::string kind = rule.pattern.substr(0, colon);
-      for (char& c : kind) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+      const std::string kind = lower_case(rule.pattern.substr(0, colon));
       if (!kinds.contains(kind)) {
         fail("{}: '{}' is no kind of pattern; {}", rule.place, kind,
              suggest(kind, {"class", "package", "entry", "resource", "dependency"}));

@@ -61,6 +61,11 @@ std::optional<AppLevel> app_level_named(std::string_view name);
 constexpr bool has_whole_entries(AppLevel level) {
   return level <= AppLevel::kEntry || level == AppLevel::kAbi;
 }
+/// Whether the code's bytes go to its rows by the names of the classes.
+constexpr bool is_by_class(AppLevel level) {
+  return level == AppLevel::kDependency || level == AppLevel::kOwner;
+}
+
 /// The measure that is exact, and that moves only if the row itself changes.
 constexpr Measure usual_measure(AppLevel level) {
   return has_whole_entries(level) ? Measure::kStored : Measure::kUncompressed;

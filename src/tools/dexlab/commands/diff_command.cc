@@ -44,14 +44,11 @@ SizeDiff::Side read_side(const Arguments& arguments, const std::string& path, st
 
 SizeDiff read_sides(const Arguments& arguments, Levels levels,
                     std::span<const size::Budget> budgets) {
-  const auto is_by_class = [](AppLevel level) {
-    return level == AppLevel::kDependency || level == AppLevel::kOwner;
-  };
   for (const size::Budget& budget : budgets) {
     if (budget.is_for_app()) levels.app.push_back(budget.level().value_or(AppLevel::kContent));
   }
   const bool shows_names = std::ranges::any_of(levels.code, size::has_owners) ||
-                           std::ranges::any_of(levels.app, is_by_class);
+                           std::ranges::any_of(levels.app, size::is_by_class);
   levels.code.push_back(Level::kClass);
   const size::ProfileOptions options = profile_options_from(arguments, levels);
   SizeDiff diff;

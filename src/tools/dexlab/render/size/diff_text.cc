@@ -85,7 +85,7 @@ Grid summary_grid(const SizeDiff& diff) {
   const auto over_files = [](int64_t DexSummary::*count) {
     return [count](const size::Profile& profile) {
       int64_t sum = 0;
-      for (const DexSummary& file : profile.jars.empty() ? profile.files : profile.jars) {
+      for (const DexSummary& file : profile.code_files()) {
         sum += file.*count;
       }
       return sum;

@@ -86,7 +86,7 @@ std::string contents_table(const size::Profile& profile) {
 std::string describe_code(const size::Profile& profile) {
   if (profile.total == 0) return "no code";
   int64_t classes = 0;
-  for (const DexSummary& file : profile.jars.empty() ? profile.files : profile.jars) {
+  for (const DexSummary& file : profile.code_files()) {
     classes += file.classes;
   }
   const std::string bytes = format_bytes(static_cast<double>(profile.total));
