@@ -1,0 +1,56 @@
+// What shrinking did, for those who write the mapping, the resources and the reports.
+#pragma once
+
+#include <vector>
+
+#include "compiler/shrink/item.h"
+
+namespace dexlab::shrink {
+
+struct FieldOrigin {
+  dex::FieldId id;
+  dex::FieldId original;
+};
+
+struct MethodOrigin {
+  dex::MethodId id;
+  /// As desugaring left it, before renaming.
+  dex::MethodId desugared;
+  /// As a class file had it, maybe in another class; kNone if the compiler wrote the method.
+  dex::MethodId original;
+};
+
+struct ClassOrigin {
+  dex::TypeId type;
+  /// For a class that the compiler made, the name that it had before renaming.
+  dex::TypeId original;
+  /// That of the class file, or kNone.
+  dex::StringId source_file;
+  bool is_synthesized = false;
+  /// Every member of the output's class, in its order.
+  std::vector<FieldOrigin> fields;
+  std::vector<MethodOrigin> methods;
+};
+
+struct RuleEffect {
+  /// Whether it matched anything, with its condition fulfilled if it has one.
+  bool has_matched = false;
+  /// What the output would lose without this one rule, under the output's names. A class stands
+  /// for its definition only; its members are listed too.
+  std::vector<Item> kept_alone;
+};
+
+struct Outcome {
+  /// Every class of the output, by original name.
+  std::vector<ClassOrigin> classes;
+  /// Parallel to the configuration's rules. Empty unless a report on them is to be written.
+  std::vector<RuleEffect> rules;
+};
+
+/// One file of META-INF/services, under the input's names.
+struct Service {
+  dex::TypeId type;
+  std::vector<dex::TypeId> providers;
+};
+
+}  // namespace dexlab::shrink
