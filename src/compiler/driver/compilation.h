@@ -16,7 +16,16 @@ namespace dexlab {
 class Mapping;
 }
 
+namespace dexlab::keep_rules {
+struct Configuration;
+}
+namespace dexlab::shrink {
+struct Outcome;
+}
+
 namespace dexlab::compiler {
+
+struct DataResources;
 
 /// A class file that has been read, but not compiled.
 struct ClassFile {
@@ -104,7 +113,8 @@ class Compilation {
   /// Throws an Error if a file that was read is no longer the same.
   void check_inputs_unchanged() const;
 
-  const Options options;
+  /// Only read_inputs() changes these, by the inputs and outputs that the rules name.
+  Options options;
   const Listener& listener;
   Diagnostics diagnostics;
   timing::Timing& timing;
@@ -130,6 +140,11 @@ class Compilation {
   std::string core_library_identifier;
   /// Null without Options::mapping.
   std::shared_ptr<const Mapping> input_mapping;
+  /// With Options::shrink, read_inputs() sets these two.
+  std::shared_ptr<const keep_rules::Configuration> rules;
+  std::shared_ptr<DataResources> data_resources;
+  /// Null until the program has been shrunk.
+  std::shared_ptr<const shrink::Outcome> shrunk;
   /// Those of the DEX inputs that the output keeps.
   std::vector<dex::StringId> markers;
   std::vector<ClassFile> class_files;

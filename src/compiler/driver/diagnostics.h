@@ -26,6 +26,11 @@ class Diagnostics {
   /// The kinds that warnings have.
   static constexpr std::string_view kMissingClass = "InterfaceDesugarMissingTypeDiagnostic";
   static constexpr std::string_view kIgnoredBackport = "IgnoredBackportMethodDiagnostic";
+  static constexpr std::string_view kMissingDefinitions = "MissingDefinitionsDiagnostic";
+  static constexpr std::string_view kCheckDiscard = "CheckDiscardDiagnostic";
+  static constexpr std::string_view kUnusedRule = "UnusedProguardKeepRuleDiagnostic";
+  /// R8 has no such kind.
+  static constexpr std::string_view kUnresolvedReflection = "UnresolvedReflectionDiagnostic";
   static constexpr std::string_view kOther = "StringDiagnostic";
 
   Diagnostics(std::span<const DiagnosticMapping> mappings, Sink sink)
@@ -35,16 +40,18 @@ class Diagnostics {
     report(Level::kWarning, type, message);
   }
   void inform(std::string_view message) { report(Level::kInfo, kOther, message); }
+  /// An error that is reported here lets the compilation go on until stop_if_failed(), so that
+  /// several can be shown, and --map-diagnostics can lower it.
+  void report(Level level, std::string_view type, std::string_view message);
 
-  /// Throws an Error if a warning was mapped to one.
+  /// Throws an Error if an error was reported, or a warning was mapped to one.
   void stop_if_failed() const;
 
  private:
-  void report(Level level, std::string_view type, std::string_view message);
-
   std::span<const DiagnosticMapping> mappings_;
   Sink sink_;
   size_t errors_ = 0;
+  size_t raised_warnings_ = 0;
 };
 
 }  // namespace dexlab::compiler

@@ -21,6 +21,8 @@ struct Listener {
   Diagnostics::Sink diagnostic;
   /// The text that Options::dump_ir asks for, in pieces.
   std::function<void(std::string_view)> ir_dump;
+  /// What R8 prints on standard output, such as the answers to -whyareyoukeeping.
+  std::function<void(std::string_view)> print;
 };
 
 struct MemoryFile {
@@ -38,6 +40,11 @@ struct Reports {
   ByteBuffer partition_map;
   std::string build_metadata;
   DesugarGraph desugar_graph;
+  /// These two are filled if the rules have -printseeds and -printusage.
+  std::string seeds;
+  std::string usage;
+  std::string configuration;
+  std::string keep_report;
 };
 
 struct Result {

@@ -63,7 +63,7 @@ void validate_values(const Options& options) {
 
 std::vector<const Input*> Options::text_inputs() const {
   std::vector<const Input*> texts;
-  for (const auto* list : {&main_dex_lists, &startup_profiles}) {
+  for (const auto* list : {&main_dex_lists, &main_dex_rules, &startup_profiles}) {
     for (const Input& input : *list) texts.push_back(&input);
   }
   for (const ProfileRewrite& profile : art_profiles) texts.push_back(&profile.input);

@@ -20,6 +20,8 @@ struct Input {
   std::string name;
   /// Borrowed until the compilation ends.
   std::optional<Bytes> content;
+  /// As in "-injars a.jar(!b/**,**.class)": the patterns that choose among an archive's entries.
+  std::vector<std::string> filter;
 };
 
 struct Destination {
@@ -47,6 +49,26 @@ enum class OutputMode : uint8_t {
   kFilePerClassFile,
 };
 
+/// What only R8 has flags for. The rules can ask for more; see Compilation::rules.
+struct ShrinkOptions {
+  std::vector<Input> rule_files;
+  /// ProGuard's assumptions hold, in place of those of R8's full mode.
+  bool is_compat = false;
+  bool shrinks = true;
+  bool renames = true;
+  /// Whether the inputs' files that are not code go to the output.
+  bool writes_data_resources = true;
+  /// May name %MAP_ID and %MAP_HASH.
+  std::optional<std::string> source_file_template;
+  /// May name %MAP_HASH.
+  std::optional<std::string> map_id_template;
+
+  /// All the rules, as one text.
+  std::optional<Destination> configuration_output;
+  /// What each rule keeps: JSON, unless the path ends in ".txt".
+  std::optional<Destination> keep_report_output;
+};
+
 struct Options {
   std::vector<Input> inputs;
   std::vector<Input> libraries;
@@ -57,6 +79,7 @@ struct Options {
   /// If absent, the api-versions.xml beside an android.jar among the libraries.
   std::optional<Input> api_database;
   std::vector<Input> main_dex_lists;
+  std::vector<Input> main_dex_rules;
   std::vector<Input> startup_profiles;
   std::vector<ProfileRewrite> art_profiles;
   /// The mapping from the original names to those of the inputs.
@@ -99,6 +122,8 @@ struct Options {
   unsigned threads = 0;
   /// If not empty, the code of each method whose name contains this is dumped after each pass.
   std::string dump_ir;
+  /// Set to do R8's work, and not D8's.
+  std::optional<ShrinkOptions> shrink;
 
   bool is_per_class() const { return mode >= OutputMode::kFilePerClass; }
   bool writes_mapping() const { return mapping_output || partition_map_output; }
