@@ -14,8 +14,9 @@ include(cmake/Embed.cmake)
 # A layer can use only those before it, and only one of the two wings.
 foreach(layer timing support
     formats/archive formats/dex formats/classfile formats/mapping formats/flags
-    formats/android formats/elf formats/desugared_library
-    compiler/program compiler/desugar compiler/ir compiler/codegen compiler/driver
+    formats/android formats/elf formats/desugared_library formats/keep_rules
+    compiler/program compiler/desugar compiler/ir compiler/codegen compiler/shrink
+    compiler/driver
     lab/common lab/size lab/history lab/analysis lab/bench lab/workflows lab/server
     tools/d8 tools/dexlab)
   add_subdirectory(src/${layer})

@@ -1,0 +1,1 @@
+dexlab_layer(shrink PUBLIC dexlab::program dexlab::keep_rules)

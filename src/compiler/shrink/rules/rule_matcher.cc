@@ -1,0 +1,1 @@
+#include "compiler/shrink/rules/rule_matcher.h"

@@ -1,0 +1,1 @@
+dexlab_layer(keep_rules PUBLIC dexlab::support)
