@@ -1,1 +1,1 @@
-dexlab_layer(keep_rules PUBLIC dexlab::support)
+dexlab_layer(keep_rules PUBLIC dexlab::support PRIVATE dexlab::dex)

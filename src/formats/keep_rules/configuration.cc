@@ -12,4 +12,12 @@ bool Configuration::keeps_attribute(std::string_view name) const {
   return keep_attributes.matches(name);
 }
 
+bool Configuration::keeps_package_of(std::string_view class_name) const {
+  const size_t dot = class_name.rfind('.');
+  if (dot == std::string_view::npos) return true;
+  // People write "a.b.**" and mean the package a.b too, which full mode grants them.
+  return keep_package_names.matches(class_name.substr(0, dot)) ||
+         (!is_compatibility_mode && keep_package_names.matches(class_name));
+}
+
 }  // namespace dexlab::keep_rules

@@ -27,6 +27,9 @@ struct Configuration {
   /// InnerClasses and EnclosingMethod together.
   bool keeps_attribute(std::string_view name) const;
 
+  /// Whether -keeppackagenames holds for the package of this class, which is written with dots.
+  bool keeps_package_of(std::string_view class_name) const;
+
   /// --pg-compat. No rule sets it.
   bool is_compatibility_mode = false;
 

@@ -21,8 +21,9 @@ class ClassFilter {
 
  private:
   std::vector<PatternList> lists_;
-  /// Each list's position, under the hash of the text that all names it takes begin with.
+  /// Each list's position, under the hash of each text that a name it takes may begin with.
   std::unordered_multimap<size_t, uint32_t> by_prefix_;
+  /// The lengths of those texts, ascending.
   std::vector<size_t> prefix_lengths_;
 };
 
@@ -41,7 +42,7 @@ class PathFilter {
 /// -keepattributes.
 class AttributeFilter {
  public:
-  void add(std::string pattern) { patterns_.push_back(std::move(pattern)); }
+  void add(std::string pattern);
   /// The name is the class file's, such as "Signature". As in R8, the RuntimeInvisible attributes
   /// are kept only where they are named without a wildcard.
   bool matches(std::string_view attribute) const;

@@ -9,20 +9,34 @@
 namespace dexlab::keep_rules {
 
 /// What each wildcard of a rule has matched so far, in the order in which the rule numbers them.
-/// The views borrow from the names that were matched.
+/// The views borrow from the names that were matched; one without data has matched nothing.
 using Captures = std::vector<std::string_view>;
 
 struct Pattern {
   enum class Subject : uint8_t { kClass, kType, kMember };
 
+  static constexpr size_t kMaxWildcards = 64;
+
+  /// `text` has at most kMaxWildcards wildcards.
   static Pattern of(std::string_view text, Subject subject);
 
   /// Negation is left to the caller. `captures` supplies back-references, and receives what the
   /// wildcards match if it has room for them.
   bool matches(std::string_view name, Captures* captures = nullptr) const;
-  /// The text that every name that matches begins with, or ends with.
+  /// The texts before, between and after its wildcards and back-references. Some may be empty.
+  std::vector<std::string_view> literals() const;
+  /// The first of those, which every name that matches begins with.
   std::string_view prefix() const;
-  std::string_view suffix() const;
+  /// It is `*`, `**` or `***` alone, which all take any class, whatever its package.
+  bool takes_any_class() const;
+
+  /// Its wildcards, up to the first back-reference; those after one have no number.
+  uint32_t numbered_wildcards() const;
+  /// The position among the rule's wildcards that each back-reference names.
+  std::vector<uint32_t> back_references() const;
+  /// With the captured text in place of each back-reference, or `***` where there is none yet.
+  /// The result is for looking names up by its literals, not for matching.
+  Pattern resolved(const Captures& captures) const;
 
   bool operator==(const Pattern&) const = default;
 

@@ -73,6 +73,24 @@ struct ClassSpecification {
   std::vector<MemberSpecification> members;
 };
 
+/// Calls `visit` with each pattern of a specification, in the order that numbers the wildcards.
+template <typename Member, typename Visit>
+void for_each_member_pattern(Member& member, const Visit& visit) {
+  for (auto& pattern : member.annotations) visit(pattern);
+  if (member.type) visit(*member.type);
+  visit(member.name);
+  for (auto& pattern : member.parameters) visit(pattern);
+}
+
+template <typename Specification, typename Visit>
+void for_each_pattern(Specification& specification, const Visit& visit) {
+  for (auto& pattern : specification.annotations) visit(pattern);
+  for (auto& pattern : specification.names.patterns) visit(pattern);
+  for (auto& pattern : specification.supertype_annotations) visit(pattern);
+  if (specification.supertype) visit(*specification.supertype);
+  for (auto& member : specification.members) for_each_member_pattern(member, visit);
+}
+
 /// The three -keep...names options are those without "names", with `allows_shrinking`.
 enum class RuleKind : uint8_t {
   kKeep,

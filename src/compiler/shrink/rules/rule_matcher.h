@@ -18,8 +18,9 @@ class Hierarchy;
 
 namespace dexlab::shrink {
 
-/// The class itself is among a rule's matches, except for -keepclassmembers. A -keep rule matches
-/// only items of the program; -identifiernamestring and -assume... match the library's too.
+/// The class itself is among a rule's matches, except for -keepclassmembers, and for -checkdiscard
+/// of only some of its members. A -keep rule matches only items of the program, and never a class
+/// initialiser; -identifiernamestring and -assume... match the library's too.
 struct Match {
   bool operator==(const Match&) const = default;
 
@@ -35,9 +36,11 @@ struct Match {
 /// For one thread at a time. It borrows all that it is given.
 class RuleMatcher {
  public:
-  /// `program` is sorted by descriptor.
+  /// `program` is sorted by descriptor. The classes of `class_path` fulfil -if rules as if they
+  /// were live, and wildcards find them for the rules that reach beyond the program.
   RuleMatcher(const keep_rules::Configuration& configuration, std::span<const dex::TypeId> program,
-              const program::Hierarchy& hierarchy, dex::Symbols& symbols, unsigned threads);
+              const program::Hierarchy& hierarchy, dex::Symbols& symbols, unsigned threads,
+              std::span<const dex::TypeId> class_path = {});
   ~RuleMatcher();
 
   /// The matches of every rule without -if, in the order of the rules.

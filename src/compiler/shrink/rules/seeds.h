@@ -7,7 +7,8 @@
 
 namespace dexlab::shrink {
 
-/// A line for each item that the rules keep, from the result of match_unconditional().
+/// A line for each item that the rules keep. R8 lists what they kept in the end, so `matches` are
+/// those that took effect: of -if rules too, and only of live items whose precondition held.
 std::string print_seeds(std::span<const Match> matches,
                         const keep_rules::Configuration& configuration,
                         const program::Hierarchy& hierarchy);
