@@ -85,6 +85,9 @@ def main(javac: str, compiler: str, seeds: Path) -> None:
     (seeds / "desugared_library").mkdir()
     for configuration in SAMPLES.parents[1].glob("compiler/desugar/core_library/miniature/*.json"):
         shutil.copy(configuration, seeds / "desugared_library")
+    (seeds / "keep_rules").mkdir()
+    for number, line in enumerate((SAMPLES / "keep_rules.txt").read_text().splitlines()):
+        (seeds / "keep_rules" / str(number)).write_text(line)
     for target in ("mapping", "timing_report", "owners"):
         shutil.copy(SAMPLES / f"{target}.txt", seeds / target)
 

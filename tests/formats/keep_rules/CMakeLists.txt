@@ -1,0 +1,1 @@
+dexlab_tests(keep_rules dexlab::keep_rules)
