@@ -34,9 +34,9 @@ void Compilation::open_class_path() {
   if (std::exchange(is_class_path_open_, true)) return;
   const auto add = [&](const Input& input, classfile::Source source) {
     if (input.content) {
-      class_path.add(input.name, *input.content, source);
+      class_path.add(input.name, *input.content, source, input.digest);
     } else {
-      class_path.add(input.name, source);
+      class_path.add(input.name, source, input.digest);
     }
   };
   for (const Input& input : options.class_path) add(input, classfile::Source::kClassPath);

@@ -129,6 +129,8 @@ class Compilation {
   /// The hash of the mapping that is written; empty if none is.
   std::string mapping_id;
 
+  /// The engine's, or null if it keeps nothing.
+  program::IndexCache* cache = nullptr;
   dex::Symbols symbols;
   classfile::Inputs inputs;
   classfile::ClassPath class_path{symbols};

@@ -81,6 +81,23 @@ void check_levels(Compilation& compilation, std::span<const Part> parts) {
   }
 }
 
+std::shared_ptr<const desugared_library::Configuration> read_configuration(
+    const Compilation& compilation, Bytes bytes, const std::string& name) {
+  using desugared_library::Configuration;
+  const auto parse = [&](Bytes content) {
+    return std::make_shared<const Configuration>(
+        desugared_library::read_configuration(content, name, compilation.min_api));
+  };
+  if (compilation.cache == nullptr) return parse(bytes);
+  // A configuration is small enough to be its own key.
+  const std::string key = fmt::format("configuration {} {} {} {}", compilation.min_api, name.size(),
+                                      name, as_text(bytes));
+  if (auto kept = compilation.cache->find<Configuration>(key)) return kept;
+  auto parsed = parse(as_bytes(key).last(bytes.size()));
+  compilation.cache->add(key, parsed, bytes.size());
+  return parsed;
+}
+
 }  // namespace
 
 void choose_core_library(Compilation& compilation, std::span<const dex::LinkedFile* const> inputs) {
@@ -88,8 +105,7 @@ void choose_core_library(Compilation& compilation, std::span<const dex::LinkedFi
   for (const Input& input : compilation.options.desugared_libraries) {
     const timing::Scope scope = compilation.timing.scope("Read desugared library configuration");
     const Bytes bytes = input.content ? *input.content : compilation.side_inputs.open(input.name);
-    compilation.core_library = std::make_shared<desugared_library::Configuration>(
-        desugared_library::read_configuration(bytes, input.name, compilation.min_api));
+    compilation.core_library = read_configuration(compilation, bytes, input.name);
     asked = compilation.core_library->identifier;
   }
 

@@ -10,6 +10,7 @@ bool matches(std::string_view pattern, std::string_view type) {
   // In D8, a rule for an interface covers the kinds that implement it.
   return pattern.empty() || pattern == type || pattern == "Diagnostic" ||
          (type == Diagnostics::kUnusedRule && pattern == "ProguardKeepRuleDiagnostic") ||
+         (type == Diagnostics::kMissingGlobals && pattern == Diagnostics::kOther) ||
          (type == Diagnostics::kIgnoredBackport && pattern == "DesugarDiagnostic") ||
          (type == Diagnostics::kMissingClass &&
           (pattern == "DesugarDiagnostic" || pattern == "InterfaceDesugarDiagnostic"));

@@ -31,6 +31,8 @@ class Diagnostics {
   static constexpr std::string_view kUnusedRule = "UnusedProguardKeepRuleDiagnostic";
   /// R8 has no such kind.
   static constexpr std::string_view kUnresolvedReflection = "UnresolvedReflectionDiagnostic";
+  /// D8 has no such kind, so rules for kOther cover it too.
+  static constexpr std::string_view kMissingGlobals = "MissingGlobalsDiagnostic";
   static constexpr std::string_view kOther = "StringDiagnostic";
 
   Diagnostics(std::span<const DiagnosticMapping> mappings, Sink sink)

@@ -37,10 +37,19 @@ void run_passes(Compilation& compilation) {
 
 }  // namespace
 
+Engine::Engine(size_t cache_bytes)
+    : cache_(cache_bytes == 0 ? nullptr : std::make_unique<program::IndexCache>(cache_bytes)) {}
+
+program::IndexCache::Statistics Engine::cache_statistics() const {
+  return cache_ ? cache_->statistics() : program::IndexCache::Statistics();
+}
+
 Result Engine::compile(Options options, const Listener& listener, timing::Timing& timing) {
   options.intermediate |= options.is_per_class();
   validate(options);
   const auto compilation = std::make_shared<Compilation>(std::move(options), listener, timing);
+  compilation->cache = cache_.get();
+  if (cache_) compilation->class_path.keep_indexes_in(*cache_);
   threads_.run([&] { run_passes(*compilation); });
   Result result = std::move(compilation->result);
   result.working_memory = compilation;

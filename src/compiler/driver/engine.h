@@ -7,6 +7,7 @@
 
 #include "compiler/driver/options.h"
 #include "compiler/driver/reports/desugar_graph.h"
+#include "compiler/program/index_cache.h"
 #include "support/byte_buffer.h"
 #include "support/parallel.h"
 
@@ -59,16 +60,27 @@ struct Result {
 };
 
 /// Runs any number of compilations, one after another or from several threads at once. They share
-/// nothing but the engine's threads, so none can affect the result of another.
+/// the engine's threads, the indexes of jars on the class path and in the library, and parsed
+/// configurations of desugared libraries. None can affect the result of another, and no file stays
+/// open once a Result is gone.
 class Engine {
  public:
+  /// Enough for the indexes of five million classes.
+  static constexpr size_t kDefaultCacheBytes = size_t{64} << 20;
+
+  /// An engine that compiles only once should keep 0 bytes.
+  explicit Engine(size_t cache_bytes = kDefaultCacheBytes);
+
   /// Throws an Error for invalid options or input, having written nothing but a dump. Give
   /// `timing` a flag with cancel_on() to be able to stop the compilation; the engine does not watch
   /// for signals.
   Result compile(Options options, const Listener& listener, timing::Timing& timing);
 
+  program::IndexCache::Statistics cache_statistics() const;
+
  private:
   ThreadPool threads_;
+  std::unique_ptr<program::IndexCache> cache_;
 };
 
 }  // namespace dexlab::compiler

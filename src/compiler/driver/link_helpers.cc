@@ -206,7 +206,7 @@ void warn_of_missing_globals(Compilation& compilation, dex::TypeId base) {
   if (record == compilation.classes.end()) return;
   const dex::Symbols& symbols = compilation.symbols;
   compilation.diagnostics.warn(
-      Diagnostics::kOther,
+      Diagnostics::kMissingGlobals,
       fmt::format("{}: class {} needs {}, which no input has, so it is added. To be sure of all "
                   "global classes, pass the --globals-output of its build as --globals",
                   record->cls->origin, symbols.describe(record->cls->type),

@@ -7,6 +7,7 @@
 
 #include "compiler/desugar/options.h"
 #include "compiler/driver/diagnostics.h"
+#include "compiler/program/code_entries.h"
 #include "support/bytes.h"
 
 namespace dexlab::compiler {
@@ -22,6 +23,11 @@ struct Input {
   std::optional<Bytes> content;
   /// As in "-injars a.jar(!b/**,**.class)": the patterns that choose among an archive's entries.
   std::vector<std::string> filter;
+  /// Any bytes that differ for each content, or empty. With them, an engine knows a jar of the
+  /// class path or the library again, even in memory or as a copy.
+  std::string digest;
+  /// Of an archive among Options::inputs. With any other value, the input must be an archive.
+  classfile::CodeEntries entries = classfile::CodeEntries::kByKind;
 };
 
 struct Destination {
@@ -116,6 +122,11 @@ struct Options {
   /// Each class gets a checksum. A debug merge keeps those of its inputs even without this.
   bool checksums = false;
   bool optimize_for_linear_alloc = false;
+  /// Of two classes with one name, the later is left out and is no error. That holds if both come
+  /// from class files, or both from DEX.
+  bool first_definition_wins = false;
+  /// Whether the program may take several DEX files. If absent, the API level decides.
+  std::optional<bool> multidex;
   std::vector<desugar::AssertionRule> assertions;
   std::vector<DiagnosticMapping> diagnostic_mappings;
   /// 0 for one thread a processor.

@@ -152,10 +152,10 @@ size_t list_inputs(Compilation& compilation, std::vector<Resource>& resources) {
   watch_side_inputs(options, compilation.side_inputs);
   for (const Input& input : options.inputs) {
     if (input.content) {
-      compilation.inputs.scan(input.name, *input.content, resources);
+      compilation.inputs.scan(input.name, *input.content, resources, input.entries);
     } else {
       const size_t first = resources.size();
-      compilation.inputs.scan(input.name, resources);
+      compilation.inputs.scan(input.name, resources, input.entries);
       leave_out_earlier_output(options, input.name, resources, first);
     }
   }

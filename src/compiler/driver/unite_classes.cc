@@ -28,6 +28,11 @@ std::vector<uint32_t> distinct_types(Compilation& compilation) {
       continue;
     }
     ProgramClass& first = compilation.classes[number - 1];
+    // A class's helpers must come from the same input as the class, so they are not compared.
+    if (compilation.options.first_definition_wins && first.compiled == item.compiled &&
+        first.role != Role::kGlobal && item.role != Role::kGlobal) {
+      continue;
+    }
     if (!unite_helpers(compilation, first, item)) {
       fail("{}: class {} is defined twice: here and in {}", item.cls->origin,
            compilation.symbols.describe(item.cls->type), first.cls->origin);

@@ -5,12 +5,15 @@
 
 #include <functional>
 
+#include "compiler/program/index_cache.h"
 #include "compiler/program/inputs.h"
+#include "compiler/program/jar_index.h"
 #include "compiler/program/jdk_image.h"
 #include "compiler/program/lookup_log.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
 #include "formats/dex/read/class_reader.h"
+#include "support/files/file_version.h"
 #include "support/hash.h"
 
 namespace dexlab::classfile {
@@ -26,9 +29,10 @@ struct Location {
   explicit operator bool() const { return !origin.empty(); }
 };
 
-/// One entry of the path. `file_name` is "a/b/C.class".
-using Finder =
-    std::function<Location(dex::TypeId type, const std::string& file_name, Arena& arena)>;
+using Name = JarIndex::Name;
+
+/// One entry of the path.
+using Finder = std::function<Location(dex::TypeId type, const Name& file_name, Arena& arena)>;
 
 /// Appends all the files of one entry of the path.
 using Lister = std::function<void(std::vector<Resource>& into)>;
@@ -85,7 +89,7 @@ struct ClassPath::State {
   }
 
   Location search(dex::TypeId type, Arena& arena) {
-    const std::string file_name = dex::mutf8_to_utf8(dex::internal_name(symbols[type])) + ".class";
+    const Name file_name(dex::mutf8_to_utf8(dex::internal_name(symbols[type])) + ".class");
     for (const Source source : {Source::kClassPath, Source::kLibrary}) {
       for (const auto& [entry_source, finder] : finders) {
         if (entry_source != source) continue;
@@ -143,10 +147,10 @@ struct ClassPath::State {
         into.push_back({Resource::Kind::kClass, nullptr, nullptr, name, bytes.size(), bytes, true});
       });
     });
-    return [image](dex::TypeId, const std::string& name, Arena& arena) {
-      const Bytes bytes = image->find_class(name);
+    return [image](dex::TypeId, const Name& name, Arena& arena) {
+      const Bytes bytes = image->find_class(name.text);
       return bytes.empty() ? Location{}
-                           : Location{bytes, arena.copy_text(image->path() + "!" + name)};
+                           : Location{bytes, arena.copy_text(image->path() + "!" + name.text)};
     };
   }
 
@@ -154,10 +158,10 @@ struct ClassPath::State {
   Finder directory_finder(const std::string& directory) {
     listers.emplace_back(
         [this, directory](std::vector<Resource>& into) { inputs.scan(directory, into); });
-    return [this, directory](dex::TypeId type, const std::string& name, Arena& arena) {
+    return [this, directory](dex::TypeId type, const Name& name, Arena& arena) {
       // No class has a dot in its name, and ".." would lead out of the directory.
-      if (name.find('.') != name.rfind('.')) return Location{};
-      std::string path = directory + "/" + name;
+      if (name.text.find('.') != name.text.rfind('.')) return Location{};
+      std::string path = directory + "/" + name.text;
       if (inputs.files().watch(path))
         return Location{read_file(path, arena), arena.copy_text(path)};
 
@@ -169,9 +173,61 @@ struct ClassPath::State {
     };
   }
 
-  Finder file_finder(const std::string& path) {
+  Finder file_finder(const std::string& path, std::string_view digest) {
+    const auto version = cache != nullptr ? FileVersion::of(path) : std::nullopt;
+    const Bytes bytes = inputs.files().open(path);
+    // The version holds for the bytes only if the file has not changed since before it was opened.
+    const auto is_unchanged = [&] { return version->is_at(path); };
+    std::string key;
+    if (version && !digest.empty()) {
+      key = key_of(digest, bytes);
+    } else if (version && version->has_settled && is_unchanged()) {
+      key = fmt::format("jar version {:x} {:x}", version->place, version->version);
+    }
+    return content_finder(path, bytes, key, is_unchanged);
+  }
+
+  Finder memory_finder(const std::string& name, Bytes bytes, std::string_view digest) {
+    const bool is_kept = cache != nullptr && !digest.empty();
+    return content_finder(name, bytes, is_kept ? key_of(digest, bytes) : "", [] { return true; });
+  }
+
+  static std::string key_of(std::string_view digest, Bytes bytes) {
+    return fmt::format("jar digest {} {}", bytes.size(), digest);
+  }
+
+  /// With an empty key, the cache is not used.
+  Finder content_finder(const std::string& origin, Bytes bytes, const std::string& key,
+                        FunctionRef<bool()> is_unchanged) {
+    if (!key.empty()) {
+      if (const auto index = cache->find<JarIndex>(key)) return jar_finder(origin, bytes, index);
+    }
+    std::optional<JarIndex> made = JarIndex::of(bytes, origin);
+    if (!made) {
+      std::vector<Resource> resources;
+      inputs.scan(origin, bytes, resources);
+      return resource_finder(std::move(resources));
+    }
+    // The directories of a long path would otherwise be most of a small compilation's memory.
+    release_pages(bytes);
+    const auto index = std::make_shared<const JarIndex>(std::move(*made));
+    if (!key.empty() && is_unchanged()) cache->add(key, index, index->bytes());
+    return jar_finder(origin, bytes, index);
+  }
+
+  Finder jar_finder(const std::string& origin, Bytes jar,
+                    const std::shared_ptr<const JarIndex>& index) {
+    listers.emplace_back(
+        [this, origin, jar](std::vector<Resource>& into) { inputs.scan(origin, jar, into); });
+    return [origin, jar, index](dex::TypeId, const Name& name, Arena& arena) {
+      const std::optional<Bytes> bytes = index->read(name, jar, origin, arena);
+      return bytes ? Location{*bytes, arena.copy_text(origin + "!" + name.text)} : Location{};
+    };
+  }
+
+  Finder dex_directory_finder(const std::string& directory) {
     std::vector<Resource> resources;
-    inputs.scan(path, resources);
+    inputs.scan(directory, resources);
     return resource_finder(std::move(resources));
   }
 
@@ -199,9 +255,9 @@ struct ClassPath::State {
         }
       }
     };
-    return [contents, index](dex::TypeId type, const std::string& name, Arena& arena) {
+    return [contents, index](dex::TypeId type, const Name& name, Arena& arena) {
       std::call_once(contents->indexed, index, *contents);
-      if (const auto found = contents->by_name.find(name); found != contents->by_name.end()) {
+      if (const auto found = contents->by_name.find(name.text); found != contents->by_name.end()) {
         return Location{found->second->load(arena), arena.copy_text(found->second->origin())};
       }
       const auto found = contents->by_type.find(type);
@@ -241,6 +297,8 @@ struct ClassPath::State {
 
   dex::Symbols& symbols;
   Inputs inputs;
+  /// May be null.
+  program::IndexCache* cache = nullptr;
   std::vector<std::pair<Source, Finder>> finders;
   /// Parallel to `finders`.
   std::vector<Lister> listers;
@@ -264,22 +322,23 @@ void ClassPath::add_program_class(const dex::Class& cls) {
   state_->define(cls.type, {{}, cls.origin, &cls});
 }
 
-void ClassPath::add(const std::string& path, Source source) {
+void ClassPath::keep_indexes_in(program::IndexCache& cache) { state_->cache = &cache; }
+
+void ClassPath::add(const std::string& path, Source source, std::string_view digest) {
   const auto finder = [&]() -> Finder {
-    if (!is_directory(path) || exists(path + "/classes.dex")) return state_->file_finder(path);
+    if (!is_directory(path)) return state_->file_finder(path, digest);
+    if (exists(path + "/classes.dex")) return state_->dex_directory_finder(path);
     if (exists(path + "/lib/modules")) return state_->jdk_finder(path + "/lib/modules");
     for (const char* java8_library : {"/jre/lib/rt.jar", "/lib/rt.jar"}) {
-      if (exists(path + java8_library)) return state_->file_finder(path + java8_library);
+      if (exists(path + java8_library)) return state_->file_finder(path + java8_library, {});
     }
     return state_->directory_finder(path);
   };
   state_->finders.emplace_back(source, finder());
 }
 
-void ClassPath::add(const std::string& name, Bytes bytes, Source source) {
-  std::vector<Resource> resources;
-  state_->inputs.scan(name, bytes, resources);
-  state_->finders.emplace_back(source, state_->resource_finder(std::move(resources)));
+void ClassPath::add(const std::string& name, Bytes bytes, Source source, std::string_view digest) {
+  state_->finders.emplace_back(source, state_->memory_finder(name, bytes, digest));
 }
 
 void ClassPath::list(Source source, std::vector<Resource>& into) {

@@ -11,6 +11,10 @@ namespace dexlab {
 class InputFiles;
 }
 
+namespace dexlab::program {
+class IndexCache;
+}
+
 namespace dexlab::classfile {
 
 struct Resource;
@@ -36,10 +40,14 @@ class ClassPath {
   void add_program_class(dex::TypeId type, Bytes bytes, std::string_view origin);
   /// A DEX class that is being merged, borrowed. It is found without code or attributes.
   void add_program_class(const dex::Class& cls);
-  /// A class or DEX file, a directory, an archive, an AAR or a JDK home.
-  void add(const std::string& path, Source source);
+  /// Has add() take the indexes of jars from `cache`, and leave new ones there.
+  void keep_indexes_in(program::IndexCache& cache);
+  /// A class or DEX file, a directory, an archive, an AAR or a JDK home. A jar's index is kept
+  /// under `digest`, which must differ for each content, or else under the version of the file.
+  void add(const std::string& path, Source source, std::string_view digest = {});
   /// A class or DEX file or an archive in memory, which is borrowed. Messages call it `name`.
-  void add(const std::string& name, Bytes bytes, Source source);
+  /// Its index is kept only if it has a digest.
+  void add(const std::string& name, Bytes bytes, Source source, std::string_view digest = {});
 
   /// Makes a class of the library declare this member, if it does not.
   void amend(dex::MethodId method, uint32_t access);

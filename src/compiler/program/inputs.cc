@@ -22,18 +22,6 @@ bool is_archive_name(std::string_view name) {
                              [&](const char* extension) { return has_extension(name, extension); });
 }
 
-/// `name` is relative to the archive or directory.
-std::optional<Resource::Kind> kind_by_name(std::string_view name) {
-  // Android has neither modules nor multi-release jars; macOS puts its own "._" files into zips.
-  const std::string_view base = name.substr(name.rfind('/') + 1);
-  if (name.starts_with("META-INF/") || base == "module-info.class" || base.starts_with("._")) {
-    return std::nullopt;
-  }
-  if (has_extension(name, ".class")) return Resource::Kind::kClass;
-  if (has_extension(name, ".dex")) return Resource::Kind::kDex;
-  return std::nullopt;
-}
-
 struct LooseFile {
   std::string path;
   std::string relative_path;
@@ -129,6 +117,21 @@ bool is_code(Packaging packaging, std::string_view name, Resource::Kind kind) {
 
 }  // namespace
 
+std::optional<Resource::Kind> kind_by_name(std::string_view name) {
+  // Android has neither modules nor multi-release jars; macOS puts its own "._" files into zips.
+  const std::string_view base = name.substr(name.rfind('/') + 1);
+  if (name.starts_with("META-INF/") || base == "module-info.class" || base.starts_with("._")) {
+    return std::nullopt;
+  }
+  if (has_extension(name, ".class")) return Resource::Kind::kClass;
+  if (has_extension(name, ".dex")) return Resource::Kind::kDex;
+  return std::nullopt;
+}
+
+bool suggests_packaging(const ZipEntry& entry) {
+  return entry.name == "BundleConfig.pb" || is_jar_of_aar(entry);
+}
+
 bool is_directory(const std::string& path) {
   struct stat status {};
   return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
@@ -163,16 +166,22 @@ void Inputs::scan_directory(const std::string& path, std::vector<Resource>& into
   if (archive != files.end()) warn_of_unread(path, archive->relative_path);
 }
 
-void Inputs::scan(const std::string& path, std::vector<Resource>& into) {
-  if (is_directory(path)) {
+void Inputs::scan(const std::string& path, std::vector<Resource>& into, CodeEntries entries) {
+  if (entries == CodeEntries::kByKind && is_directory(path)) {
     scan_directory(path, into);
     return;
   }
-  scan(path, files_.open(path), into);
+  scan(path, files_.open(path), into, entries);
 }
 
-void Inputs::scan(const std::string& name, Bytes bytes, std::vector<Resource>& into) {
+void Inputs::scan(const std::string& name, Bytes bytes, std::vector<Resource>& into,
+                  CodeEntries entries) {
   if (bytes.empty()) fail("{}: the file is empty", name);
+  if (entries != CodeEntries::kByKind) {
+    if (!ZipReader::is_zip(bytes)) fail("{}: not a zip archive", name);
+    scan_entries(begin_archive(bytes, name), entries, into);
+    return;
+  }
   if (has_class_magic(bytes) || dex::has_dex_magic(bytes)) {
     if (name == "module-info.class" || name.ends_with("/module-info.class")) return;
     into.push_back({has_class_magic(bytes) ? Resource::Kind::kClass : Resource::Kind::kDex, nullptr,
@@ -201,6 +210,16 @@ const ZipReader& Inputs::open_archive(const std::string& path) {
 const ZipReader& Inputs::open_nested(const ZipReader& outer, const ZipEntry& entry) {
   want(entry);
   return archives_.emplace_back(outer.read(entry, arena_), outer.origin_of(entry));
+}
+
+void Inputs::scan_entries(const ZipReader& archive, CodeEntries entries,
+                          std::vector<Resource>& into) {
+  for (const ZipEntry& entry : archive.entries()) {
+    const auto kind = kind_by_name(entry.name);
+    if (!kind || (kind == Resource::Kind::kDex && entries == CodeEntries::kClassFiles)) continue;
+    want(entry);
+    into.push_back({*kind, &archive, &entry, entry.name, entry.size});
+  }
 }
 
 void Inputs::scan_archive(const ZipReader& archive, std::vector<Resource>& into) {

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 
+#include "compiler/program/code_entries.h"
 #include "formats/archive/zip_reader.h"
 #include "support/files/input_files.h"
 
@@ -35,12 +37,13 @@ struct Resource {
 class Inputs {
  public:
   /// Appends what is in a class or DEX file, a directory, or a jar, zip, APK, AAB or AAR.
-  void scan(const std::string& path, std::vector<Resource>& into);
+  void scan(const std::string& path, std::vector<Resource>& into, CodeEntries entries = {});
   /// Appends the classes in a `.globals` file, or in an archive or directory of those.
   void scan_globals(const std::string& path, std::vector<Resource>& into);
 
   /// The same two for a file in memory, which is borrowed. Messages call it `name`.
-  void scan(const std::string& name, Bytes bytes, std::vector<Resource>& into);
+  void scan(const std::string& name, Bytes bytes, std::vector<Resource>& into,
+            CodeEntries entries = {});
   void scan_globals(const std::string& name, Bytes bytes, std::vector<Resource>& into);
 
   InputFiles& files() { return files_; }
@@ -56,6 +59,7 @@ class Inputs {
   void want(const ZipEntry& entry);
   const ZipReader& open_archive(const std::string& path);
   const ZipReader& open_nested(const ZipReader& outer, const ZipEntry& entry);
+  void scan_entries(const ZipReader& archive, CodeEntries entries, std::vector<Resource>& into);
   void scan_archive(const ZipReader& archive, std::vector<Resource>& into);
   void scan_globals(const ZipReader& archive, bool may_nest, std::vector<Resource>& into);
 
@@ -66,6 +70,11 @@ class Inputs {
   const ZipReader* outermost_ = nullptr;
   uint64_t wanted_bytes_ = 0;
 };
+
+/// Nothing if the file is not code. `name` is relative to the archive or directory.
+std::optional<Resource::Kind> kind_by_name(std::string_view name);
+/// If an archive has no such entry and no DEX file, its code is all of its class files.
+bool suggests_packaging(const ZipEntry& entry);
 
 bool is_directory(const std::string& path);
 

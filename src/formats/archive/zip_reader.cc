@@ -88,33 +88,47 @@ bool ZipReader::is_zip(Bytes bytes) {
          *end + sizeof(zip::End) + load<zip::End>(&bytes[*end]).comment_length == bytes.size();
 }
 
-ZipReader::ZipReader(Bytes bytes, std::string origin) : bytes_(bytes), origin_(std::move(origin)) {
+ZipReader ZipReader::without_entries(Bytes bytes, std::string origin) {
   const std::optional<size_t> end = find_end_record(bytes);
-  if (!end) fail("{}: the zip directory is missing; the file is cut short or damaged", origin_);
-  const ByteReader file(bytes, origin_);
+  if (!end) fail("{}: the zip directory is missing; the file is cut short or damaged", origin);
+  const ByteReader file(bytes, origin);
   const Directory directory = locate_directory(file, *end);
+  ZipReader archive;
+  archive.bytes_ = bytes;
+  archive.directory_ = file.at(directory.offset).bytes(directory.size);
+  archive.preamble_ = directory.preamble;
+  archive.origin_ = std::move(origin);
+  return archive;
+}
 
+ZipReader::ZipReader(Bytes bytes, std::string origin)
+    : ZipReader(without_entries(bytes, std::move(origin))) {
   // The directory's size is trusted over the entry count, which some tools let wrap at 65,536.
-  ByteReader reader = file.at(directory.offset).part(directory.size);
-  entries_.reserve(directory.size / (2 * sizeof(zip::CentralHeader)));
-  while (!reader.at_end()) {
-    const auto header = reader.read<zip::CentralHeader>();
-    if (header.signature != zip::CentralHeader::kSignature) reader.fail("damaged zip directory");
-    ZipEntry entry{.name = as_text(reader.bytes(header.entry.name_length)),
-                   .size = header.entry.size,
-                   .stored_size = header.entry.stored_size,
-                   .header_offset = header.header_offset,
-                   .crc = header.entry.crc,
-                   .method = header.entry.method,
-                   .flags = header.entry.flags};
-    const ByteReader extra = reader.part(header.entry.extra_length);
-    if (std::max({entry.size, entry.stored_size, entry.header_offset}) == zip::kSeeZip64) {
-      read_zip64_extra(extra, entry);
-    }
-    reader.skip(header.comment_length);
-    entry.header_offset += directory.preamble;
-    entries_.push_back(entry);
+  entries_.reserve(directory_size() / (2 * sizeof(zip::CentralHeader)));
+  for (uint64_t offset = 0; offset < directory_size();) entries_.push_back(read_record(offset));
+}
+
+ZipEntry ZipReader::read_record(uint64_t& offset) const {
+  const size_t start = directory_.data() - bytes_.data();
+  ByteReader reader =
+      ByteReader(bytes_.first(start + directory_size()), origin_).at(start + offset);
+  const auto header = reader.read<zip::CentralHeader>();
+  if (header.signature != zip::CentralHeader::kSignature) reader.fail("damaged zip directory");
+  ZipEntry entry{.name = as_text(reader.bytes(header.entry.name_length)),
+                 .size = header.entry.size,
+                 .stored_size = header.entry.stored_size,
+                 .header_offset = header.header_offset,
+                 .crc = header.entry.crc,
+                 .method = header.entry.method,
+                 .flags = header.entry.flags};
+  const ByteReader extra = reader.part(header.entry.extra_length);
+  if (std::max({entry.size, entry.stored_size, entry.header_offset}) == zip::kSeeZip64) {
+    read_zip64_extra(extra, entry);
   }
+  reader.skip(header.comment_length);
+  entry.header_offset += preamble_;
+  offset = reader.offset() - start;
+  return entry;
 }
 
 const ZipEntry* ZipReader::find(std::string_view name) const {

@@ -31,12 +31,18 @@ class ZipReader {
   static bool is_zip(Bytes bytes);
 
   ZipReader(Bytes bytes, std::string origin);
+  /// Takes the same time for any archive, as it leaves entries() empty; see read_record().
+  static ZipReader without_entries(Bytes bytes, std::string origin);
 
   const std::string& origin() const { return origin_; }
   /// In the directory's order.
   const std::vector<ZipEntry>& entries() const { return entries_; }
   /// A linear search; null if absent.
   const ZipEntry* find(std::string_view name) const;
+
+  uint64_t directory_size() const { return directory_.size(); }
+  /// The entry whose record is at `offset` in the directory. Moves `offset` to the next record.
+  ZipEntry read_record(uint64_t& offset) const;
 
   /// The name that errors give an entry: "app.apk!classes.dex".
   std::string origin_of(const ZipEntry& entry) const;
@@ -49,7 +55,12 @@ class ZipReader {
   Bytes read(const ZipEntry& entry, Arena& arena) const;
 
  private:
+  ZipReader() = default;
+
   Bytes bytes_;
+  Bytes directory_;
+  /// Bytes before the archive that its offsets do not count.
+  uint64_t preamble_ = 0;
   std::string origin_;
   std::vector<ZipEntry> entries_;
 };

@@ -100,13 +100,17 @@ Bytes MappedFile::bytes() const {
 
 bool MappedFile::is_whole() const { return region_ == nullptr || region_->is_whole; }
 
-Bytes stable_copy(Bytes bytes, Arena& arena) {
-  constexpr size_t kLarge = 256 << 10;
-  const Bytes copy = arena.copy(bytes);
-  if (const Region* region = bytes.size() >= kLarge ? region_at(bytes.data()) : nullptr) {
+void release_pages(Bytes bytes) {
+  if (const Region* region = region_at(bytes.data())) {
     const size_t start = (bytes.data() - region->data) & ~(page_size - 1);
     madvise(region->data + start, bytes.size(), MADV_DONTNEED);
   }
+}
+
+Bytes stable_copy(Bytes bytes, Arena& arena) {
+  constexpr size_t kLarge = 256 << 10;
+  const Bytes copy = arena.copy(bytes);
+  if (bytes.size() >= kLarge) release_pages(bytes);
   return copy;
 }
 

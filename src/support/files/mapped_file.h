@@ -32,6 +32,9 @@ class MappedFile {
   Region* region_ = nullptr;
 };
 
+/// Gives back the memory of bytes that are mapped from a file; they can still be read afterwards.
+void release_pages(Bytes bytes);
+
 /// A copy that no change to a file can reach. The mapped pages of a large one are given back.
 Bytes stable_copy(Bytes bytes, Arena& arena);
 

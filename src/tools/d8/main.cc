@@ -79,7 +79,7 @@ void compile(const CommandLine& command) {
   timing.cancel_on(cancelled);
   cancel_on_signals();
 
-  Engine engine;
+  Engine engine(0);
   const Result result =
       engine.compile(command.options, {.diagnostic = print_diagnostic, .ir_dump = print}, timing);
   if (!trace_file.empty()) write_file(trace_file, timing.trace_json());

@@ -8,6 +8,7 @@
 
 #include "compiler/driver/fixture_classes.h"
 #include "formats/archive/zip_writer.h"
+#include "support/files/file_version.h"
 #include "testing/errors.h"
 #include "testing/inputs.h"
 
@@ -264,6 +265,97 @@ TEST_F(EngineTest, InvalidOptionsAreRefused) {
   expect("--force-enable-assertions:a/B: a scope is a class", [](Options& it) {
     it.assertions = {{Action::kEnable, "a/B"}};
   });
+}
+
+/// Compiles a class that needs its interface from a jar on the class path.
+class EngineCache : public EngineTest {
+ protected:
+  Options with_class_path(std::vector<Input> class_path) const {
+    Options options = defaults();
+    options.inputs = {{"Square.class", as_bytes(classes_.at("p/Shapes$Square.class"))}};
+    options.class_path = std::move(class_path);
+    return options;
+  }
+
+  /// A file is kept only once the file system's clock has moved on.
+  std::string settled(std::string_view name, std::string_view content) const {
+    std::string path = folder_.write(name, content);
+    while (!FileVersion::of(path)->has_settled) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    return path;
+  }
+
+  /// As long as `jar_`, but the interface is not under its name.
+  std::string jar_without_interface() const {
+    Files renamed = classes_;
+    auto node = renamed.extract("p/Shapes$Shape.class");
+    node.key() = "a/Shapes$Shape.class";
+    renamed.insert(std::move(node));
+    return zip_of(renamed);
+  }
+
+  static Input digested(const std::string& jar, std::string digest) {
+    return {.name = "a.jar", .content = as_bytes(jar), .digest = std::move(digest)};
+  }
+
+  size_t hits() const { return engine_->cache_statistics().hits; }
+
+  const std::string jar_ = zip_of(classes_);
+  const Files expected_ = dex_of(with_class_path({{fixture_classes()}}));
+};
+
+TEST_F(EngineCache, KnowsAFileAgainUntilItChanges) {
+  const std::string path = settled("a.jar", jar_without_interface());
+  const Options options = with_class_path({{path}});
+  const Files without = dex_of(options);
+  EXPECT_NE(without, expected_);
+  EXPECT_EQ(dex_of(options), without);
+  EXPECT_EQ(hits(), 1);
+
+  // The file keeps its place, its size and its time of modification.
+  const auto modified = std::filesystem::last_write_time(path);
+  for (int round = 0; round < 20; ++round) {
+    const bool has_interface = round % 2 == 0;
+    folder_.write("a.jar", has_interface ? jar_ : jar_without_interface());
+    std::filesystem::last_write_time(path, modified);
+    EXPECT_EQ(dex_of(options), has_interface ? expected_ : without);
+  }
+}
+
+TEST_F(EngineCache, FollowsALinkThatLeadsElsewhere) {
+  const std::string link = folder_ / "link.jar";
+  std::filesystem::create_symlink(settled("old.jar", jar_without_interface()), link);
+  const std::string target = settled("new.jar", jar_);
+  EXPECT_NE(dex_of(with_class_path({{link}})), expected_);
+  std::filesystem::remove(link);
+  std::filesystem::create_symlink(target, link);
+  EXPECT_EQ(dex_of(with_class_path({{link}})), expected_);
+}
+
+TEST_F(EngineCache, KnowsCopiesByTheirDigest) {
+  const std::string other = jar_without_interface();
+  EXPECT_NE(dex_of(with_class_path({digested(other, "1")})), expected_);
+  EXPECT_EQ(dex_of(with_class_path({digested(jar_, "2")})), expected_);
+  EXPECT_EQ(hits(), 0);
+  EXPECT_EQ(dex_of(with_class_path({{.name = folder_.write("copy.jar", jar_), .digest = "2"}})),
+            expected_);
+  EXPECT_EQ(dex_of(with_class_path({digested(jar_, "2")})), expected_);
+  EXPECT_EQ(hits(), 2);
+}
+
+TEST_F(EngineCache, StaysWithinItsBudgetWhileCompilationsRunAtOnce) {
+  constexpr size_t kBudget = 2000;
+  engine_.emplace(kBudget);
+  parallel_for(60, 4, [&](size_t i, unsigned) {
+    timing::Timing timing;
+    const Options options =
+        with_class_path({digested(jar_, std::to_string(i)), digested(jar_, "common")});
+    EXPECT_EQ(contents_of(engine_->compile(options, {}, timing).dex_files), expected_);
+  });
+  EXPECT_GE(hits(), 40);
+  EXPECT_THAT(engine_->cache_statistics().bytes,
+              AllOf(::testing::Gt(kBudget / 2), ::testing::Le(kBudget)));
 }
 
 class EngineThreads : public EngineTest {

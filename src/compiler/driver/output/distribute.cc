@@ -197,8 +197,11 @@ class Distributor {
         if (!taken_[i]) add(i);
       }
     }
-    if (files_.size() > 1 && compilation_.min_api < kNativeMultidexApi && !has_main_dex &&
-        !options_.intermediate) {
+    if (files_.size() <= 1) return;
+    if (options_.multidex) {
+      if (!*options_.multidex) require_single_file(budget, "the program", "");
+    } else if (compilation_.min_api < kNativeMultidexApi && !has_main_dex &&
+               !options_.intermediate) {
       require_single_file(budget, "the program",
                           "; use --min-api 21 or more, or give a --main-dex-list");
     }

@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
-#include <chrono>
 #include <cstdlib>
 
 #include "support/error.h"
+#include "support/files/file_version.h"
 #include "support/files/files.h"
 #include "support/hash.h"
 #include "support/version.h"
@@ -13,15 +13,13 @@
 namespace dexlab::program {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// Up to this size, parsing is about as quick as the cache.
 constexpr size_t kLargestUncached = 32 << 10;
 /// Sandboxes copy their inputs all the time, so notes share a fixed number of names.
 constexpr uint64_t kNoteNames = 64;
 
 /// Remembers the hash of a file's content, as hashing it again would take longer than compiling a
-/// class. Any write changes the time of the file's status, which no program can set back.
+/// class.
 struct Note {
   uint64_t version;
   uint64_t source;
@@ -33,30 +31,6 @@ struct Note {
     return {version, source, hash_bytes(raw_bytes<const uint64_t>(both))};
   }
   bool operator==(const Note&) const = default;
-};
-
-struct FileVersion {
-  uint64_t place;
-  uint64_t version;
-  /// A file system's clock ticks coarsely, so a file that just changed may change again unseen.
-  bool has_settled;
-
-  static std::optional<FileVersion> of(const std::string& path) {
-    const auto now = std::chrono::system_clock::now().time_since_epoch();
-    struct stat status {};
-    if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-    const int64_t facts[] = {static_cast<int64_t>(status.st_dev),
-                             static_cast<int64_t>(status.st_ino),
-                             status.st_size,
-                             status.st_mtim.tv_sec,
-                             status.st_mtim.tv_nsec,
-                             status.st_ctim.tv_sec,
-                             status.st_ctim.tv_nsec};
-    const auto changed = (1s * status.st_ctim.tv_sec) + (1ns * status.st_ctim.tv_nsec);
-    const std::chrono::milliseconds tick = status.st_ctim.tv_nsec == 0 ? 3000ms : 50ms;
-    return FileVersion{hash_bytes(raw_bytes(std::span(facts, 2))),
-                       hash_bytes(raw_bytes<const int64_t>(facts)), now - changed > tick};
-  }
 };
 
 /// Empty unless it is a plain file of this user's: another user's could make wrong code.
@@ -105,8 +79,7 @@ ApiDatabase::ApiDatabase(const std::string& path, InputFiles& files, std::string
   if (noted && open_cached_index(*noted)) return;
 
   const Note note = Note::of(before->version, index_content(path, xml));
-  const std::optional<FileVersion> after = FileVersion::of(path);
-  if (before->has_settled && after && after->version == before->version) {
+  if (before->has_settled && before->is_at(path)) {
     write_cached(note_path, raw_bytes(std::span(&note, 1)));
   }
 }
