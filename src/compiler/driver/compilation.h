@@ -202,6 +202,8 @@ void read_inputs(Compilation& compilation);
 void compile_classes(Compilation& compilation);
 /// Sorts `classes`, and refuses duplicates and cyclic hierarchies.
 void unite_classes(Compilation& compilation);
+/// For a shrunk program: shortens its line tables, names its source file, and makes the mapping.
+void map_lines(Compilation& compilation);
 /// Fills `collected`, and refuses names that DEX cannot hold.
 void collect(Compilation& compilation);
 /// Gives a checksum to each class that came neither from a class file nor with one.

@@ -27,6 +27,7 @@ void run_passes(Compilation& compilation) {
             compilation.options.dump_ir));
   }
   pass("Unite", unite_classes);
+  if (compilation.shrunk) pass("Map lines", map_lines);
   pass("Collect", collect);
   if (compilation.has_checksums) pass("Checksum helpers", complete_checksums);
   pass("Distribute", distribute);

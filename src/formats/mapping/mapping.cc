@@ -1,9 +1,9 @@
 #include "formats/mapping/mapping.h"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
+#include "formats/mapping/lines.h"
 #include "formats/mapping/mapping_hash.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -12,7 +12,6 @@ namespace dexlab {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
-constexpr std::string_view kArrow = "->";
 
 /// "1:5:void a.B.f(int):10:14 -> g"
 struct MethodLine {
@@ -27,28 +26,15 @@ struct MethodLine {
   }
 };
 
-/// Of a range such as "1:5:".
-int64_t extent_of(std::string_view range) {
-  uint32_t first = 0;
-  uint32_t last = 0;
-  const char* colon = std::from_chars(range.begin(), range.end(), first).ptr;
-  if (colon != range.end()) std::from_chars(colon + 1, range.end(), last);
-  return last > first ? int64_t{last} - first + 1 : 1;
-}
-
-std::optional<MethodLine> parse_method(std::string_view left, std::string_view new_name) {
-  const size_t type = left.find_first_not_of("0123456789: ");
-  const size_t space = left.find_first_of(" \t", type);
-  const size_t open = left.find('(', space);
-  const size_t close = left.rfind(')');
-  if (open == kNone || close == kNone || close < open) return std::nullopt;
-  return MethodLine{{.new_name = new_name,
-                     .name = trim(left.substr(space, open - space)),
-                     .parameters = left.substr(open + 1, close - open - 1),
-                     .return_type = left.substr(type, space - type),
-                     .extent = extent_of(left.substr(0, type))},
-                    left.substr(0, type),
-                    close + 1 < left.size()};
+MethodLine method_line(const MappingLine& line) {
+  const int64_t extent = LineRange::parse(line.new_lines).value_or(LineRange{}).size();
+  return {{.new_name = line.new_name,
+           .name = line.name,
+           .parameters = line.parameters,
+           .return_type = line.type,
+           .extent = std::max<int64_t>(extent, 1)},
+          line.new_lines,
+          !line.old_lines.empty()};
 }
 
 /// The quoted value after a key in R8's metadata, which older versions write with single quotes.
@@ -73,39 +59,31 @@ class Mapping::Parser {
   void parse() {
     for (const std::string_view line : split_lines(mapping_.text_)) {
       ++line_number_;
-      parse_line(trim(line));
+      add(MappingLine::parse(line));
     }
     end_method();
   }
 
  private:
-  void parse_line(std::string_view line) {
-    if (line.empty()) return;
-    if (line.starts_with('#')) return parse_comment(line);
-    const size_t arrow = line.rfind(kArrow);
-    if (arrow == kNone) refuse("it has no '->'; is this an R8 or ProGuard mapping?");
-    const std::string_view left = trim(line.substr(0, arrow));
-    std::string_view right = trim(line.substr(arrow + kArrow.size()));
-    if (const size_t comment = right.find(" #"); comment != kNone) {
-      right = trim(right.substr(0, comment));
-    }
-    if (left.empty() || right.empty() || right == ":") refuse("a name is missing beside '->'");
-
-    if (right.ends_with(':')) return begin_class(left, trim(right.substr(0, right.size() - 1)));
-    if (left.find_first_of(" \t") == kNone) refuse("a class's line must end with ':'");
+  void add(const MappingLine& line) {
+    using Kind = MappingLine::Kind;
+    if (line.kind == Kind::kEmpty) return;
+    if (line.kind == Kind::kMalformed) refuse(line.name);
+    if (line.kind == Kind::kComment) return parse_comment(line.name);
+    if (line.kind == Kind::kClass) return begin_class(line.name, line.new_name);
     if (class_ == nullptr) refuse("a member comes before any class");
     after_class_line_ = false;
-    if (left.find('(') == kNone) return end_method();  // A field.
-
-    const std::optional<MethodLine> next = parse_method(left, right);
-    if (!next) refuse("the method is not of the form 'type name(types) -> name'");
-    if (method_ && !method_->is_inlined_into(*next)) end_method();
+    if (line.kind == Kind::kField) {
+      class_->fields.push_back({line.new_name, line.name, line.type});
+      return end_method();
+    }
+    const MethodLine next = method_line(line);
+    if (method_ && !method_->is_inlined_into(next)) end_method();
     method_ = next;
   }
 
-  void parse_comment(std::string_view line) {
+  void parse_comment(std::string_view comment) {
     constexpr std::string_view kMapId = "pg_map_id:";
-    const std::string_view comment = trim(line.substr(1));
     if (comment.starts_with(kMapId)) mapping_.ids_.push_back(trim(comment.substr(kMapId.size())));
     if (!comment.starts_with('{')) return;
     const std::string_view id = metadata_value(comment, "id");
@@ -118,7 +96,10 @@ class Mapping::Parser {
 
   void begin_class(std::string_view name, std::string_view new_name) {
     end_method();
-    class_ = &mapping_.classes_.try_emplace(new_name, ClassMapping{name}).first->second;
+    const auto [place, is_new] =
+        mapping_.classes_.try_emplace(new_name, ClassMapping{name, new_name});
+    class_ = &place->second;
+    if (is_new && !new_name.starts_with(kRemovedClassPrefix)) mapping_.order_.push_back(class_);
     if (class_->name != name) {
       refuse(fmt::format("both {} and {} are renamed to {}", class_->name, name, new_name));
     }

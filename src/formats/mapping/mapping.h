@@ -1,4 +1,4 @@
-// R8 and ProGuard mapping files, as far as they name classes and methods.
+// R8 and ProGuard mapping files, as far as they name classes and members.
 #pragma once
 
 #include <cstdint>
@@ -24,12 +24,24 @@ struct MethodMapping {
   int64_t extent = 1;
 };
 
+struct FieldMapping {
+  std::string_view new_name;
+  /// Qualified with its class if the field was moved here from another.
+  std::string_view name;
+  std::string_view type;
+};
+
 struct ClassMapping {
   std::string_view name;
+  std::string_view new_name;
   bool is_synthesized = false;
+  std::vector<FieldMapping> fields;
   /// Without the methods that were only inlined. One may be listed more than once.
   std::vector<MethodMapping> methods;
 };
+
+/// The new names of classes that are gone, and are listed only for the sake of their source files.
+constexpr std::string_view kRemovedClassPrefix = "R8$$REMOVED$$CLASS$$";
 
 class Mapping {
  public:
@@ -45,6 +57,8 @@ class Mapping {
   std::optional<bool> matches_its_hash() const;
   bool empty() const { return classes_.empty(); }
 
+  /// Those of the output, in the order of the file.
+  const std::vector<const ClassMapping*>& classes() const { return order_; }
   /// By the dotted name in the output. Null if the class is not listed.
   const ClassMapping* find(std::string_view new_name) const;
 
@@ -55,6 +69,7 @@ class Mapping {
   std::string origin_;
   std::vector<std::string_view> ids_;
   std::unordered_map<std::string_view, ClassMapping> classes_;
+  std::vector<const ClassMapping*> order_;
 };
 
 }  // namespace dexlab

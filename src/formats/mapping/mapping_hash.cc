@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <span>
 
+#include "support/error.h"
 #include "support/text.h"
 
 namespace dexlab {
@@ -46,13 +46,28 @@ bool has_hash(std::span<const std::string_view> lines, std::string_view line_end
 
 }  // namespace
 
+std::string mapping_hash(std::span<const std::string_view> parts) {
+  SHA256_CTX context;
+  SHA256_Init(&context);
+  for (const std::string_view part : parts) SHA256_Update(&context, part.data(), part.size());
+  std::string text;
+  for (const unsigned byte : digest_so_far(context)) text += fmt::format("{:02x}", byte);
+  return text;
+}
+
 std::optional<bool> matches_own_hash(std::string_view mapping) {
   constexpr std::string_view kLabel = "# pg_map_hash: SHA-256 ";
   constexpr size_t kLongestHeader = 4096;
   const size_t start = mapping.substr(0, kLongestHeader).find(kLabel);
   if (start == std::string_view::npos) return std::nullopt;
-  const std::vector<std::string_view> lines = split_lines(mapping.substr(start));
-  const Digest hash = parse_digest(trim(lines.front().substr(kLabel.size())));
+  mapping.remove_prefix(start + kLabel.size());
+  const size_t end = std::min(mapping.find_first_of("\r\n"), mapping.size());
+  const std::string_view hex = trim(mapping.substr(0, end));
+  // Most files are as they were written, and hashing them whole is several times faster.
+  if (end < mapping.size() && mapping_hash(std::array{mapping.substr(end + 1)}) == hex) return true;
+  const Digest hash = parse_digest(hex);
+  const std::vector<std::string_view> lines = split_lines(mapping);
+  if (lines.empty()) return false;
   const auto body = std::span(lines).subspan(1);
   return has_hash(body, "\n", hash) || has_hash(body, "\r\n", hash);
 }

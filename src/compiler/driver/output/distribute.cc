@@ -1,6 +1,7 @@
 #include <map>
 
 #include "compiler/driver/compilation.h"
+#include "compiler/driver/mapping/output_types.h"
 #include "compiler/driver/output/class_lists.h"
 #include "compiler/driver/output/inheritance_groups.h"
 #include "compiler/program/api_levels.h"
@@ -113,9 +114,11 @@ class Distributor {
       fail("--startup-profile needs --min-api {} or more", kNativeMultidexApi);
     }
     std::vector<size_t> listed;
+    if (options_.main_dex_lists.empty() && options_.startup_profiles.empty()) return listed;
+    const OutputTypes types(compilation_);
     const auto take = [&](const std::string& descriptor) {
       const std::optional<size_t> position =
-          compilation_.position_of(compilation_.symbols.type(descriptor));
+          compilation_.position_of(types.of(compilation_.symbols.type(descriptor)));
       if (position && !taken_[*position]) listed.push_back(*position);
       if (position) taken_[*position] = true;
       return position.has_value();

@@ -1,5 +1,5 @@
 // Turns a profile of the inputs into one of the output. ART compiles ahead of time only the methods
-// that a profile names, so without this a hot method would stay slow once desugaring had moved it.
+// that a profile names, so without this a hot method would stay slow once it was moved or renamed.
 //
 // The rules follow the finished code, not the passes that wrote it, so they cover every helper.
 #include <fmt/core.h>
@@ -7,8 +7,10 @@
 #include <unordered_set>
 
 #include "compiler/desugar/desugarer.h"
+#include "compiler/driver/mapping/output_types.h"
 #include "compiler/driver/output/class_lists.h"
 #include "compiler/driver/reports/reports.h"
+#include "compiler/shrink/outcome.h"
 #include "formats/dex/model/method_descriptors.h"
 #include "formats/dex/model/mutf8.h"
 
@@ -21,15 +23,17 @@ using dex::TypeId;
 /// What all the profiles of a compilation need to know about the output.
 class OutputMethods {
  public:
-  explicit OutputMethods(Compilation& compilation) : compilation_(compilation) {
+  explicit OutputMethods(Compilation& compilation) : types(compilation), compilation_(compilation) {
     for (const ProgramClass& item : compilation.classes) {
       for (const dex::Method& method : item.cls->methods) add(item, method);
     }
-    for (const MethodId id : made_) {
+    if (compilation.shrunk) {
+      for (const shrink::ClassOrigin& origin : compilation.shrunk->classes) add_shrunk(origin);
+    }
+    for (const auto& [id, name] : made_) {
       const dex::Method& method = *find(id);
       // A name that begins with "-" is that of an accessor, whose callers are all in sight.
-      if (!method.is_direct() &&
-          !compilation.symbols[compilation.symbols[id].name].starts_with('-')) {
+      if (!method.is_direct() && !compilation.symbols[name].starts_with('-')) {
         dispatched[id] = targets_of(method);
       }
     }
@@ -41,7 +45,19 @@ class OutputMethods {
   }
   /// Whether desugaring wrote the method's code.
   bool is_made(MethodId id) const { return made_.contains(id); }
+  /// Whether the code comes from this compilation, and not from a DEX input.
+  bool is_compiled(MethodId id) const {
+    return compilation_.shrunk || compilation_.method_sources.contains(id);
+  }
+  /// The output's method for one of the input, which need not exist if nothing was shrunk.
+  MethodId renamed(MethodId id) const {
+    const TypeId holder = compilation_.symbols[id].holder;
+    if (!compilation_.shrunk || !compilation_.position_of(types.of(holder))) return id;
+    const auto found = renamed_.find(id);
+    return found == renamed_.end() ? MethodId::kNone : found->second;
+  }
 
+  const OutputTypes types;
   /// For an input's method, the others that have its code now.
   std::unordered_multimap<MethodId, MethodId> successors;
   /// The made methods that are called through a supertype, as those of lambdas and forwarding
@@ -58,11 +74,23 @@ class OutputMethods {
       return;
     }
     const auto source = compilation_.method_sources.find(method.id);
-    if (source == compilation_.method_sources.end()) return;
+    if (compilation_.shrunk || source == compilation_.method_sources.end()) return;
     if (source->second.original == MethodId::kNone) {
-      made_.insert(method.id);
+      made_.emplace(method.id, compilation_.symbols[method.id].name);
     } else if (source->second.original != method.id) {
       successors.emplace(source->second.original, method.id);
+    }
+  }
+
+  void add_shrunk(const shrink::ClassOrigin& origin) {
+    for (const shrink::MethodOrigin& method : origin.methods) {
+      renamed_.emplace(method.desugared, method.id);
+      if (find(method.id)->code == nullptr) continue;
+      if (method.original == MethodId::kNone) {
+        made_.emplace(method.id, compilation_.symbols[method.desugared].name);
+      } else if (method.original != method.desugared) {
+        successors.emplace(method.original, method.id);
+      }
     }
   }
 
@@ -88,7 +116,9 @@ class OutputMethods {
 
   Compilation& compilation_;
   std::unordered_map<MethodId, const dex::Method*> methods_;
-  std::unordered_set<MethodId> made_;
+  /// With the name that desugaring gave each.
+  std::unordered_map<MethodId, dex::StringId> made_;
+  std::unordered_map<MethodId, MethodId> renamed_;
 };
 
 class ProfileRewriter {
@@ -100,12 +130,15 @@ class ProfileRewriter {
   std::string rewrite(std::span<const ProfileRule> rules) {
     std::vector<Item> kept;
     for (const ProfileRule& rule : rules) {
-      const Item item = item_of(rule);
-      if (item.method != MethodId::kNone) {
-        const auto [first, last] = output_.successors.equal_range(item.method);
+      const Item original = item_of(rule);
+      Item item{output_.types.of(original.type)};
+      if (original.method != MethodId::kNone) {
+        const auto [first, last] = output_.successors.equal_range(original.method);
         for (auto next = first; next != last; ++next) add_method(next->second, rule.flags);
+        item.method = output_.renamed(original.method);
+        if (item.method == MethodId::kNone) continue;
       }
-      if (!exists(item)) continue;
+      if (item.type == TypeId::kNone || !exists(item)) continue;
       add_class(item.type);
       kept.push_back({item.type});
       if (item.method == MethodId::kNone) continue;
@@ -207,9 +240,9 @@ class ProfileRewriter {
     const dex::Method* method = output_.find(id);
     if (method == nullptr || method->code == nullptr) return;
     const uint8_t flags = methods_[id];
-    if (compilation_.method_sources.contains(id)) use_class(symbols_[id].holder, flags);
+    if (output_.is_compiled(id)) use_class(symbols_[id].holder, flags);
     for (const dex::Relocation& place : method->code->relocations) {
-      if (place.kind == dex::IndexKind::kField && compilation_.method_sources.contains(id)) {
+      if (place.kind == dex::IndexKind::kField && output_.is_compiled(id)) {
         use_class(symbols_[dex::FieldId{place.id}].holder, flags);
       }
       const MethodId callee{place.id};

@@ -1,243 +1,55 @@
 #include "compiler/driver/reports/mapping_output.h"
 
-#include <charconv>
-#include <set>
-#include <tuple>
-
-#include "compiler/driver/reports/reports.h"
-#include "formats/dex/model/method_descriptors.h"
-#include "formats/dex/model/mutf8.h"
+#include "formats/keep_rules/configuration.h"
+#include "formats/mapping/mapping_hash.h"
 #include "support/error.h"
-#include "support/text.h"
 #include "support/version.h"
 
 namespace dexlab::compiler {
-namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-constexpr std::string_view kSynthesized = R"(# {"id":"com.android.tools.r8.synthesized"})";
-constexpr std::string_view kResidualSignature = "com.android.tools.r8.residualsignature";
-constexpr std::string_view kMemberIndent = "    ";
-constexpr std::string_view kCommentIndent = "      ";
-
-using Classes = std::map<std::string, MappedClass>;
-
-/// The text has been checked by the reader of mappings. Its header is left out.
-Classes split_into_classes(std::string_view text) {
-  Classes classes;
-  MappedClass* current = nullptr;
-  for (std::string_view line : split_lines(text)) {
-    line = trim(line);
-    const bool is_comment = line.starts_with('#');
-    if (!is_comment) line = trim(line.substr(0, line.find(" #")));
-    if (!is_comment && line.ends_with(':')) {
-      const size_t arrow = line.rfind("->");
-      current = &classes[std::string(trim(line.substr(arrow + 2, line.size() - arrow - 3)))];
-      current->original_name = trim(line.substr(0, arrow));
-    } else if (current != nullptr && !line.empty()) {
-      const bool is_of_class = current->lines.empty() || current->lines.back().starts_with('#');
-      const std::string_view indent =
-          is_comment ? (is_of_class ? "" : kCommentIndent) : kMemberIndent;
-      current->lines.push_back(std::string(indent).append(line));
-    }
-  }
-  return classes;
-}
-
-class Mapper {
- public:
-  explicit Mapper(Compilation& compilation)
-      : compilation_(compilation), symbols_(compilation.symbols) {
-    const std::optional<Input>& mapping = compilation.options.mapping;
-    if (mapping) given_ = split_into_classes(compilation.text_of(*mapping));
-    classes_ = given_;
-  }
-
-  Classes run() {
-    for (const ProgramClass& item : compilation_.classes) {
-      if (item.compiled) add_class(item);
-    }
-    return std::move(classes_);
-  }
-
- private:
-  using Lines = std::vector<std::string>;
-
-  std::string original_name(dex::TypeId type) const {
-    const std::string name = symbols_.describe(type);
-    const size_t brackets = std::min(name.find('['), name.size());
-    const auto found = given_.find(name.substr(0, brackets));
-    return found == given_.end() ? name : found->second.original_name + name.substr(brackets);
-  }
-
-  std::string name_of(dex::MethodId id) const {
-    return dex::mutf8_to_utf8(symbols_[symbols_[id].name]);
-  }
-
-  std::vector<MethodSource> sources_of(const dex::Class& cls) const {
-    std::vector<MethodSource> sources;
-    for (const dex::Method& method : cls.methods) {
-      const auto found = compilation_.method_sources.find(method.id);
-      if (found != compilation_.method_sources.end()) sources.push_back(found->second);
-    }
-    std::ranges::sort(sources, {}, [&](const MethodSource& source) {
-      return std::tuple(symbols_[symbols_[source.id].name], source.first_line,
-                        descriptor_of(symbols_, symbols_[source.id].proto));
-    });
-    return sources;
-  }
-
-  void add_class(const ProgramClass& item) {
-    const dex::Class& cls = *item.cls;
-    const std::string name = symbols_.describe(cls.type);
-    const auto [place, is_new] = classes_.try_emplace(name, MappedClass{name});
-    Lines& lines = place->second.lines;
-    if (is_new && cls.source_file != dex::StringId::kNone &&
-        !given_.contains(symbols_.describe(item.owner))) {
-      lines.push_back(fmt::format(R"(# {{"id":"sourceFile","fileName":{}}})",
-                                  json_quoted(dex::mutf8_to_utf8(symbols_[cls.source_file]))));
-    }
-    if (is_new && item.is_helper()) lines.emplace_back(kSynthesized);
-
-    const std::vector<MethodSource> sources = sources_of(cls);
-    const auto is_unchanged = [](const MethodSource& source) {
-      return source.original == source.id;
-    };
-    if (std::ranges::all_of(sources, is_unchanged)) return;
-    // A frame has only a name and a line. So a made method must not claim the name of a real one,
-    // and two entries with one name and range would be read as a call that was inlined.
-    std::set<dex::StringId> real_names;
-    for (const MethodSource& source : sources) {
-      if (source.original != dex::MethodId::kNone) real_names.insert(symbols_[source.id].name);
-    }
-    std::set<std::tuple<dex::StringId, uint32_t, uint32_t>> ranges;
-    for (const MethodSource& source : sources) {
-      const dex::StringId method_name = symbols_[source.id].name;
-      if (source.original == dex::MethodId::kNone) {
-        if (!real_names.contains(method_name)) add_made_method(source.id, lines);
-      } else if (!(is_unchanged(source) && given_.contains(name)) &&
-                 (source.last_line == 0 ||
-                  ranges.emplace(method_name, source.first_line, source.last_line).second)) {
-        add_real_method(source, lines);
-      }
-    }
-  }
-
-  /// "void a.B.f(int,long)", with the holder only if it is not `holder`.
-  std::string signature_of(dex::MethodId id, dex::TypeId holder) const {
-    const dex::MethodRef& method = symbols_[id];
-    std::string parameters;
-    for (const dex::TypeId type : symbols_.parameters(method.proto)) {
-      parameters.append(parameters.empty() ? "" : ",").append(original_name(type));
-    }
-    return fmt::format("{} {}{}({})", original_name(symbols_[method.proto].return_type),
-                       method.holder == holder ? "" : original_name(method.holder) + ".",
-                       name_of(id), parameters);
-  }
-
-  void add_made_method(dex::MethodId id, Lines& lines) const {
-    lines.push_back(fmt::format("{}{} -> {}", kMemberIndent, signature_of(id, symbols_[id].holder),
-                                name_of(id)));
-    lines.push_back(fmt::format("{}{}", kCommentIndent, kSynthesized));
-  }
-
-  void add_real_method(const MethodSource& source, Lines& lines) const {
-    const dex::MethodRef& method = symbols_[source.id];
-    if (!try_to_copy_given_lines(source, lines)) {
-      const std::string range = fmt::format("{}:{}", source.first_line, source.last_line);
-      const std::string signature = signature_of(source.original, method.holder);
-      lines.push_back(fmt::format(
-          "{}{} -> {}", kMemberIndent,
-          source.last_line == 0 ? signature : fmt::format("{0}:{1}:{0}", range, signature),
-          name_of(source.id)));
-    }
-    if (method.proto == symbols_[source.original].proto) return;
-    lines.push_back(
-        fmt::format(R"({}# {{"id":"{}","signature":{}}})", kCommentIndent, kResidualSignature,
-                    json_quoted(dex::mutf8_to_utf8(descriptor_of(symbols_, method.proto)))));
-  }
-
-  /// Repeats what the given mapping says about a method, for the place that it has moved to.
-  bool try_to_copy_given_lines(const MethodSource& source, Lines& lines) const {
-    const auto given = given_.find(symbols_.describe(symbols_[source.original].holder));
-    if (given == given_.end()) return false;
-    const std::string old_name = name_of(source.original);
-    const size_t before = lines.size();
-    bool is_copying = false;
-    for (const std::string& line : given->second.lines) {
-      if (trim(line).starts_with('#')) {
-        if (is_copying && line.find(kResidualSignature) == kNone) lines.push_back(line);
-        continue;
-      }
-      const std::optional<MappedMethodLine> parts = MappedMethodLine::parse(line);
-      is_copying =
-          parts && parts->new_name == old_name &&
-          (parts->last_line == 0 || source.last_line == 0 ||
-           (parts->first_line <= source.last_line && source.first_line <= parts->last_line));
-      if (!is_copying) continue;
-      const bool has_moved = symbols_[source.original].holder != symbols_[source.id].holder;
-      lines.push_back(
-          fmt::format("{}{}{}-> {}", parts->before,
-                      has_moved && parts->holder.empty() ? given->second.original_name + "." : "",
-                      parts->method, name_of(source.id)));
-    }
-    return lines.size() != before;
-  }
-
-  const Compilation& compilation_;
-  const dex::Symbols& symbols_;
-  Classes given_;
-  Classes classes_;
-};
-
-}  // namespace
-
-std::optional<MappedMethodLine> MappedMethodLine::parse(std::string_view line) {
-  const size_t open = line.find('(');
-  const size_t arrow = line.rfind("->");
-  const size_t space = line.find_last_of(" \t", open);
-  if (trim(line).starts_with('#') || open == kNone || arrow == kNone || arrow < open ||
-      space == kNone) {
-    return std::nullopt;
-  }
-  const std::string_view name = line.substr(space + 1, open - space - 1);
-  MappedMethodLine parts{.before = line.substr(0, space + 1),
-                         .holder = name.substr(0, name.rfind('.') == kNone ? 0 : name.rfind('.')),
-                         .method = line.substr(space + 1, arrow - space - 1),
-                         .new_name = trim(line.substr(arrow + 2))};
-  const std::string_view range = trim(parts.before);
-  const auto [colon, error] = std::from_chars(range.begin(), range.end(), parts.first_line);
-  if (error == std::errc() && colon != range.end()) {
-    std::from_chars(colon + 1, range.end(), parts.last_line);
-  }
-  return parts;
-}
-
-std::string MappedClass::text(std::string_view name) const {
-  std::string text = fmt::format("{} -> {}:\n", original_name, name);
-  for (const std::string& line : lines) text.append(line).push_back('\n');
-  return text;
-}
-
-std::string OutputMapping::body() const {
-  std::string text;
-  for (const auto& [name, mapped] : classes) text += mapped.text(name);
-  return text;
-}
-
-OutputMapping map_output(Compilation& compilation) {
-  OutputMapping mapping{.classes = Mapper(compilation).run()};
-  mapping.id = sha256_of(as_bytes(mapping.body()));
-  mapping.header = fmt::format(R"(# compiler: dexlab-d8
-# compiler_version: {0}
-# min_api: {1}
+OutputMapping::OutputMapping(std::vector<MappedClass> mapped, std::string_view compiler,
+                             int min_api, const std::optional<std::string>& id_template)
+    : classes(std::move(mapped)) {
+  std::vector<std::string_view> parts;
+  parts.reserve(classes.size());
+  for (const MappedClass& item : classes) parts.push_back(item.text);
+  hash = mapping_hash(parts);
+  id = id_template ? fill_template(*id_template, "%MAP_HASH", hash) : hash;
+  header = fmt::format(R"(# compiler: {}
+# compiler_version: {}
+# min_api: {}
 # common_typos_disable
-# {{"id":"com.android.tools.r8.mapping","version":"{2}"}}
-# pg_map_id: {3}
-# pg_map_hash: SHA-256 {3}
+# {{"id":"com.android.tools.r8.mapping","version":"{}"}}
+# pg_map_id: {}
+# pg_map_hash: SHA-256 {}
 )",
-                               version(), compilation.min_api, kMappingVersion, mapping.id);
-  return mapping;
+                       compiler, version(), min_api, kMappingVersion, id, hash);
+}
+
+std::string OutputMapping::text() const {
+  size_t size = header.size();
+  for (const MappedClass& item : classes) size += item.text.size();
+  std::string whole;
+  whole.reserve(size);
+  whole += header;
+  for (const MappedClass& item : classes) whole += item.text;
+  return whole;
+}
+
+void report_mapping(Compilation& compilation, const OutputMapping& mapping) {
+  Reports& reports = compilation.result.reports;
+  compilation.mapping_id = mapping.id;
+  const bool is_printed = compilation.rules && compilation.rules->print_mapping;
+  if (compilation.options.mapping_output || is_printed) reports.mapping = mapping.text();
+  if (compilation.options.partition_map_output) reports.partition_map = partition(mapping);
+}
+
+std::string fill_template(std::string text, std::string_view variable, std::string_view value) {
+  for (size_t at = text.find(variable); at != std::string::npos;
+       at = text.find(variable, at + value.size())) {
+    text.replace(at, variable.size(), value);
+  }
+  return text;
 }
 
 }  // namespace dexlab::compiler

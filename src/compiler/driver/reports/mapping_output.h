@@ -1,8 +1,5 @@
-// The mapping of an output, in R8's format. Lines keep their numbers and classes their names, so
-// it says only which methods desugaring moved or made, on top of what the inputs' own mapping says.
+// The mapping of an output, in R8's format.
 #pragma once
-
-#include <map>
 
 #include "compiler/driver/compilation.h"
 
@@ -11,44 +8,40 @@ namespace dexlab::compiler {
 constexpr std::string_view kMappingVersion = "2.2";
 constexpr std::string_view kPartitionMetadata = "METADATA";
 
+/// The text lasts for the compilation.
 struct MappedClass {
-  std::string original_name;
-  /// Those after the class's own line, without their ends.
-  std::vector<std::string> lines;
-
-  std::string text(std::string_view name) const;
+  /// The name in the output.
+  std::string_view name;
+  /// From the class's own line to the end of its last member's.
+  std::string_view text;
 };
 
 struct OutputMapping {
-  /// The SHA-256 of the body, by which the output's marker names its mapping.
+  /// Hashes the classes. `id_template` may hold %MAP_HASH; the id is the hash if it is absent.
+  OutputMapping(std::vector<MappedClass> mapped, std::string_view compiler, int min_api,
+                const std::optional<std::string>& id_template = std::nullopt);
+
+  std::string text() const;
+
+  std::vector<MappedClass> classes;
+  /// The SHA-256 of all but the header.
+  std::string hash;
+  /// The output's marker names its mapping by this.
   std::string id;
   std::string header;
-  /// By the name in the output.
-  std::map<std::string, MappedClass> classes;
-
-  std::string body() const;
 };
 
+/// For an output that is not shrunk. Lines keep their numbers and classes their names, so this says
+/// only which methods desugaring moved or made, on top of what the inputs' own mapping says.
 OutputMapping map_output(Compilation& compilation);
+
+/// Fills the reports that are asked for, and `mapping_id`.
+void report_mapping(Compilation& compilation, const OutputMapping& mapping);
 
 /// R8's partitioned form, from which a trace can be restored without reading all of the mapping.
 ByteBuffer partition(const OutputMapping& mapping);
 
-/// The parts of a line such as "    1:5:void a.B.f(int):10:14 -> g".
-struct MappedMethodLine {
-  /// Nothing for any other kind of line.
-  static std::optional<MappedMethodLine> parse(std::string_view line);
-
-  /// Up to the original name.
-  std::string_view before;
-  /// Empty unless that name is qualified.
-  std::string_view holder;
-  /// From the original name to the arrow.
-  std::string_view method;
-  std::string_view new_name;
-  /// Both are 0 if the line has no range.
-  uint32_t first_line = 0;
-  uint32_t last_line = 0;
-};
+/// With `value` in place of each `variable`, such as %MAP_ID.
+std::string fill_template(std::string text, std::string_view variable, std::string_view value);
 
 }  // namespace dexlab::compiler

@@ -1,10 +1,13 @@
 // A mapping as an archive: an entry for each class, and one that lists them.
+#include <map>
 #include <set>
 
 #include "compiler/driver/reports/mapping_output.h"
 #include "compiler/driver/reports/reports.h"
 #include "formats/archive/zip_writer.h"
+#include "formats/mapping/lines.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace dexlab::compiler {
 namespace {
@@ -27,10 +30,10 @@ std::string metadata_of(const OutputMapping& mapping) {
 
   std::string keys;
   std::set<std::string> packages;
-  for (const auto& [name, mapped] : mapping.classes) {
+  for (const auto& [name, text] : mapping.classes) {
     keys.append(keys.empty() ? "" : ";").append(name);
     const size_t dot = name.rfind('.');
-    packages.insert(name.substr(0, dot == std::string::npos ? 0 : dot));
+    packages.emplace(name.substr(0, dot == std::string::npos ? 0 : dot));
   }
   std::string package_lines;
   for (const std::string& package : packages) package_lines += package + "\n";
@@ -47,10 +50,12 @@ using SourceFiles = std::map<std::string_view, std::string_view>;
 SourceFiles source_files_of(const OutputMapping& mapping) {
   constexpr std::string_view kStart = R"(# {"id":"sourceFile","fileName":)";
   SourceFiles files;
-  for (const auto& [name, mapped] : mapping.classes) {
-    for (const std::string_view line : mapped.lines) {
+  for (const MappedClass& mapped : mapping.classes) {
+    const std::vector<std::string_view> lines = split_lines(mapped.text);
+    for (const std::string_view line : lines) {
       if (!line.starts_with(kStart) || !line.ends_with('}')) continue;
-      files[mapped.original_name] = line.substr(kStart.size(), line.size() - kStart.size() - 1);
+      files[MappingLine::parse(lines.front()).name] =
+          line.substr(kStart.size(), line.size() - kStart.size() - 1);
     }
   }
   return files;
@@ -59,9 +64,10 @@ SourceFiles source_files_of(const OutputMapping& mapping) {
 /// A partition is read alone, so it must name the source files of the classes that it has code of.
 std::string preamble_of(const MappedClass& mapped, const SourceFiles& files) {
   SourceFiles needed;
-  for (const std::string& line : mapped.lines) {
-    const std::optional<MappedMethodLine> parts = MappedMethodLine::parse(line);
-    const auto found = parts ? files.find(parts->holder) : files.end();
+  for (const std::string_view line : split_lines(mapped.text)) {
+    const MappingLine parts = MappingLine::parse(line);
+    const auto found =
+        parts.kind == MappingLine::Kind::kMethod ? files.find(parts.holder()) : files.end();
     if (found != files.end()) needed.insert(*found);
   }
   if (needed.empty()) return "";
@@ -77,9 +83,11 @@ std::string preamble_of(const MappedClass& mapped, const SourceFiles& files) {
 ByteBuffer partition(const OutputMapping& mapping) {
   const SourceFiles files = source_files_of(mapping);
   ZipWriter zip;
-  for (const auto& [name, mapped] : mapping.classes) {
-    if (name == kPartitionMetadata) fail("a partitioned mapping cannot hold the class {}", name);
-    zip.add(name, as_bytes(preamble_of(mapped, files) + mapped.text(name)),
+  for (const MappedClass& mapped : mapping.classes) {
+    if (mapped.name == kPartitionMetadata) {
+      fail("a partitioned mapping cannot hold the class {}", mapped.name);
+    }
+    zip.add(mapped.name, as_bytes(preamble_of(mapped, files).append(mapped.text)),
             ZipWriter::Method::kDeflated);
   }
   zip.add(kPartitionMetadata, as_bytes(metadata_of(mapping)), ZipWriter::Method::kDeflated);

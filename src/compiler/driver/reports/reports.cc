@@ -70,11 +70,9 @@ void make_reports(Compilation& compilation) {
   Reports& reports = compilation.result.reports;
   if (!options.art_profiles.empty()) reports.art_profiles = rewrite_art_profiles(compilation);
   if (options.main_dex_list_output) reports.main_dex_list = main_dex_list(compilation);
-  if (!options.writes_mapping()) return;
-  const OutputMapping mapping = map_output(compilation);
-  compilation.mapping_id = mapping.id;
-  if (options.mapping_output) reports.mapping = mapping.header + mapping.body();
-  if (options.partition_map_output) reports.partition_map = partition(mapping);
+  if (options.writes_mapping() && !compilation.shrunk) {
+    report_mapping(compilation, map_output(compilation));
+  }
 }
 
 void stage_reports(const Compilation& compilation, StagedFiles& staged) {

@@ -157,6 +157,8 @@ class Widener {
       if (opcode >= kDebugFirstSpecial) {
         const int step = opcode - kDebugFirstSpecial;
         address += step / kDebugLineRange;
+        // A table that many methods share may go on past the end of this one.
+        if (address > units_.size()) continue;
         builder.position(moved(address), kDebugLineBase + (step % kDebugLineRange));
       } else if (opcode == kDebugAdvancePc) {
         address += reader.uleb128();
