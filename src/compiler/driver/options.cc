@@ -94,8 +94,11 @@ void validate(const Options& options) {
   if (options.api_database && !options.uses_api_levels) {
     fail("--api-database and --no-api-levels cannot be used together");
   }
-  if (options.intermediate && !options.main_dex_lists.empty()) {
-    fail("--main-dex-list applies to final output, not to an intermediate build");
+  const bool has_main_dex = !options.main_dex_lists.empty() || !options.main_dex_rules.empty();
+  const std::string_view main_dex_flag =
+      options.main_dex_lists.empty() ? "--main-dex-rules" : "--main-dex-list";
+  if (options.intermediate && has_main_dex) {
+    fail("{} applies to final output, not to an intermediate build", main_dex_flag);
   }
   if (options.intermediate && !options.startup_profiles.empty()) {
     fail("--startup-profile applies to final output, not to an intermediate build");
@@ -103,11 +106,11 @@ void validate(const Options& options) {
   if (!options.desugared_libraries.empty() && options.platform_build) {
     fail("--desugared-lib and --android-platform-build cannot be used together");
   }
-  if (options.main_dex_list_output && options.main_dex_lists.empty()) {
-    fail("--main-dex-list-output needs --main-dex-list");
+  if (options.main_dex_list_output && !has_main_dex) {
+    fail("--main-dex-list-output needs --main-dex-list or --main-dex-rules");
   }
-  if (!options.main_dex_lists.empty() && !options.startup_profiles.empty()) {
-    fail("--main-dex-list and --startup-profile cannot be used together");
+  if (has_main_dex && !options.startup_profiles.empty()) {
+    fail("{} and --startup-profile cannot be used together", main_dex_flag);
   }
 }
 

@@ -40,6 +40,8 @@ struct ClassRun {
   size_t destination;
   bool are_globals;
   int version_needed = 0;
+  /// It is ours and intermediate, and the output is final.
+  bool loses_build_annotations = false;
 };
 
 Loaded load(const Resource& resource, uint32_t position, dex::Symbols& symbols, Arena& scratch,
@@ -83,17 +85,19 @@ std::vector<Loaded> load_all(Compilation& compilation, const std::vector<Resourc
 
 void read_classes(Compilation& compilation, ClassRun& run, Arena& arena) {
   const dex::Symbols& symbols = compilation.symbols;
-  const bool from_our_intermediate = std::ranges::any_of(
-      run.linked->markers(),
-      [&](dex::StringId marker) { return is_intermediate_marker(symbols[marker]); });
+  // Other DEX is kept as it is. That includes D8's tags, which finished apps have too.
+  run.loses_build_annotations =
+      !compilation.options.intermediate &&
+      std::ranges::any_of(run.linked->markers(), [&](dex::StringId marker) {
+        return is_intermediate_marker(symbols[marker]);
+      });
   dex::ClassReader reader(*run.linked, arena);
   for (uint32_t i = 0; i < run.count; ++i) {
     dex::Class* cls = arena.make(reader.read(run.first + i));
     const bool is_d8_helper = std::ranges::any_of(
         cls->annotations,
         [&](const dex::Annotation& item) { return is_d8_helper_tag(item, symbols); });
-    // Other DEX is kept as it is. That includes D8's tags, which finished apps have too.
-    if (from_our_intermediate && !compilation.options.intermediate) {
+    if (run.loses_build_annotations && compilation.options.main_dex_rules.empty()) {
       strip_build_annotations(*cls, symbols, arena);
     }
     const bool is_shared = is_d8_helper || desugar::is_shared_helper(symbols[cls->type]);
@@ -105,6 +109,18 @@ void read_classes(Compilation& compilation, ClassRun& run, Arena& arena) {
         .checksum = run.checksums->find(symbols[cls->type])};
   }
   run.version_needed = reader.version_needed();
+}
+
+/// Main-dex rules may name annotations of build visibility, so the class path gets each class
+/// before it loses them.
+void show_to_main_dex_rules(Compilation& compilation, const ClassRun& run) {
+  for (ProgramClass& item : std::span(compilation.classes).subspan(run.destination, run.count)) {
+    compilation.class_path.add_program_class(*item.cls);
+    if (!run.loses_build_annotations) continue;
+    dex::Class* stripped = compilation.arena().make(dex::Class(*item.cls));
+    strip_build_annotations(*stripped, compilation.symbols, compilation.arena());
+    item.cls = stripped;
+  }
 }
 
 void choose_min_api(Compilation& compilation, const std::vector<ClassRun>& runs) {
@@ -197,6 +213,9 @@ void read_resources(Compilation& compilation, const std::vector<Resource>& resou
     read_classes(compilation, runs[i], worker.arena);
   });
 
+  if (!compilation.options.main_dex_rules.empty()) {
+    for (const ClassRun& run : runs) show_to_main_dex_rules(compilation, run);
+  }
   choose_min_api(compilation, runs);
   std::vector<const dex::LinkedFile*> dex_files;
   for (const ClassRun& run : runs) {

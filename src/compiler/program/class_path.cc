@@ -66,6 +66,20 @@ Class* declarations_of(const dex::Class& from, const dex::Symbols& symbols, Aren
   return cls;
 }
 
+void add_annotations(const dex::Class& from, Class& cls, Arena& arena) {
+  const auto copy = [&](dex::AnnotationSet set) { return ArenaVector(arena.copy(set)); };
+  cls.annotations = copy(from.annotations);
+  for (size_t i = 0; i < from.fields.size(); ++i) {
+    cls.fields[i].annotations = copy(from.fields[i].annotations);
+  }
+  for (size_t i = 0; i < from.methods.size(); ++i) {
+    cls.methods[i].annotations = copy(from.methods[i].annotations);
+    for (const dex::AnnotationSet set : from.methods[i].parameter_annotations) {
+      cls.methods[i].parameter_annotations.push_back(arena, copy(set));
+    }
+  }
+}
+
 }  // namespace
 
 struct ClassPath::State {
@@ -112,6 +126,7 @@ struct ClassPath::State {
     Class* cls = nullptr;
     if (location.dex_class != nullptr) {
       cls = declarations_of(*location.dex_class, symbols, shard.arena);
+      if (detail >= Detail::kCode) add_annotations(*location.dex_class, *cls, shard.arena);
     } else if (location) {
       cls = read_class(location.bytes, location.origin, detail, symbols, shard.arena);
     }

@@ -8,7 +8,6 @@ namespace {
 
 constexpr auto kUnsupportedFlags = std::to_array<UnsupportedFlag>({
     {"--classfile", "class file output"},
-    {"--main-dex-rules", "main-dex rules"},
 });
 
 }  // namespace

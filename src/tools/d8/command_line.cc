@@ -151,6 +151,8 @@ class Parser {
       options_.globals.push_back({value()});
     } else if (flag_ == "--main-dex-list") {
       options_.main_dex_lists.push_back({value()});
+    } else if (flag_ == "--main-dex-rules") {
+      options_.main_dex_rules.push_back({value()});
     } else if (flag_ == "--startup-profile") {
       options_.startup_profiles.push_back({value()});
     } else if (flag_ == "--art-profile") {

@@ -34,6 +34,7 @@ Incremental builds:
 
 Layout:
   --main-dex-list FILE      Classes for classes.dex, as a/b/C.class; below API 22 only.
+  --main-dex-rules FILE     Keep rules for the code that must run from classes.dex alone.
   --startup-profile FILE    An ART profile of the classes that go first, in classes.dex.
   --pg-map FILE             The mapping of renamed inputs; classes keep their original order.
   --optimize-multidex-for-linearalloc   For Dalvik: keep classes in one file with their supertypes.
@@ -41,7 +42,7 @@ Layout:
 
 Further outputs:
   --art-profile IN OUT           Rewrite an ART profile for the output. May be repeated.
-  --main-dex-list-output FILE    The classes of --main-dex-list, with the helpers that they use.
+  --main-dex-list-output FILE    The classes that --main-dex-list and --main-dex-rules chose.
   --pg-map-output FILE           A mapping by which stack traces lose the traces of desugaring.
   --partition-map-output FILE    The same as an archive, with an entry for each class.
   --build-metadata-output FILE   The options, and each DEX file's size and SHA-256, as JSON.

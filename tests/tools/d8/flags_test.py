@@ -28,8 +28,7 @@ class Usage(CompilerCase):
         self.refuse([], "there is no input; see --help")
 
     def test_other_flags_of_d8_are_refused_by_name(self):
-        for flag in ("--classfile", "--main-dex-rules"):
-            self.refuse([self.save(A), flag, "x"], f"{flag} is a flag of D8 that dexlab-d8 does not")
+        self.refuse([self.save(A), "--classfile"], "--classfile is a flag of D8 that dexlab-d8")
 
     def test_mistakes(self):
         for arguments, message in [

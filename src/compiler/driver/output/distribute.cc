@@ -4,6 +4,7 @@
 #include "compiler/driver/mapping/output_types.h"
 #include "compiler/driver/output/class_lists.h"
 #include "compiler/driver/output/inheritance_groups.h"
+#include "compiler/driver/output/main_dex_rules.h"
 #include "compiler/program/api_levels.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
@@ -90,7 +91,7 @@ class Distributor {
     for (const ProgramClass& use : compilation_.global_uses)
       taken_[compilation_.class_numbers[raw(use.cls->type)] - 1] = true;
     const std::vector<size_t> leading = with_helpers(listed_classes());
-    if (!options_.main_dex_lists.empty()) compilation_.main_dex_classes = leading;
+    if (has_main_dex()) compilation_.main_dex_classes = leading;
     ReferenceBudget budget(compilation_.symbols, compilation_.min_api);
     if (options_.is_per_class()) {
       one_file_per_class(budget);
@@ -101,7 +102,11 @@ class Distributor {
   }
 
  private:
-  /// Those of the main-dex lists or the start-up profiles, in their order.
+  bool has_main_dex() const {
+    return !options_.main_dex_lists.empty() || !options_.main_dex_rules.empty();
+  }
+
+  /// Those of the main-dex lists and rules or the start-up profiles, in their order.
   std::vector<size_t> listed_classes() {
     const int api = compilation_.min_api;
     if (!options_.main_dex_lists.empty() && api > kNativeMultidexApi) {
@@ -130,6 +135,12 @@ class Distributor {
         compilation_.diagnostics.warn(
             Diagnostics::kOther,
             fmt::format("{}: the program has no class {}", list.name, dex::java_name(descriptor)));
+      }
+    }
+    if (!options_.main_dex_rules.empty()) {
+      for (const size_t position : classes_of_main_dex_rules(compilation_)) {
+        if (!taken_[position]) listed.push_back(position);
+        taken_[position] = true;
       }
     }
     // A profile names the platform's classes too.
@@ -169,7 +180,6 @@ class Distributor {
   void open_file() { files_.push_back({.name = dex::multidex_name(files_.size() + 1)}); }
 
   void fill_files(const std::vector<size_t>& leading, ReferenceBudget& budget) {
-    const bool has_main_dex = !options_.main_dex_lists.empty();
     const auto add = [&](size_t position) {
       const dex::CollectedClass& collected = compilation_.collected[position];
       budget.add(collected);
@@ -182,12 +192,16 @@ class Distributor {
     };
 
     std::ranges::for_each(leading, add);
-    if (has_main_dex && files_.size() > 1)
-      require_single_file(budget, "the classes of --main-dex-list", "");
-    for (OutputFile& file : files_) file.startup_classes = has_main_dex ? 0 : file.classes.size();
+    if (has_main_dex() && files_.size() > 1) {
+      const bool has_rules = !options_.main_dex_rules.empty();
+      require_single_file(
+          budget, has_rules ? "the classes of --main-dex-rules" : "the classes of --main-dex-list",
+          "");
+    }
+    for (OutputFile& file : files_) file.startup_classes = has_main_dex() ? 0 : file.classes.size();
     // A debug build keeps the main file small, as D8 does, so that it installs quickly.
-    last_file_is_closed_ = !has_main_dex || options_.debug;
-    if (has_main_dex && options_.optimize_for_linear_alloc &&
+    last_file_is_closed_ = !has_main_dex() || options_.debug;
+    if (has_main_dex() && options_.optimize_for_linear_alloc &&
         compilation_.min_api < kNativeMultidexApi) {
       for (const std::vector<size_t>& group : inheritance_groups(compilation_, taken_)) {
         // A group that overflows the file begins the next, where it may fit whole.
@@ -203,10 +217,11 @@ class Distributor {
     if (files_.size() <= 1) return;
     if (options_.multidex) {
       if (!*options_.multidex) require_single_file(budget, "the program", "");
-    } else if (compilation_.min_api < kNativeMultidexApi && !has_main_dex &&
+    } else if (compilation_.min_api < kNativeMultidexApi && !has_main_dex() &&
                !options_.intermediate) {
-      require_single_file(budget, "the program",
-                          "; use --min-api 21 or more, or give a --main-dex-list");
+      require_single_file(
+          budget, "the program",
+          "; use --min-api 21 or more, or give a --main-dex-list or --main-dex-rules");
     }
   }
 

@@ -3,11 +3,13 @@
 #include <set>
 
 #include "compiler/driver/api_levels.h"
+#include "compiler/driver/output/main_dex_rules.h"
 #include "compiler/driver/output/output_guard.h"
 #include "formats/archive/zip_writer.h"
 #include "formats/desugared_library/configuration.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
+#include "formats/keep_rules/configuration.h"
 #include "support/error.h"
 #include "support/files/files.h"
 #include "support/hash.h"
@@ -143,6 +145,8 @@ void add_texts(Compilation& compilation, ZipWriter& zip) {
     main_dex_list.append(compilation.text_of(list)).push_back('\n');
   }
   if (!main_dex_list.empty()) add("main-dex-list.txt", main_dex_list);
+  if (!options.main_dex_rules.empty())
+    add("main-dex-rules.txt", read_main_dex_rules(compilation).text);
   for (size_t i = 0; i < options.art_profiles.size(); ++i) {
     add(fmt::format("art-profile-{}.txt", i + 1),
         compilation.text_of(options.art_profiles[i].input));
