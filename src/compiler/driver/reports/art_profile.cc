@@ -25,6 +25,7 @@ class OutputMethods {
  public:
   explicit OutputMethods(Compilation& compilation) : types(compilation), compilation_(compilation) {
     for (const ProgramClass& item : compilation.classes) {
+      if (item.is_helper()) helpers.insert(item.cls->type);
       for (const dex::Method& method : item.cls->methods) add(item, method);
     }
     if (compilation.shrunk) {
@@ -58,6 +59,8 @@ class OutputMethods {
   }
 
   const OutputTypes types;
+  /// The classes that desugaring made.
+  std::unordered_set<TypeId> helpers;
   /// For an input's method, the others that have its code now.
   std::unordered_multimap<MethodId, MethodId> successors;
   /// The made methods that are called through a supertype, as those of lambdas and forwarding
@@ -83,6 +86,7 @@ class OutputMethods {
   }
 
   void add_shrunk(const shrink::ClassOrigin& origin) {
+    if (origin.is_synthesized) helpers.insert(origin.type);
     for (const shrink::MethodOrigin& method : origin.methods) {
       renamed_.emplace(method.desugared, method.id);
       if (find(method.id)->code == nullptr) continue;
@@ -200,7 +204,7 @@ class ProfileRewriter {
   /// Null unless desugaring made the class.
   const dex::Class* find_helper(TypeId type) const {
     const std::optional<size_t> position = compilation_.position_of(type);
-    if (!position || !compilation_.classes[*position].is_helper()) return nullptr;
+    if (!position || !output_.helpers.contains(type)) return nullptr;
     return compilation_.classes[*position].cls;
   }
 

@@ -12,6 +12,7 @@ using enum Part;
 
 constexpr const char* kAny = "kotlin/Any";
 constexpr std::string_view kConstructorName = "<init>";
+constexpr uint32_t kInterfaceKind = 1;
 constexpr uint32_t kAnnotationKind = 4;
 constexpr uint32_t kCompanionKind = 6;
 
@@ -139,7 +140,7 @@ std::optional<Declarations::Member> Declarations::property_member(
   }
   const Member old{string(name).text, string(descriptor).text};
   std::optional<Member> now = new_method(old, source_.holder);
-  if (now || signature.tag != tag::kAnnotationHolder) return now;
+  if (now || signature.tag != tag::kAnnotationHolder || class_kind() != kInterfaceKind) return now;
   const std::string_view holder = dex::internal_name(symbols_[source_.holder]);
   return new_method(old, type_of(fmt::format("L{}$DefaultImpls;", holder)));
 }
