@@ -17,7 +17,7 @@ foreach(layer timing support
     formats/android formats/elf formats/desugared_library formats/keep_rules
     compiler/program compiler/desugar compiler/ir compiler/codegen compiler/shrink
     compiler/driver
-    lab/common lab/size lab/history lab/analysis lab/bench lab/workflows lab/server
+    lab/common lab/retrace lab/size lab/history lab/analysis lab/bench lab/workflows lab/server
     tools/d8 tools/dexlab)
   add_subdirectory(src/${layer})
 endforeach()

@@ -51,6 +51,7 @@ dexlab_fuzzer(elf dexlab::elf)
 dexlab_fuzzer(owners dexlab::size)
 dexlab_fuzzer(csv dexlab::common)
 dexlab_fuzzer(mapping dexlab::mapping)
+dexlab_fuzzer(retrace dexlab::retrace)
 dexlab_fuzzer(keep_rules dexlab::keep_rules)
 dexlab_fuzzer(api_versions dexlab::program)
 # This parser stands alone, and its layer would take minutes to instrument.

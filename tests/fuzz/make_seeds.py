@@ -88,7 +88,8 @@ def main(javac: str, compiler: str, seeds: Path) -> None:
     (seeds / "keep_rules").mkdir()
     for number, line in enumerate((SAMPLES / "keep_rules.txt").read_text().splitlines()):
         (seeds / "keep_rules" / str(number)).write_text(line)
-    for target in ("mapping", "timing_report", "owners"):
+    (seeds / "retrace").mkdir()
+    for target in ("mapping", "retrace", "timing_report", "owners"):
         shutil.copy(SAMPLES / f"{target}.txt", seeds / target)
 
 

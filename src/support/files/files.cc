@@ -100,6 +100,7 @@ std::string read_file(const std::string& path) {
   struct stat status {};
   if (!file.is_open() || fstat(file.number(), &status) != 0) fail_with_errno(path, "open");
   std::string content;
+  if (S_ISREG(status.st_mode)) content.reserve(status.st_size);
   char block[1 << 16];
   while (const ssize_t count = read(file.number(), block, sizeof block)) {
     if (count < 0) fail_with_errno(path, "read");
