@@ -6,6 +6,9 @@ project(dexlab VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "A native DEX compiler and a performance lab")
 
 set(DEXLAB_SANITIZE "" CACHE STRING "Value of -fsanitize=, such as address,undefined")
+string(COMPARE NOTEQUAL ${CMAKE_SYSTEM_NAME} Linux is_not_linux)
+option(DEXLAB_COMPILERS_ONLY "Leave out the lab, the tests and the packages, which need Linux"
+  ${is_not_linux})
 include(CTest)
 include(cmake/Toolchain.cmake)
 include(cmake/Targets.cmake)
@@ -19,8 +22,14 @@ foreach(layer timing support
     compiler/driver
     lab/common lab/retrace lab/size lab/history lab/analysis lab/bench lab/workflows lab/server
     tools/d8 tools/dexlab)
-  add_subdirectory(src/${layer})
+  if(NOT DEXLAB_COMPILERS_ONLY OR NOT layer MATCHES "^(lab/.*|formats/(android|elf)|tools/dexlab)$")
+    add_subdirectory(src/${layer})
+  endif()
 endforeach()
+if(DEXLAB_COMPILERS_ONLY)
+  return()
+endif()
+
 include(cmake/Package.cmake)
 
 if(BUILD_TESTING)

@@ -11,21 +11,37 @@ function(dexlab_embed target function file)
   set(namespace ${CMAKE_MATCH_1})
   set(name ${CMAKE_MATCH_2})
   set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded/${symbol}.cc)
+  if(APPLE)
+    set(enter ".pushsection __TEXT,__const\n  .private_extern ${symbol}")
+    set(leave .popsection)
+  elseif(WIN32)
+    set(enter ".section .rdata,\"dr\"")
+    set(leave .text)
+  else()
+    set(enter ".pushsection .rodata\n  .hidden ${symbol}")
+    set(leave .popsection)
+  endif()
+  # The size goes before the bytes: the linker of macOS may move a second symbol away from them.
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [=[
 #include <string_view>
 
 asm(R"(
-  .pushsection .rodata
+  @enter@
+  .globl @symbol@
   .balign 16
-@symbol@_begin:
+@symbol@:
+  .quad 2f - 1f, 0
+1:
   .incbin "@file@"
-@symbol@_end:
-  .popsection
+2:
+  @leave@
 )");
-extern "C" [[gnu::visibility("hidden")]] const char @symbol@_begin[], @symbol@_end[];
+extern const std::size_t embedded_@symbol@[] asm("@symbol@");
 
 namespace @namespace@ {
-std::string_view @name@() { return {@symbol@_begin, @symbol@_end}; }
+std::string_view @name@() {
+  return {reinterpret_cast<const char*>(embedded_@symbol@ + 2), embedded_@symbol@[0]};
+}
 }
 ]=])
   target_sources(${target} PRIVATE ${source})

@@ -22,6 +22,17 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict)
 endif()
 
+# What the language leaves to the platform is as on Linux for x86-64, so that the output is too.
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  add_compile_options(-fsigned-char -ffp-contract=off)
+endif()
+if(WIN32)
+  add_compile_options(-mno-ms-bitfields)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
+  # Every thread's stack, which would otherwise be too small for the deepest input that is allowed.
+  add_link_options(LINKER:--stack,8388608)
+endif()
+
 if(DEXLAB_SANITIZE)
   add_compile_options(-fsanitize=${DEXLAB_SANITIZE} -fno-sanitize-recover=all)
   # Bounds checks in spans and containers.
@@ -30,3 +41,16 @@ if(DEXLAB_SANITIZE)
 endif()
 
 find_package(Threads REQUIRED)
+
+# The libraries that are only headers lie beside this one.
+find_path(HEADER_LIBRARIES fmt/core.h REQUIRED)
+include_directories(SYSTEM ${HEADER_LIBRARIES})
+
+# dexlab_link_statically(PROGRAM)
+# Loading shared libraries would take longer than compiling a class. macOS has no static programs,
+# but keeps its own libraries loaded.
+function(dexlab_link_statically program)
+  if(NOT DEXLAB_SANITIZE AND NOT APPLE)
+    target_link_options(${program} PRIVATE -static)
+  endif()
+endfunction()

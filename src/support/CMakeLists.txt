@@ -1,3 +1,12 @@
-dexlab_layer(support PUBLIC Threads::Threads)
+file(GLOB posix RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS platform/posix/*.cc)
+file(GLOB windows RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS platform/windows/*.cc)
+if(WIN32)
+  dexlab_layer(support EXCLUDE ${posix} PUBLIC Threads::Threads PRIVATE bcrypt)
+elseif(APPLE)
+  dexlab_layer(support EXCLUDE ${windows} PUBLIC Threads::Threads)
+else()
+  find_library(LIBCRYPTO libcrypto.a REQUIRED)
+  dexlab_layer(support EXCLUDE ${windows} PUBLIC Threads::Threads PRIVATE ${LIBCRYPTO})
+endif()
 set_source_files_properties(version.cc PROPERTIES COMPILE_DEFINITIONS
   DEXLAB_VERSION="${PROJECT_VERSION}")

@@ -2,6 +2,8 @@
 // cannot use, and header-only mode would add seconds to every file that formats a string.
 #include <fmt/format-inl.h>
 
+static_assert(FMT_VERSION / 10000 == 9, "dexlab needs version 9 of fmt");
+
 namespace fmt::detail {
 
 template auto dragonbox::to_decimal(float x) noexcept -> dragonbox::decimal_fp<float>;

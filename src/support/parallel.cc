@@ -1,17 +1,15 @@
 #include "support/parallel.h"
 
-#include <pthread.h>
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
-#include <csignal>
 #include <exception>
 #include <list>
 #include <mutex>
+#include <system_error>
 #include <utility>
-#include <vector>
+
+#include "support/platform/thread.h"
 
 namespace dexlab {
 namespace {
@@ -85,7 +83,7 @@ class ThreadPool::Threads {
     is_closing_ = true;
     lock.unlock();
     changed_.notify_all();
-    for (const pthread_t thread : threads_) pthread_join(thread, nullptr);
+    threads_.clear();
   }
 
   /// It is never destroyed, because a thread may call exit() while another is in a loop.
@@ -119,22 +117,12 @@ class ThreadPool::Threads {
  private:
   /// Returns false if the system allows no more threads.
   bool start_thread() {
-    pthread_t& thread = threads_.emplace_back();
-    // The new thread inherits this mask. Signals that stop the program then go to the caller's
-    // thread, where they can interrupt a wait for a pipe.
-    sigset_t blocked;
-    sigset_t earlier;
-    sigemptyset(&blocked);
-    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGALRM}) sigaddset(&blocked, number);
-    pthread_sigmask(SIG_BLOCK, &blocked, &earlier);
-    const auto body = [](void* pool) -> void* {
-      static_cast<Threads*>(pool)->serve();
-      return nullptr;
-    };
-    const bool started = pthread_create(&thread, nullptr, body, this) == 0;
-    pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
-    if (!started) threads_.pop_back();
-    return started;
+    try {
+      threads_.emplace_back([this] { serve(); });
+      return true;
+    } catch (const std::system_error&) {
+      return false;
+    }
   }
 
   void serve() {
@@ -172,7 +160,7 @@ class ThreadPool::Threads {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::list<Loop*> open_;
-  std::vector<pthread_t> threads_;
+  std::list<platform::Thread> threads_;
   unsigned busy_ = 0;
   bool is_closing_ = false;
 };
@@ -196,10 +184,7 @@ void ThreadPool::run(FunctionRef<void()> job) {
   job();
 }
 
-unsigned default_thread_count() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
+unsigned default_thread_count() { return platform::processor_count(); }
 
 void parallel_for(size_t count, unsigned threads, FunctionRef<void(size_t, unsigned)> work) {
   Team own_team{current_pool != nullptr ? *current_pool : ThreadPool::Threads::of_process(),

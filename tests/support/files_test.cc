@@ -10,6 +10,8 @@
 #include "support/byte_reader.h"
 #include "support/files/input_files.h"
 #include "support/files/overwriting.h"
+#include "support/files/paths.h"
+#include "support/platform/digest.h"
 #include "support/text.h"
 #include "testing/errors.h"
 #include "testing/paths.h"
@@ -76,6 +78,31 @@ TEST(Text, LinesEndInAnyWay) {
   EXPECT_EQ(split_lines("a\r\nb\r\rc\n"), (std::vector{"a"sv, "b"sv, ""sv, "c"sv}));
 }
 
+TEST(Paths, PartsAreFoundByTheirText) {
+  EXPECT_EQ(folder_of("a/b/c.d"), "a/b/");
+  EXPECT_EQ(folder_of("c.d"), "");
+  EXPECT_EQ(name_of("a/b/c.d"), "c.d");
+  EXPECT_EQ(extension_of("a/c.tar.GZ"), ".gz");
+  EXPECT_EQ(extension_of("a.b/.c"), "");
+  EXPECT_TRUE(has_extension("A.Class", ".class"));
+  EXPECT_FALSE(has_extension("class", ".class"));
+}
+
+TEST(Paths, OnlyARelativeOneIsResolved) {
+  EXPECT_EQ(resolve_path("a", "b"), "a/b");
+  EXPECT_EQ(resolve_path("a/", "b/c"), "a/b/c");
+  EXPECT_EQ(resolve_path("", "b"), "b");
+  EXPECT_EQ(resolve_path("a", "/b"), "/b");
+}
+
+TEST(Digests, MatchTheExamplesOfTheirStandard) {
+  EXPECT_EQ(as_text(platform::sha1(as_bytes("abc"))).substr(0, 4), "\xa9\x99\x3e\x36");
+  platform::Sha256 sha;
+  EXPECT_EQ(as_text(sha.digest()).substr(0, 4), "\xe3\xb0\xc4\x42");
+  sha.add(as_bytes("a")).add(as_bytes("bc"));
+  EXPECT_EQ(as_text(sha.digest()).substr(0, 4), "\xba\x78\x16\xbf");
+}
+
 TEST(InputFiles, AFileThatIsCutShortReadsAsZerosAndIsReported) {
   const TempDir folder;
   const std::string path = folder.write("a", std::string(1 << 20, 'x'));
@@ -111,6 +138,15 @@ TEST(StagedFiles, NothingHasItsNameBeforeTheCommit) {
   staged.commit();
   EXPECT_EQ(read_file(old), "after");
   EXPECT_EQ(read_file(folder / "a/b/new"), "new");
+}
+
+TEST(StagedFiles, NamesMayBeAsLongAsTheFileSystemAllows) {
+  const TempDir folder;
+  for (size_t length = 215; length <= 255; ++length) {
+    const std::string path = folder / std::string(length, 'a');
+    write_file(path, "new");
+    EXPECT_EQ(read_file(path), "new");
+  }
 }
 
 TEST(StagedFiles, WithoutACommitEvenTheFoldersGo) {

@@ -1,4 +1,4 @@
-dexlab_layer(desugar PUBLIC dexlab::program dexlab::desugared_library PRIVATE ${LIBCRYPTO})
+dexlab_layer(desugar PUBLIC dexlab::program dexlab::desugared_library)
 
 # The Java code that the compiler copies into programs becomes part of the library.
 find_program(JAVA java REQUIRED)

@@ -1,7 +1,6 @@
 #include "compiler/program/class_path.h"
 
 #include <tsl/robin_map.h>
-#include <unistd.h>
 
 #include <functional>
 
@@ -15,6 +14,8 @@
 #include "formats/dex/read/class_reader.h"
 #include "support/files/file_version.h"
 #include "support/hash.h"
+#include "support/platform/conventions.h"
+#include "support/platform/file_system.h"
 
 namespace dexlab::classfile {
 namespace {
@@ -48,7 +49,7 @@ struct Slot {
   std::atomic<bool> missing = false;
 };
 
-bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+using platform::exists;
 
 Class* declarations_of(const dex::Class& from, const dex::Symbols& symbols, Arena& arena) {
   constexpr uint32_t kJvmFlags = 0xffff;
@@ -177,8 +178,14 @@ struct ClassPath::State {
       // No class has a dot in its name, and ".." would lead out of the directory.
       if (name.text.find('.') != name.text.rfind('.')) return Location{};
       std::string path = directory + "/" + name.text;
-      if (inputs.files().watch(path))
-        return Location{read_file(path, arena), arena.copy_text(path)};
+      if (inputs.files().watch(path)) {
+        const Location found{read_file(path, arena), arena.copy_text(path)};
+        // Where letter case is ignored, "a.class" answers for A too, and must not hide it.
+        if (!platform::kIgnoresCase ||
+            read_class(found.bytes, found.origin, Detail::kHeader, symbols, arena)->type == type) {
+          return found;
+        }
+      }
 
       path.replace(path.rfind('.'), std::string::npos, ".dex");  // As --file-per-class names them.
       if (!inputs.files().watch(path)) return Location{};

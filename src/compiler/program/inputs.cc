@@ -1,21 +1,14 @@
 #include "compiler/program/inputs.h"
 
-#include <strings.h>
-#include <sys/stat.h>
-
-#include <filesystem>
 #include <optional>
 
 #include "formats/classfile/read/reader.h"
 #include "formats/dex/read/file.h"
+#include "support/files/paths.h"
+#include "support/platform/file_system.h"
 
 namespace dexlab::classfile {
 namespace {
-
-bool has_extension(std::string_view name, std::string_view extension) {
-  return name.size() >= extension.size() &&
-         strncasecmp(name.end() - extension.size(), extension.begin(), extension.size()) == 0;
-}
 
 bool is_archive_name(std::string_view name) {
   return std::ranges::any_of(std::array{".jar", ".zip", ".aar", ".apk", ".aab"},
@@ -29,16 +22,21 @@ struct LooseFile {
 
 /// Sorted, so that the file system's order reaches no message.
 std::vector<LooseFile> list_files(const std::string& directory) {
-  namespace fs = std::filesystem;
+  const std::string top = resolve_path(directory, "");
   std::vector<LooseFile> files;
-  try {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(
-             directory, fs::directory_options::follow_directory_symlink)) {
-      if (std::error_code broken_link; entry.is_directory(broken_link)) continue;
-      files.push_back({entry.path(), entry.path().lexically_relative(directory)});
+  for (std::vector<std::string> open = {""}; !open.empty();) {
+    const std::string folder = std::move(open.back());
+    open.pop_back();
+    const auto entries = platform::list_folder(top + folder);
+    if (!entries) fail_with_errno(directory, "list");
+    for (const platform::FolderEntry& entry : *entries) {
+      const std::string name = folder + entry.name;
+      if (entry.is_folder) {
+        open.push_back(name + "/");
+      } else {
+        files.push_back({top + name, name});
+      }
     }
-  } catch (const fs::filesystem_error& error) {
-    fail("{}: cannot list: {}", directory, error.code().message());
   }
   std::ranges::sort(files, {}, &LooseFile::path);
   return files;
@@ -132,10 +130,7 @@ bool suggests_packaging(const ZipEntry& entry) {
   return entry.name == "BundleConfig.pb" || is_jar_of_aar(entry);
 }
 
-bool is_directory(const std::string& path) {
-  struct stat status {};
-  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
-}
+bool is_directory(const std::string& path) { return platform::is_folder(path); }
 
 std::string Resource::origin() const {
   return archive != nullptr ? archive->origin_of(*entry) : std::string(name);
@@ -183,7 +178,7 @@ void Inputs::scan(const std::string& name, Bytes bytes, std::vector<Resource>& i
     return;
   }
   if (has_class_magic(bytes) || dex::has_dex_magic(bytes)) {
-    if (name == "module-info.class" || name.ends_with("/module-info.class")) return;
+    if (name_of(name) == "module-info.class") return;
     into.push_back({has_class_magic(bytes) ? Resource::Kind::kClass : Resource::Kind::kDex, nullptr,
                     nullptr, arena_.copy_text(name), bytes.size(), bytes});
     return;

@@ -1,7 +1,5 @@
 #include "compiler/program/jdk_image.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 
@@ -41,7 +39,7 @@ uint32_t image_hash(std::string_view name, uint32_t seed) {
 }  // namespace
 
 JdkImage::JdkImage(Bytes bytes, std::string path)
-    : path_(std::move(path)), bytes_(bytes), file_(open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
+    : path_(std::move(path)), bytes_(bytes), file_(platform::File::open(path_)) {
   if (!file_.is_open()) fail_with_errno(path_, "open");
   const auto header = at(0).read<ImageHeader>();
   if (header.magic != kImageMagic || header.version >> 16 != 1 || header.table_length == 0) {
@@ -118,10 +116,9 @@ void JdkImage::for_each_class(FunctionRef<void(std::string_view, Bytes)> visit) 
 Bytes JdkImage::copy(Bytes resource) {
   const std::lock_guard<std::mutex> lock(copies_mutex_);
   const std::span<uint8_t> content = copies_.allocate<uint8_t>(resource.size());
-  const ssize_t count =
-      pread(file_.number(), content.data(), content.size(), resource.data() - bytes_.data());
-  if (count < 0) fail_with_errno(path_, "read");
-  return content.first(count);
+  const std::optional<size_t> count = file_.read_at(resource.data() - bytes_.data(), content);
+  if (!count) fail_with_errno(path_, "read");
+  return content.first(*count);
 }
 
 Bytes JdkImage::find_class(std::string_view name) {

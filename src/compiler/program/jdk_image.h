@@ -8,8 +8,8 @@
 
 #include "support/arena.h"
 #include "support/byte_reader.h"
-#include "support/files/file_descriptor.h"
 #include "support/function_ref.h"
+#include "support/platform/file.h"
 
 namespace dexlab::classfile {
 
@@ -41,7 +41,7 @@ class JdkImage {
 
   std::string path_;
   Bytes bytes_;
-  FileDescriptor file_;
+  platform::File file_;
   std::mutex copies_mutex_;
   Arena copies_;
   uint32_t table_length_;

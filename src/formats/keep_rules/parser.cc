@@ -1,8 +1,6 @@
 #include "formats/keep_rules/parser.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
 
 #include "formats/keep_rules/dictionary.h"
 #include "formats/keep_rules/ignored_options.h"
@@ -10,6 +8,9 @@
 #include "formats/keep_rules/specifications.h"
 #include "support/error.h"
 #include "support/files/file_identity.h"
+#include "support/files/paths.h"
+#include "support/platform/conventions.h"
+#include "support/platform/process.h"
 #include "support/split.h"
 #include "support/text.h"
 
@@ -69,15 +70,15 @@ constexpr Setting<std::optional<std::string>> kOutputs[] = {
     {"printusage", &Configuration::print_usage}};
 
 /// There is no JVM to ask, so only the properties that rule files commonly use have a value.
-const char* system_property(std::string_view name) {
-  if (name == "java.home") return std::getenv("JAVA_HOME");
-  if (name == "user.home") return std::getenv("HOME");
+std::optional<std::string> system_property(std::string_view name) {
+  if (name == "java.home") return platform::environment_variable("JAVA_HOME");
+  if (name == "user.home") return platform::environment_variable(platform::kHomeVariable);
   if (name == "file.separator") return "/";
-  return nullptr;
+  return std::nullopt;
 }
 
 Source source_of_file(const std::string& path, std::string_view text) {
-  return {text, path, std::filesystem::path(path).parent_path()};
+  return {text, path, folder_of(path)};
 }
 
 class Parser {
@@ -291,8 +292,9 @@ class Parser {
   }
 
   void read_class_path(std::vector<FilteredPath>& class_path) {
+    const std::string separator(1, platform::kPathListSeparator);
     do {
-      FilteredPath entry{read_input_path("(:"), {}};
+      FilteredPath entry{read_input_path("(" + separator), {}};
       if (scanner_.accept("(")) {
         entry.filter = read_path_patterns(",;)");
         if (scanner_.peek() == ';') {
@@ -301,7 +303,7 @@ class Parser {
         scanner_.expect(")");
       }
       class_path.push_back(std::move(entry));
-    } while (scanner_.accept(":"));
+    } while (scanner_.accept(separator));
   }
 
   void read_output(std::optional<std::string>& output) {
@@ -332,16 +334,16 @@ class Parser {
     for (size_t open = 0, close = 0;
          (close = rest.find('>', open = rest.find('<'))) != std::string_view::npos;) {
       const std::string_view property = rest.substr(open + 1, close - open - 1);
-      const char* value = system_property(property);
-      if (value == nullptr) {
+      const std::optional<std::string> value = system_property(property);
+      if (!value) {
         scanner_.fail_at(offset, fmt::format("<{}> has no value; only <java.home>, from JAVA_HOME, "
                                              "and <user.home>, from HOME, can have one",
                                              property));
       }
-      path.append(rest.substr(0, open)).append(value);
+      path.append(rest.substr(0, open)).append(*value);
       rest.remove_prefix(close + 1);
     }
-    return base_directory_ / path.append(rest);
+    return resolve_path(base_directory_, path.append(rest));
   }
 
   /// A file that the option at `offset` names.
@@ -396,7 +398,7 @@ class Parser {
   Configuration& configuration_;
   Includes& includes_;
   Scanner scanner_;
-  std::filesystem::path base_directory_;
+  std::string base_directory_;
   std::vector<Include> pending_;
   /// The option that is being read, and its offset.
   std::string_view option_;

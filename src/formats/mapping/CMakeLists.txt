@@ -1,3 +1,1 @@
-find_library(LIBCRYPTO libcrypto.a REQUIRED)
-
-dexlab_layer(mapping PUBLIC dexlab::support PRIVATE ${LIBCRYPTO})
+dexlab_layer(mapping PUBLIC dexlab::support)

@@ -1,26 +1,17 @@
 #include "formats/mapping/mapping_hash.h"
 
-// EVP would initialise all of OpenSSL.
-#define OPENSSL_SUPPRESS_DEPRECATED
-#include <openssl/sha.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 
 #include "support/error.h"
+#include "support/platform/digest.h"
 #include "support/text.h"
 
 namespace dexlab {
 namespace {
 
-using Digest = std::array<unsigned char, SHA256_DIGEST_LENGTH>;
-
-Digest digest_so_far(SHA256_CTX context) {
-  Digest digest{};
-  SHA256_Final(digest.data(), &context);
-  return digest;
-}
+using Digest = platform::Sha256::Digest;
 
 Digest parse_digest(std::string_view hex) {
   Digest digest{};
@@ -32,26 +23,23 @@ Digest parse_digest(std::string_view hex) {
 
 bool has_hash(std::span<const std::string_view> lines, std::string_view line_end,
               const Digest& hash) {
-  SHA256_CTX context;
-  SHA256_Init(&context);
+  platform::Sha256 sha;
   for (const std::string_view line : lines) {
     // What was appended begins with an empty line, a header or a class.
     const bool may_begin_another = line.empty() || (line[0] != ' ' && !line.starts_with("# {"));
-    if (may_begin_another && digest_so_far(context) == hash) return true;
-    SHA256_Update(&context, line.data(), line.size());
-    SHA256_Update(&context, line_end.data(), line_end.size());
+    if (may_begin_another && sha.digest() == hash) return true;
+    sha.add(as_bytes(line)).add(as_bytes(line_end));
   }
-  return digest_so_far(context) == hash;
+  return sha.digest() == hash;
 }
 
 }  // namespace
 
 std::string mapping_hash(std::span<const std::string_view> parts) {
-  SHA256_CTX context;
-  SHA256_Init(&context);
-  for (const std::string_view part : parts) SHA256_Update(&context, part.data(), part.size());
+  platform::Sha256 sha;
+  for (const std::string_view part : parts) sha.add(as_bytes(part));
   std::string text;
-  for (const unsigned byte : digest_so_far(context)) text += fmt::format("{:02x}", byte);
+  for (const unsigned byte : sha.digest()) text += fmt::format("{:02x}", byte);
   return text;
 }
 

@@ -1,7 +1,5 @@
 #include "lab/size/archive_layout.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <tuple>
 
@@ -18,11 +16,6 @@ bool is_resource(std::string_view path) {
 }
 
 }  // namespace
-
-bool has_extension(std::string_view name, std::string_view extension) {
-  return name.size() >= extension.size() && strncasecmp(&name[name.size() - extension.size()],
-                                                        extension.data(), extension.size()) == 0;
-}
 
 bool natural_less(std::string_view a, std::string_view b) {
   const auto key = [](std::string_view path) {

@@ -6,14 +6,12 @@
 
 #include "formats/archive/zip_reader.h"
 #include "lab/size/content.h"
+#include "support/files/paths.h"
 
 namespace dexlab::size {
 
 inline constexpr std::string_view kBundleMapping =
     "BUNDLE-METADATA/com.android.tools.build.obfuscation/proguard.map";
-
-/// Ignores case. `extension` is in lower case, with its dot.
-bool has_extension(std::string_view name, std::string_view extension);
 
 /// Orders classes2.dex before classes10.dex.
 bool natural_less(std::string_view a, std::string_view b);

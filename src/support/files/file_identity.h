@@ -1,8 +1,7 @@
 #pragma once
 
-#include <sys/stat.h>
-
 #include <compare>
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -10,15 +9,13 @@ namespace dexlab {
 
 /// What all the names of one file have in common, whatever links lead to it.
 struct FileIdentity {
-  dev_t device;
-  ino_t inode;
+  uint64_t device;
+  uint64_t number;
+  /// Only on Windows can a file's number be this long.
+  uint64_t high_number = 0;
 
-  static FileIdentity of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
   /// Nothing if there is no such file.
-  static std::optional<FileIdentity> of(const std::string& path) {
-    struct stat status {};
-    return stat(path.c_str(), &status) == 0 ? std::optional(of(status)) : std::nullopt;
-  }
+  static std::optional<FileIdentity> of(const std::string& path);
 
   auto operator<=>(const FileIdentity&) const = default;
 };

@@ -1,115 +1,69 @@
 #include "support/files/files.h"
 
-#include <fcntl.h>
-#include <poll.h>
-
 #include <atomic>
 #include <cerrno>
-#include <cstdio>
-#include <filesystem>
+#include <chrono>
 #include <utility>
 
 #include "support/error.h"
-#include "support/files/file_descriptor.h"
+#include "support/files/paths.h"
+#include "support/hash.h"
+#include "support/platform/conventions.h"
+#include "support/platform/file.h"
+#include "support/platform/process.h"
+#include "support/text.h"
 
 namespace dexlab {
 namespace {
 
+using platform::follow_links;
+using platform::Target;
+
 constexpr size_t kMaxPipedSize = size_t{1} << 30;
-/// As in Linux.
-constexpr int kMaxLinks = 40;
-
-/// With its final slash; empty for a bare name.
-std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
-std::string name_of(const std::string& path) { return path.substr(path.rfind('/') + 1); }
-
-[[noreturn]] void fail_to_write(const std::string& path, int error) {
-  errno = error;
-  fail_with_errno(path, "write");
-}
-
-/// Where the links of an output path lead.
-struct Target {
-  std::string path;
-  /// Its mode is 0 if nothing is there.
-  struct stat status {};
-  /// For /dev/stdout and its like. Opening one anew would lose the position that a shell gave it.
-  int descriptor = -1;
-
-  bool exists() const { return status.st_mode != 0; }
-  bool is_stream() const {
-    return exists() && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
-  }
-};
-
-Target follow_links(const std::string& path) {
-  Target target{path};
-  for (int links = 0; links <= kMaxLinks; ++links) {
-    if (lstat(target.path.c_str(), &target.status) != 0) return {target.path};
-    if (!S_ISLNK(target.status.st_mode)) return target;
-    const std::string folder = folder_of(target.path);
-    if (FileIdentity::of(folder + ".") == FileIdentity::of("/proc/self/fd")) {
-      target.descriptor = std::stoi(name_of(target.path));
-      return target;
-    }
-    // Another process's pipe is a link to no path at all.
-    if (stat(target.path.c_str(), &target.status) == 0 && target.is_stream()) return target;
-    target.path = folder / std::filesystem::read_symlink(target.path);
-  }
-  fail_to_write(path, ELOOP);
-}
 
 Target target_of(const std::string& path) {
   Target target = follow_links(path);
-  if (S_ISDIR(target.status.st_mode)) fail_to_write(path, EISDIR);
+  if (target.kind == Target::Kind::kFolder) {
+    errno = EISDIR;
+    fail_with_errno(path, "write");
+  }
   return target;
 }
 
-void write_all(int descriptor, const std::string& path, Bytes content) {
-  while (!content.empty()) {
-    const ssize_t written = write(descriptor, content.data(), content.size());
-    if (written >= 0) {
-      content = content.subspan(written);
-    } else if (pollfd room{descriptor, POLLOUT}; errno != EAGAIN || poll(&room, 1, -1) < 0) {
-      fail_with_errno(path, "write");
-    }
-  }
-}
-
 void send(const std::string& path, Bytes content) {
-  const int inherited = follow_links(path).descriptor;
-  const FileDescriptor stream(inherited >= 0 ? fcntl(inherited, F_DUPFD_CLOEXEC, 0)
-                                             : open(path.c_str(), O_WRONLY | O_CLOEXEC));
-  if (!stream.is_open()) fail_with_errno(path, "write");
-  write_all(stream.number(), path, content);
+  const platform::File stream = platform::File::open_stream(follow_links(path));
+  if (!stream.is_open() || !stream.write_all(content)) fail_with_errno(path, "write");
 }
 
-/// As far as the user and the file system allow: FAT, for one, has neither owners nor modes.
-void inherit_permissions(const FileDescriptor& file, const struct stat& old) {
-  const bool keeps_group = fchown(file.number(), old.st_uid, old.st_gid) == 0 ||
-                           fchown(file.number(), -1, old.st_gid) == 0;
-  // Another group gets no more than everyone had.
-  const mode_t group = keeps_group ? S_IRWXG : (old.st_mode & S_IRWXO) << 3;
-  fchmod(file.number(), old.st_mode & (S_IRWXU | group | S_IRWXO));
+/// It holds the target's name. So if the file system takes two targets for one, as it may "a.dex"
+/// and "A.dex", the second temporary file cannot be created, and neither output is lost unseen.
+std::string temporary_for(const std::string& target, uint64_t token) {
+  constexpr size_t kLongestKept = 220;
+  std::string name = name_of(target);
+  if (name.size() > kLongestKept) {
+    name = fmt::format("{:x}", hash_text(platform::kIgnoresCase ? lower_case(name) : name));
+  }
+  return fmt::format("{}.dexlab-{:x}-{}.tmp", folder_of(target), token, name);
 }
 
 }  // namespace
 
 std::string read_file(const std::string& path) {
-  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status {};
-  if (!file.is_open() || fstat(file.number(), &status) != 0) fail_with_errno(path, "open");
+  const platform::File file = platform::File::open(path);
+  const std::optional<platform::FileStatus> status = file.status();
+  if (!status) fail_with_errno(path, "open");
   std::string content;
-  if (S_ISREG(status.st_mode)) content.reserve(status.st_size);
-  char block[1 << 16];
-  while (const ssize_t count = read(file.number(), block, sizeof block)) {
-    if (count < 0) fail_with_errno(path, "read");
-    if (!S_ISREG(status.st_mode) && content.size() + count > kMaxPipedSize) {
+  if (status->is_regular()) content.reserve(status->size);
+  uint8_t block[1 << 16];
+  while (true) {
+    const std::optional<size_t> count = file.read(block);
+    if (!count) fail_with_errno(path, "read");
+    if (*count == 0) return content;
+    if (!status->is_regular() && content.size() + *count > kMaxPipedSize) {
       fail("{}: gives more than 1 GiB, the limit for a pipe", path);
     }
-    content.append(block, count);
+    content += as_text({block, *count});
   }
-  return content;
 }
 
 void write_file(const std::string& path, std::string_view content) {
@@ -118,20 +72,33 @@ void write_file(const std::string& path, std::string_view content) {
   staged.commit();
 }
 
-bool is_stream(const std::string& path) { return follow_links(path).is_stream(); }
+bool is_stream(const std::string& path) { return follow_links(path).kind == Target::Kind::kStream; }
+
+StagedFiles::StagedFiles() {
+  // In containers, the process that left a temporary file behind may have had this one's id.
+  static std::atomic<uint64_t> serial = 0;
+  const uint64_t facts[] = {
+      platform::process_id(), serial++,
+      static_cast<uint64_t>(std::chrono::system_clock::now().time_since_epoch().count())};
+  token_ = hash_bytes(raw_bytes<const uint64_t>(facts));
+}
 
 StagedFiles::~StagedFiles() {
-  for (const File& file : files_) unlink(file.temporary.c_str());
-  for (; !new_folders_.empty(); new_folders_.pop_back()) rmdir(new_folders_.back().c_str());
+  for (const File& file : files_) platform::remove_file(file.temporary);
+  for (; !new_folders_.empty(); new_folders_.pop_back()) {
+    platform::remove_folder(new_folders_.back());
+  }
 }
 
 void StagedFiles::create_parents(const std::string& path) {
   const std::string folder = folder_of(path);
-  if (folder.empty() || access(folder.c_str(), F_OK) == 0) return;
+  if (folder.empty() || platform::exists(folder)) return;
+  // A drive of Windows, as in "Z:", cannot be made.
+  if (folder.ends_with(':')) fail_with_errno(folder, "create the folder");
   std::string target = follow_links(folder.substr(0, folder.size() - 1)).path;
-  target.erase(target.find_last_not_of('/') + 1);
+  target.erase(target.find_last_not_of(platform::kSeparators) + 1);
   create_parents(target);
-  if (mkdir(target.c_str(), 0777) == 0) {
+  if (platform::make_folder(target)) {
     new_folders_.push_back(target);
   } else if (errno != EEXIST) {
     fail_with_errno(folder, "create the folder");
@@ -153,35 +120,33 @@ void StagedFiles::claim(const std::string& path, const std::string& target) {
 
 void StagedFiles::add(const std::string& path, Bytes content) {
   const Target target = target_of(path);
-  if (target.is_stream()) {
+  if (target.kind == Target::Kind::kStream) {
     const std::lock_guard<std::mutex> lock(mutex_);
     streams_.push_back({path, std::string(as_text(content))});
     return;
   }
 
   claim(path, target.path);
-  static std::atomic<unsigned> serial = 0;
-  const std::string temporary =
-      fmt::format("{}.dexlab-{}-{}.tmp", folder_of(target.path), getpid(), serial++);
+  const std::string temporary = temporary_for(target.path, token_);
   {
     const std::lock_guard<std::mutex> lock(mutex_);
     files_.push_back({temporary, target.path});
   }
-  const FileDescriptor file(open(temporary.c_str(),
-                                 O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,
-                                 target.exists() ? 0600 : 0666));
-  if (!file.is_open()) fail_with_errno(path, "write");
-  if (target.exists()) inherit_permissions(file, target.status);
-  // Only a hint: with its blocks allocated, ext4 does not flush a file that replaces another.
-  fallocate(file.number(), 0, 0, static_cast<off_t>(content.size()));
-  write_all(file.number(), path, content);
+  const platform::File file = platform::File::create(temporary, target, content.size());
+  if (!file.is_open() && errno == EEXIST) {
+    fail(
+        "{}: another output has this name in other letter case, and this file system cannot keep "
+        "both; write to a .zip file instead",
+        path);
+  }
+  if (!file.is_open() || !file.write_all(content)) fail_with_errno(path, "write");
 }
 
 void StagedFiles::reserve(const std::string& path) {
   const Target target = target_of(path);
-  if (target.is_stream()) return;
+  if (target.kind == Target::Kind::kStream) return;
   claim(path, target.path);
-  if (access((folder_of(target.path) + ".").c_str(), W_OK) != 0) fail_with_errno(path, "write");
+  if (!platform::may_write_in(folder_of(target.path) + ".")) fail_with_errno(path, "write");
 }
 
 void StagedFiles::add_folder(const std::string& path) {
@@ -201,11 +166,11 @@ void StagedFiles::commit() {
     send(stream.path, as_bytes(stream.content));
   }
   for (const std::string& path : std::exchange(removals_, {})) {
-    if (unlink(path.c_str()) != 0 && errno != ENOENT) fail_with_errno(path, "remove");
+    if (!platform::remove_file(path) && errno != ENOENT) fail_with_errno(path, "remove");
   }
   for (; !files_.empty(); files_.pop_back()) {
     const File& file = files_.back();
-    if (std::rename(file.temporary.c_str(), file.path.c_str()) != 0) {
+    if (!platform::replace_file(file.temporary, file.path)) {
       fail_with_errno(file.path, "write");
     }
   }

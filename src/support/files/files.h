@@ -26,7 +26,7 @@ bool is_stream(const std::string& path);
 /// Symbolic links are written through, and a file that is replaced passes on its mode.
 class StagedFiles {
  public:
-  StagedFiles() = default;
+  StagedFiles();
   StagedFiles(const StagedFiles&) = delete;
   StagedFiles& operator=(const StagedFiles&) = delete;
   ~StagedFiles();
@@ -53,6 +53,8 @@ class StagedFiles {
   void claim(const std::string& path, const std::string& target);
   void create_parents(const std::string& path);
 
+  /// Sets the names of the temporary files apart from those of all other jobs.
+  uint64_t token_;
   std::mutex mutex_;
   std::vector<File> files_;
   std::vector<Stream> streams_;

@@ -12,6 +12,9 @@
 #include "support/function_ref.h"
 
 namespace dexlab {
+namespace platform {
+struct FileStatus;
+}
 
 class InputFiles {
  public:
@@ -33,12 +36,11 @@ class InputFiles {
  private:
   struct Version {
     FileIdentity identity;
-    off_t size;
+    uint64_t size;
     /// Not the time of the last change of status: sandboxes make hard links to inputs all the time.
-    time_t seconds;
-    int64_t nanoseconds;
+    int64_t modified;
 
-    static Version of(const struct stat& status);
+    static Version of(const platform::FileStatus& status);
     bool operator==(const Version&) const = default;
   };
   struct File {
@@ -47,7 +49,7 @@ class InputFiles {
     MappedFile mapped;
   };
 
-  void add(const std::string& path, const struct stat& status, MappedFile mapped);
+  void add(const std::string& path, const platform::FileStatus& status, MappedFile mapped);
 
   mutable std::mutex mutex_;
   std::deque<File> files_;

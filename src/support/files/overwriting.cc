@@ -1,22 +1,17 @@
 #include "support/files/overwriting.h"
 
-#include <fcntl.h>
-#include <strings.h>
-
-#include <filesystem>
-
 #include "support/error.h"
-#include "support/files/file_descriptor.h"
 #include "support/files/files.h"
+#include "support/files/paths.h"
+#include "support/platform/file.h"
 
 namespace dexlab {
 namespace {
 
 /// A link does not lend its extension to a file that has another.
-bool has_extension(const std::string& path, std::string_view extension) {
-  std::string found = std::filesystem::canonical(path).extension();
-  if (found.empty()) found = std::filesystem::path(path).extension();
-  return strcasecmp(found.c_str(), std::string(extension).c_str()) == 0;
+std::string real_extension_of(const std::string& path) {
+  const std::string found = extension_of(platform::real_path(path).value_or(path));
+  return found.empty() ? extension_of(path) : found;
 }
 
 }  // namespace
@@ -24,7 +19,7 @@ bool has_extension(const std::string& path, std::string_view extension) {
 void check_overwrite(const std::string& path, const TextOutput& output,
                      std::span<const std::string> inputs) {
   const std::optional<FileIdentity> existing = FileIdentity::of(path);
-  if (!existing || !std::filesystem::is_regular_file(path)) return;
+  if (!existing || !platform::is_regular_file(path)) return;
   for (const std::string& input : inputs) {
     if (FileIdentity::of(input) == existing) refuse_to_replace_input(path, output.flag, input);
   }
@@ -32,23 +27,21 @@ void check_overwrite(const std::string& path, const TextOutput& output,
   const std::string old = beginning_of_replaced(path);
   if (old.empty() || old.starts_with(output.beginning.substr(0, kTellingLength))) return;
   // JSON is the syntax of many kinds of file, so there the extension proves nothing.
-  const bool has_fitting_name = output.extension.empty() || (output.extension != ".json" &&
-                                                             has_extension(path, output.extension));
+  const bool has_fitting_name =
+      output.extension.empty() ||
+      (output.extension != ".json" && real_extension_of(path) == output.extension);
   if (is_binary(old) || !has_fitting_name) {
     refuse_to_replace_other(path, output.flag, output.kind);
   }
 }
 
 std::string beginning_of_replaced(const std::string& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || is_stream(path)) return {};
-  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::string beginning(512, '\0');
-  const ssize_t count =
-      file.is_open() ? read(file.number(), beginning.data(), beginning.size()) : -1;
-  if (count < 0) fail_with_errno(path, "read the file that would be replaced");
-  beginning.resize(count);
-  return beginning;
+  if (!platform::is_regular_file(path) || is_stream(path)) return {};
+  const platform::File file = platform::File::open(path);
+  uint8_t beginning[512];
+  const std::optional<size_t> count = file.is_open() ? file.read(beginning) : std::nullopt;
+  if (!count) fail_with_errno(path, "read the file that would be replaced");
+  return std::string(as_text({beginning, *count}));
 }
 
 bool is_binary(std::string_view beginning) {

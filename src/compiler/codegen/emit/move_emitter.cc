@@ -28,10 +28,15 @@ void MoveEmitter::move(uint32_t to, const MoveSource& from) {
 
 void MoveEmitter::move_all(std::span<Move> moves) {
   // Constants read nothing, so they can wait until the rest is done.
-  size_t pending =
-      std::ranges::partition(moves, [](const Move& item) { return !item.from.is_constant; })
-          .begin() -
-      moves.begin();
+  // std::partition would leave their order, and so the output, to the standard library.
+  size_t pending = moves.size();
+  for (size_t i = 0; i < pending; ++i) {
+    if (!moves[i].from.is_constant) continue;
+    do {
+      --pending;
+    } while (pending > i && moves[pending].from.is_constant);
+    std::swap(moves[i], moves[pending]);
+  }
   const std::span<const Move> constants = moves.subspan(pending);
   const uint32_t held = scratch_in_use_;
   uint32_t parked = 0;

@@ -1,12 +1,9 @@
 // Desugaring must not change how a class is serialized.
-#define OPENSSL_SUPPRESS_DEPRECATED  // See dex/checksums.cc.
-
-#include <openssl/sha.h>
-
 #include <tuple>
 
 #include "compiler/desugar/helpers.h"
 #include "compiler/desugar/passes.h"
+#include "support/platform/digest.h"
 
 namespace dexlab::desugar {
 namespace {
@@ -49,16 +46,7 @@ class Stream {
     text(descriptor);
   }
 
-  uint64_t hash() const {
-    std::array<uint8_t, SHA_DIGEST_LENGTH> digest{};
-    SHA_CTX state;
-    SHA1_Init(&state);
-    SHA1_Update(&state, bytes_.data(), bytes_.size());
-    SHA1_Final(digest.data(), &state);
-    uint64_t value = 0;
-    for (int i = 7; i >= 0; --i) value = value << 8 | digest[i];
-    return value;
-  }
+  uint64_t hash() const { return load<uint64_t>(platform::sha1(as_bytes(bytes_)).data()); }
 
  private:
   std::string bytes_;

@@ -1,13 +1,12 @@
 #include "compiler/driver/output/main_dex_rules.h"
 
-#include <filesystem>
-
 #include "compiler/driver/output/enum_annotations.h"
 #include "compiler/driver/output/main_dex_tracer.h"
 #include "compiler/shrink/outcome.h"
 #include "compiler/shrink/rules/rule_matcher.h"
 #include "formats/keep_rules/parser.h"
 #include "support/error.h"
+#include "support/files/paths.h"
 
 namespace dexlab::compiler {
 namespace {
@@ -142,7 +141,7 @@ void trace_rules(Compilation& compilation, const keep_rules::Configuration& rule
 keep_rules::Configuration read_main_dex_rules(Compilation& compilation) {
   keep_rules::Configuration rules;
   for (const Input& file : compilation.options.main_dex_rules) {
-    const std::string folder = file.content ? "" : std::filesystem::path(file.name).parent_path();
+    const std::string folder = file.content ? "" : folder_of(file.name);
     keep_rules::parse({compilation.text_of(file), file.name, folder}, rules);
   }
   for (const std::string& path : rules.files_read) compilation.side_inputs.watch(path);

@@ -1,14 +1,15 @@
 #include "compiler/driver/output/output_guard.h"
 
-#include <strings.h>
-
-#include <filesystem>
 #include <unordered_set>
 
 #include "formats/dex/model/mutf8.h"
 #include "formats/dex/read/file.h"
 #include "support/error.h"
 #include "support/files/overwriting.h"
+#include "support/files/paths.h"
+#include "support/platform/conventions.h"
+#include "support/platform/file_system.h"
+#include "support/text.h"
 
 namespace dexlab::compiler {
 namespace {
@@ -60,10 +61,10 @@ Content content_of_archive(const Compilation& compilation, const std::string& pa
 
 /// Text under one of the compiler's own names is taken for a placeholder.
 bool has_own_extension(const std::string& path, OutputKind kind) {
-  const std::string extension = std::filesystem::canonical(path).extension();
-  const auto is = [&](const char* own) { return strcasecmp(extension.c_str(), own) == 0; };
-  if (kind == OutputKind::kDex) return is(".dex");
-  return is(".zip") || is(".jar") || (kind == OutputKind::kGlobals && is(".globals"));
+  const std::string extension = extension_of(platform::real_path(path).value_or(path));
+  if (kind == OutputKind::kDex) return extension == ".dex";
+  return extension == ".zip" || extension == ".jar" ||
+         (kind == OutputKind::kGlobals && extension == ".globals");
 }
 
 Content content_of(const Compilation& compilation, const std::string& path, OutputKind kind) {
@@ -123,6 +124,17 @@ void check_replaceable(const Compilation& compilation, const std::string& path,
   if (!beginning_of_replaced(path).empty() && !kind.recognises(path)) {
     refuse_to_replace_other(path, kind.flag, kind.description);
   }
+}
+
+void check_is_no_other_class(const std::string& path) {
+  if (!platform::kIgnoresCase) return;
+  const std::string name = name_of(path);
+  const std::string stored = name_of(platform::real_path(path).value_or(path));
+  if (stored == name || lower_case(stored) != lower_case(name)) return;
+  fail(
+      "{}: would overwrite {}, as this file system ignores letter case; remove that file if its "
+      "class is gone, or write to a .zip file",
+      path, stored);
 }
 
 bool is_archive_with(const std::string& path, std::string_view entry) {

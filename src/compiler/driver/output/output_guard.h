@@ -25,6 +25,9 @@ struct ReportKind {
 void check_replaceable(const Compilation& compilation, const std::string& path,
                        const ReportKind& kind);
 
+/// For the file of one class. Where letter case is ignored, "A.dex" must not replace "a.dex".
+void check_is_no_other_class(const std::string& path);
+
 /// Whether the file is an archive with an entry of this name.
 bool is_archive_with(const std::string& path, std::string_view entry);
 

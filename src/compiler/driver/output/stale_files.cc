@@ -1,6 +1,5 @@
 #include "compiler/driver/output/stale_files.h"
 
-#include <filesystem>
 #include <map>
 #include <set>
 
@@ -9,25 +8,21 @@
 #include "formats/dex/model/mutf8.h"
 #include "formats/dex/read/class_reader.h"
 #include "support/error.h"
+#include "support/files/paths.h"
+#include "support/platform/file_system.h"
 
 namespace dexlab::compiler {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// The names of the files in a folder that `is_wanted`, sorted.
 std::set<std::string> names_in(const std::string& folder,
                                FunctionRef<bool(const std::string&)> is_wanted) {
+  const auto entries = platform::list_folder(folder);
+  if (!entries) fail_with_errno(folder, "list");
   std::set<std::string> names;
-  std::error_code error;
-  for (fs::directory_iterator next(folder, error), end; !error && next != end;
-       next.increment(error)) {
-    const std::string name = next->path().filename();
-    if (std::error_code unknown; is_wanted(name) && !next->is_directory(unknown)) {
-      names.insert(name);
-    }
+  for (const platform::FolderEntry& entry : *entries) {
+    if (!entry.is_folder && is_wanted(entry.name)) names.insert(entry.name);
   }
-  if (error) fail("{}: cannot list: {}", folder, error.message());
   return names;
 }
 
@@ -55,9 +50,11 @@ bool has_marker(const std::string& path, bool (*is_wanted)(std::string_view)) {
   return false;
 }
 
-/// Both paths are canonical.
-bool is_within(const fs::path& inner, const fs::path& outer) {
-  return std::ranges::mismatch(outer, inner).in1 == outer.end();
+/// The real path with a final slash, so that it begins those of the folders within. Empty if the
+/// folder is not there.
+std::string real_folder(const std::string& path) {
+  const std::optional<std::string> real = platform::real_path(path);
+  return !real ? std::string() : real->ends_with('/') ? *real : *real + "/";
 }
 
 std::vector<std::string> stale_helpers(const Compilation& compilation) {
@@ -103,18 +100,16 @@ std::vector<std::string> stale_dex_files(const Compilation& compilation) {
 void leave_out_earlier_output(const Options& options, const std::string& path,
                               std::vector<classfile::Resource>& resources, size_t first) {
   if (options.output.is_memory || !classfile::is_directory(path)) return;
-  std::error_code error;
-  const fs::path output = fs::canonical(options.output.path, error);
+  const std::string output = real_folder(options.output.path);
   // An input that is the output folder, or a part of it, is meant to be merged in place.
-  if (error || is_within(fs::canonical(path, error), output)) return;
+  if (output.empty() || real_folder(path).starts_with(output)) return;
   const auto is_earlier_output = [&](const classfile::Resource& resource) {
     if (resource.kind != classfile::Resource::Kind::kDex) return false;
-    const fs::path file(resource.name);
-    const fs::path folder = fs::canonical(file.parent_path(), error);
-    const bool is_in_its_place =
-        options.is_per_class()
-            ? is_within(folder, output)
-            : folder == output && dex::multidex_number(file.filename().string()) != 0;
+    const std::string file(resource.name);
+    const std::string folder = real_folder(folder_of(file));
+    const bool is_in_its_place = options.is_per_class()
+                                     ? folder.starts_with(output)
+                                     : folder == output && dex::multidex_number(name_of(file)) != 0;
     return is_in_its_place && has_marker(file, is_own_marker);
   };
   resources.erase(std::remove_if(resources.begin() + first, resources.end(), is_earlier_output),
@@ -123,8 +118,7 @@ void leave_out_earlier_output(const Options& options, const std::string& path,
 
 void check_companion_is_kept(const Compilation& compilation, const OutputFile& file,
                              const std::string& path) {
-  std::error_code absent;
-  if (!path.ends_with("$-CC.dex") || !fs::is_regular_file(path, absent) ||
+  if (!path.ends_with("$-CC.dex") || !platform::is_regular_file(path) ||
       !has_marker(path, is_own_marker) || has_marker(path, is_helper_marker)) {
     return;
   }
@@ -151,7 +145,7 @@ std::vector<std::string> stale_globals_files(const Compilation& compilation) {
   std::set<std::string> names;
   if (options.is_per_class()) {
     for (const OutputFile& file : compilation.files) {
-      names.insert(fs::path(file.name).replace_extension(".globals"));
+      names.insert(file.name.substr(0, file.name.rfind('.')) + ".globals");
     }
   } else {
     names.insert("classes.globals");
@@ -161,7 +155,7 @@ std::vector<std::string> stale_globals_files(const Compilation& compilation) {
   std::vector<std::string> stale;
   for (const std::string& name : names) {
     const std::string path = options.globals_output->path + "/" + name;
-    if (std::error_code absent; fs::is_regular_file(path, absent)) stale.push_back(path);
+    if (platform::is_regular_file(path)) stale.push_back(path);
   }
   return stale;
 }

@@ -1,6 +1,3 @@
-#include <strings.h>
-#include <unistd.h>
-
 #include "compiler/driver/class_checksums.h"
 #include "compiler/driver/compilation.h"
 #include "compiler/driver/output/markers.h"
@@ -14,14 +11,11 @@
 #include "formats/dex/write/writer.h"
 #include "support/error.h"
 #include "support/files/files.h"
+#include "support/files/paths.h"
+#include "support/platform/file_system.h"
 
 namespace dexlab::compiler {
 namespace {
-
-bool has_extension(const std::string& path, std::string_view extension) {
-  return path.size() >= extension.size() &&
-         strcasecmp(path.c_str() + path.size() - extension.size(), extension.data()) == 0;
-}
 
 bool is_archive(const std::string& path) {
   return (has_extension(path, ".zip") || has_extension(path, ".jar")) &&
@@ -46,7 +40,7 @@ class FileSink {
       check_replaceable(compilation, path_,
                         kind == OutputKind::kDex ? OutputKind::kDexArchive : kind);
     } else if (form_ == Form::kDirectory && !classfile::is_directory(path_)) {
-      if (access(path_.c_str(), F_OK) == 0 || has_extension(path_, ".dex")) {
+      if (platform::exists(path_) || has_extension(path_, ".dex")) {
         fail("{}: the output must be a directory, or a .zip or .jar file", path_);
       }
       staged.add_folder(path_);
@@ -61,6 +55,7 @@ class FileSink {
       deflated_[position] = deflaters_[worker].deflate(content.bytes());
     } else {
       const std::string path = path_ + "/" + name;
+      if (compilation_.options.is_per_class()) check_is_no_other_class(path);
       check_replaceable(compilation_, path, kind_);
       staged_.add(path, content.bytes());
     }

@@ -1,9 +1,5 @@
 #include "compiler/driver/reports/reports.h"
 
-// EVP would initialise all of OpenSSL.
-#define OPENSSL_SUPPRESS_DEPRECATED
-#include <openssl/sha.h>
-
 #include "compiler/driver/output/class_lists.h"
 #include "compiler/driver/output/output_guard.h"
 #include "compiler/driver/reports/mapping_output.h"
@@ -11,6 +7,7 @@
 #include "formats/dex/model/mutf8.h"
 #include "support/error.h"
 #include "support/files/overwriting.h"
+#include "support/platform/digest.h"
 #include "support/text.h"
 
 namespace dexlab::compiler {
@@ -98,11 +95,7 @@ void stage_reports(const Compilation& compilation, StagedFiles& staged) {
 }
 
 std::string sha256_of(Bytes bytes) {
-  SHA256_CTX context;
-  SHA256_Init(&context);
-  SHA256_Update(&context, bytes.data(), bytes.size());
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256_Final(digest.data(), &context);
+  const auto digest = platform::Sha256().add(bytes).digest();
   std::string text;
   for (const unsigned byte : digest) text += fmt::format("{:02x}", byte);
   return text;

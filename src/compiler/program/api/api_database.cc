@@ -1,13 +1,15 @@
 #include "compiler/program/api/api_database.h"
 
-#include <unistd.h>
-
-#include <cstdlib>
+#include <cerrno>
 
 #include "support/error.h"
 #include "support/files/file_version.h"
 #include "support/files/files.h"
+#include "support/files/paths.h"
 #include "support/hash.h"
+#include "support/platform/conventions.h"
+#include "support/platform/file_system.h"
+#include "support/text.h"
 #include "support/version.h"
 
 namespace dexlab::program {
@@ -35,10 +37,7 @@ struct Note {
 
 /// Empty unless it is a plain file of this user's: another user's could make wrong code.
 MappedFile open_cached(const std::string& path) {
-  struct stat status {};
-  if (lstat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid()) {
-    return {};
-  }
+  if (!platform::is_own_file(path)) return {};
   try {
     return MappedFile(path);
   } catch (const Error&) {
@@ -49,7 +48,7 @@ MappedFile open_cached(const std::string& path) {
 /// Other compiles see the whole file or none. A cache that cannot be written is no error.
 void write_cached(const std::string& path, Bytes content) {
   // What is there is replaced, even a link or a pipe, which would otherwise be written through.
-  if (unlink(path.c_str()) != 0 && errno != ENOENT) return;
+  if (!platform::remove_file(path) && errno != ENOENT) return;
   try {
     write_file(path, as_text(content));
   } catch (const Error&) {
@@ -120,20 +119,16 @@ std::string ApiDatabase::index_path(uint64_t source) const {
 }
 
 std::string api_cache_folder() {
-  for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", ""), {"HOME", "/.cache"}}) {
-    const char* base = std::getenv(variable);
-    if (base != nullptr && base[0] == '/')
-      return fmt::format("{}{}/dexlab/api-levels", base, below);
-  }
-  return {};
+  const std::string base = platform::user_cache_folder();
+  return base.empty() ? base : base + "/dexlab/api-levels";
 }
 
 std::string api_database_beside(std::string_view library) {
-  const std::string_view folder = library.substr(0, library.rfind('/') + 1);
-  if (library.substr(folder.size()) != "android.jar") return {};
-  std::string path = fmt::format("{}data/api-versions.xml", folder);
+  const std::string name = name_of(library);
+  if ((platform::kIgnoresCase ? lower_case(name) : name) != "android.jar") return {};
+  std::string path = folder_of(library) + "data/api-versions.xml";
   // One that is there but cannot be read is an error later: it must not change the output unseen.
-  return access(path.c_str(), F_OK) == 0 ? path : std::string();
+  return platform::exists(path) ? path : std::string();
 }
 
 }  // namespace dexlab::program

@@ -1,8 +1,7 @@
 #include "support/files/mapped_file.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
@@ -10,7 +9,7 @@
 #include <mutex>
 
 #include "support/error.h"
-#include "support/files/file_descriptor.h"
+#include "support/files/regular_file.h"
 
 namespace dexlab {
 
@@ -71,19 +70,14 @@ Region* new_region() {
 }  // namespace
 
 MappedFile::MappedFile(const std::string& path) {
-  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status {};
-  if (!file.is_open() || fstat(file.number(), &status) != 0) fail_with_errno(path, "open");
-  if (S_ISDIR(status.st_mode)) fail("{}: is a directory, not a file", path);
-  if (!S_ISREG(status.st_mode)) fail("{}: is not a regular file", path);
-  if (status.st_size == 0) return;
-  void* data = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, file.number(), 0);
+  const auto [file, size] = open_regular_file(path);
+  if (size == 0) return;
+  void* data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.handle(), 0);
   if (data == MAP_FAILED && errno == ENOMEM) throw std::bad_alloc();
   if (data == MAP_FAILED) fail_with_errno(path, "read");
   region_ = new_region();
   region_->is_whole = true;
-  region_->size = status.st_size;
+  region_->size = size;
   region_->data = static_cast<uint8_t*>(data);
 }
 
@@ -105,13 +99,6 @@ void release_pages(Bytes bytes) {
     const size_t start = (bytes.data() - region->data) & ~(page_size - 1);
     madvise(region->data + start, bytes.size(), MADV_DONTNEED);
   }
-}
-
-Bytes stable_copy(Bytes bytes, Arena& arena) {
-  constexpr size_t kLarge = 256 << 10;
-  const Bytes copy = arena.copy(bytes);
-  if (bytes.size() >= kLarge) release_pages(bytes);
-  return copy;
 }
 
 }  // namespace dexlab

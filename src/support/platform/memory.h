@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstddef>
+
+namespace dexlab::platform {
+
+/// Memory for std::free(), in pages of `page_size` if the system has such. Null if there is none.
+void* allocate_huge_pages(size_t size, size_t page_size);
+
+}  // namespace dexlab::platform
