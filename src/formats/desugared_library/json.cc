@@ -1,5 +1,8 @@
 #include "formats/desugared_library/json.h"
 
+#ifdef __SSE2__
+#define RAPIDJSON_SSE2
+#endif
 // RapidJSON's own tree does not compile with a current Clang, so only its reader is used.
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
@@ -14,6 +17,8 @@ namespace dexlab::desugared_library {
 namespace {
 
 constexpr size_t kMaxDepth = 32;
+/// RapidJSON reads up to this many bytes at once, also at the end of the text.
+constexpr size_t kPadding = 16;
 
 constexpr std::array<std::string_view, 6> kKindNames = {"null",     "true or false", "a number",
                                                         "a string", "an array",      "an object"};
@@ -26,7 +31,9 @@ class JsonFile::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>,
   using Kind = Json::Kind;
   using Size = rapidjson::SizeType;
 
-  explicit Builder(JsonFile& file) : file_(file), open_{&file.top_} {}
+  explicit Builder(JsonFile& file) : file_(file) {}
+
+  const Json& root() const { return values_.front(); }
 
   bool Null() { return add(Kind::kNull); }
   bool Bool(bool value) { return add(Kind::kBoolean, value ? "true" : ""); }
@@ -48,37 +55,46 @@ class JsonFile::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>,
   }
 
   bool add(Kind kind, std::string_view text = {}) {
-    Json& parent = *open_.back();
-    Json& value = parent.items_.emplace_back();
+    const bool is_in_array = !open_.empty() && values_[open_.back()].is(Kind::kArray);
+    const std::string_view key = is_in_array ? values_[open_.back()].key_ : key_;
+    Json& value = values_.emplace_back();
     value.file_ = &file_;
     value.kind_ = kind;
     value.offset_ = offset_;
-    value.key_ = parent.is(Kind::kObject) ? key_ : parent.key_;
+    value.key_ = key;
     value.text_ = text;
     return true;
   }
 
   bool open(Kind kind) {
-    if (open_.size() > kMaxDepth) file_.refuse(offset_, "the JSON is nested too deeply");
+    if (open_.size() >= kMaxDepth) file_.refuse(offset_, "the JSON is nested too deeply");
     add(kind);
-    open_.push_back(&open_.back()->items_.back());
+    open_.push_back(values_.size() - 1);
     return true;
   }
 
   bool close() {
+    const std::span<const Json> items =
+        file_.arena_.copy(std::span(values_).subspan(open_.back() + 1));
+    values_.resize(open_.back() + 1);
+    values_.back().items_ = items.data();
+    values_.back().count_ = items.size();
     open_.pop_back();
     return true;
   }
 
   JsonFile& file_;
-  std::vector<Json*> open_;
+  /// Each open array or object, followed by its items so far.
+  std::vector<Json> values_;
+  std::vector<size_t> open_;
   std::string_view key_;
   size_t offset_ = 0;
 };
 // NOLINTEND(readability-identifier-naming)
 
-JsonFile::JsonFile(std::string_view text, std::string_view origin)
-    : text_(text), origin_(origin), decoded_(text) {
+JsonFile::JsonFile(std::string_view text, std::string_view origin) : text_(text), origin_(origin) {
+  decoded_.reserve(text.size() + kPadding);
+  decoded_.append(text).append(kPadding, '\0');
   // Google's reader allows comments too.
   constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseCommentsFlag |
                               rapidjson::kParseNumbersAsStringsFlag;
@@ -89,6 +105,7 @@ JsonFile::JsonFile(std::string_view text, std::string_view origin)
     refuse(result.Offset(),
            fmt::format("this is not JSON: {}", rapidjson::GetParseError_En(result.Code())));
   }
+  root_ = builder.root();
 }
 
 void JsonFile::refuse(size_t offset, std::string_view message) const {
@@ -127,20 +144,20 @@ bool Json::boolean() const {
 
 std::span<const Json> Json::elements() const {
   expect(Kind::kArray);
-  return items_;
+  return {items_, count_};
 }
 
 std::span<const Json> Json::elements(size_t count) const {
   if (elements().size() != count) {
-    refuse(fmt::format("\"{}\" has an array of {} values where one of {} belongs", key_,
-                       items_.size(), count));
+    refuse(fmt::format("\"{}\" has an array of {} values where one of {} belongs", key_, count_,
+                       count));
   }
-  return items_;
+  return elements();
 }
 
 std::span<const Json> Json::members() const {
   expect(Kind::kObject);
-  return items_;
+  return {items_, count_};
 }
 
 const Json* Json::find(std::string_view key) const {

@@ -3,7 +3,8 @@
 
 #include <span>
 #include <string>
-#include <vector>
+
+#include "support/arena.h"
 
 namespace dexlab::desugared_library {
 
@@ -40,7 +41,8 @@ class Json {
   size_t offset_ = 0;
   std::string_view key_;
   std::string_view text_;
-  std::vector<Json> items_;
+  const Json* items_ = nullptr;
+  size_t count_ = 0;
 };
 
 class JsonFile {
@@ -50,7 +52,7 @@ class JsonFile {
   JsonFile(const JsonFile&) = delete;
   JsonFile& operator=(const JsonFile&) = delete;
 
-  const Json& root() const { return top_.items_.front(); }
+  const Json& root() const { return root_; }
   [[noreturn]] void refuse(size_t offset, std::string_view message) const;
 
  private:
@@ -60,7 +62,8 @@ class JsonFile {
   std::string_view origin_;
   /// A copy of the text, in which the strings are decoded in place.
   std::string decoded_;
-  Json top_;
+  Arena arena_;
+  Json root_;
 };
 
 }  // namespace dexlab::desugared_library
