@@ -1,6 +1,7 @@
 // Remembers a fact about each class, for all threads.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -17,34 +18,42 @@ class Memo {
   /// and one result is dropped: it must depend on the key alone.
   template <typename Fill>
   const Value& get(dex::TypeId key, Fill fill) {
-    Shard& shard = shards_[dex::raw(key) % shards_.size()];
-    {
-      const std::lock_guard<std::mutex> lock(shard.mutex);
-      const auto found = shard.values.find(key);
-      if (found != shard.values.end()) return use(found->second);
+    std::atomic<const Entry*>& recent = recent_[dex::raw(key) % recent_.size()];
+    const Entry* entry = recent.load(std::memory_order_acquire);
+    if (entry == nullptr || entry->key != key) {
+      entry = &entry_of(key, fill);
+      recent.store(entry, std::memory_order_release);
     }
-    const auto value = std::make_shared<Value>();
-    Entry entry{value};
-    {
-      std::optional<LookupLog> log;
-      if (LookupLog::is_active()) log.emplace(entry.lookups);
-      fill(*value);
-    }
-    const std::lock_guard<std::mutex> lock(shard.mutex);
-    return use(shard.values.emplace(key, std::move(entry)).first->second);
+    for (const dex::TypeId type : entry->lookups) LookupLog::note(type);
+    return *entry->value;
   }
 
  private:
   struct Entry {
+    dex::TypeId key;
     /// Unlike unique_ptr, shared_ptr lets the type stay private to the pass that fills it.
     std::shared_ptr<const Value> value;
     /// Whoever uses the value depends on the classes that it was made from.
     std::vector<dex::TypeId> lookups;
   };
 
-  static const Value& use(const Entry& entry) {
-    for (const dex::TypeId type : entry.lookups) LookupLog::note(type);
-    return *entry.value;
+  template <typename Fill>
+  const Entry& entry_of(dex::TypeId key, Fill& fill) {
+    Shard& shard = shards_[dex::raw(key) % shards_.size()];
+    {
+      const std::lock_guard<std::mutex> lock(shard.mutex);
+      const auto found = shard.values.find(key);
+      if (found != shard.values.end()) return found->second;
+    }
+    const auto value = std::make_shared<Value>();
+    Entry entry{key, value};
+    {
+      std::optional<LookupLog> log;
+      if (LookupLog::is_active()) log.emplace(entry.lookups);
+      fill(*value);
+    }
+    const std::lock_guard<std::mutex> lock(shard.mutex);
+    return shard.values.emplace(key, std::move(entry)).first->second;
   }
 
   struct Shard {
@@ -53,6 +62,8 @@ class Memo {
   };
 
   std::array<Shard, 16> shards_;
+  /// The same few classes are asked about again and again, and these are found without a lock.
+  std::array<std::atomic<const Entry*>, 256> recent_{};
 };
 
 }  // namespace dexlab::program
