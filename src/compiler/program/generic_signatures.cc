@@ -1,5 +1,7 @@
 #include "compiler/program/generic_signatures.h"
 
+#include <algorithm>
+
 #include "formats/dex/model/descriptors.h"
 
 namespace dexlab::program {
@@ -100,7 +102,8 @@ class SignatureRewriter {
   bool copy(char character) { return copy_one_of({&character, 1}); }
 
   std::string_view take_until(std::string_view ends) {
-    const std::string_view taken = rest_.substr(0, rest_.find_first_of(ends));
+    // The string's own search would call memchr for each character.
+    const std::string_view taken(rest_.begin(), std::ranges::find_first_of(rest_, ends));
     rest_.remove_prefix(taken.size());
     return taken;
   }

@@ -206,10 +206,18 @@ class SymbolRewriter {
     if (new_member != member) replace(id, symbols_.method_handle({kind, new_member}));
   }
 
-  void rewrite(FieldId& id) { replace(id, mapped(id)); }
-  void rewrite(MethodId& id) { rewrite_optional(id); }
-  void rewrite(ProtoId& id) { rewrite_optional(id); }
-  void rewrite(TypeId& id) { rewrite_optional(id); }
+  void rewrite(FieldId& id) {
+    if (map_.affects_field(id)) replace(id, mapped(id));
+  }
+  void rewrite(MethodId& id) {
+    if (id != MethodId::kNone && map_.affects_method(id)) replace(id, mapped(id));
+  }
+  void rewrite(ProtoId& id) {
+    if (id != ProtoId::kNone) replace(id, mapped(id));
+  }
+  void rewrite(TypeId& id) {
+    if (id != TypeId::kNone && map_.affects_type(id)) replace(id, mapped(id));
+  }
 
   void rewrite_in_signature(StringId& id) {
     if (id == StringId::kNone || !map_.affects_signature(symbols_[id])) return;
@@ -258,11 +266,6 @@ class SymbolRewriter {
     if (place == value) return;
     place = value;
     ++changes_;
-  }
-
-  template <typename Id>
-  void rewrite_optional(Id& id) {
-    if (id != Id::kNone) replace(id, mapped(id));
   }
 
   template <typename Id>

@@ -23,8 +23,11 @@ class SymbolMap {
   /// asked about them.
   virtual dex::StringId element(dex::TypeId /*annotation*/, dex::StringId name) { return name; }
 
-  /// Parsing a generic signature is slow, so a map that can tell that it changes nothing may say
-  /// so.
+  /// A map that can tell quickly that nothing changes in a symbol may say so, which spares taking
+  /// the symbol apart. A type may be an array here.
+  virtual bool affects_type(dex::TypeId /*type*/) const { return true; }
+  virtual bool affects_field(dex::FieldId /*field*/) const { return true; }
+  virtual bool affects_method(dex::MethodId /*method*/) const { return true; }
   virtual bool affects_signature(std::string_view /*signature*/) const { return true; }
 };
 

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "compiler/desugar/context.h"
+#include "compiler/desugar/site.h"
 #include "compiler/program/api/platform.h"
 
 namespace dexlab::desugar {
@@ -20,6 +20,13 @@ struct OutlinePlan {
 class OutlinePolicy {
  public:
   OutlinePolicy(Context& context, const program::Platform& platform, const Class& user);
+
+  /// A quick test that rules out most instructions. For any other, plan() can tell.
+  bool may_move(const Instruction& instruction) const {
+    if (is_invoke(instruction.op)) return !platform_.is_known_old(instruction.method, api_);
+    if (is_field_access(instruction.op)) return !platform_.is_known_old(instruction.field, api_);
+    return !platform_.is_known_old(instruction.type, api_);
+  }
 
   /// For an instruction that names a type or a member. An invokespecial must be the constructor
   /// call of a `new`.

@@ -24,7 +24,7 @@ void Outliner::outline(Class& cls) {
     if (method.body == nullptr) continue;
     bool has_newer_constructor = false;
     for (Instruction& instruction : method.body->code) {
-      if (!kNamesSymbol[dex::raw(instruction.op)]) continue;
+      if (!kNamesSymbol[dex::raw(instruction.op)] || !policy.may_move(instruction)) continue;
       // A super call must stay in its class, and a `new` moves together with its constructor call.
       if (instruction.op == Op::kInvokespecial) {
         has_newer_constructor |=

@@ -16,16 +16,13 @@ struct Overridden {
 
 void look_above(Context& context, TypeId direct, uint64_t signature, Overridden& found) {
   const CoreLibrary& library = *context.core_library;
-  context.hierarchy.any_supertype(direct, Detail::kHeader, [&](TypeId type, Definition header) {
-    if (!header || header.source != Source::kLibrary) return false;
-    if (!library.configuration.has_all_callbacks && library.emulated(type) != nullptr) return false;
-    const Method* method = context.hierarchy.declared_method(
-        *context.hierarchy.find(type, Detail::kMembers).cls, signature);
-    if (method == nullptr || !is_virtual(*method)) return false;
+  for (const TypeId type : supertypes_of(context, direct).in_library) {
+    if (!library.configuration.has_all_callbacks && library.emulated(type) != nullptr) continue;
+    const Method* method = declarations_of(context, type).method(signature);
+    if (method == nullptr || !is_virtual(*method)) continue;
     found.is_called = true;
     found.is_barred |= method->is(dex::kAccFinal) || library.names.is_renamed(type);
-    return false;
-  });
+  }
 }
 
 bool is_called_by_platform(Context& context, TypeId superclass, std::span<const TypeId> interfaces,
@@ -38,22 +35,23 @@ bool is_called_by_platform(Context& context, TypeId superclass, std::span<const 
 
 bool may_need_callback(Context& context, const Method& method) {
   const MethodRef& ref = context.symbols[method.id];
-  return is_virtual(method) && ref.name != context.symbols.common().init &&
-         context.core_library->names.mentions_renamed(ref.proto);
+  return context.core_library->names.mentions_renamed(ref.proto) && is_virtual(method) &&
+         ref.name != context.symbols.common().init;
 }
 
 /// A class can implement an interface of the platform by a method of its superclass, where nothing
 /// showed that the platform would call it.
 void add_inherited_callbacks(Context& context, Class& cls, ArenaSet& done) {
   const program::Hierarchy& hierarchy = context.hierarchy;
-  if (hierarchy.find(cls.superclass, Detail::kHeader).source == Source::kLibrary) return;
+  if (cls.interfaces.empty() || cls.superclass == context.symbols.common().object ||
+      hierarchy.find(cls.superclass, Detail::kHeader).source == Source::kLibrary) {
+    return;
+  }
   const auto visit = [&](TypeId type) {
-    if (hierarchy.find(type, Detail::kHeader).source != Source::kLibrary) return;
-    const Definition interface = hierarchy.find(type, Detail::kMembers);
-    if (!interface) return;
-    for (const Method& method : interface->methods) {
+    for (const Method& method : declarations_of(context, type).cls->methods) {
+      if (!may_need_callback(context, method)) continue;
       const uint64_t signature = signature_of(context.symbols[method.id]);
-      if (!may_need_callback(context, method) || !done.insert(context.arena, signature)) continue;
+      if (!done.insert(context.arena, signature)) continue;
       const FoundMethod inherited =
           context.resolver.find_in_superclasses(cls.superclass, signature);
       if (inherited && !is_in_library(inherited) && is_virtual(*inherited.member) &&
@@ -65,17 +63,16 @@ void add_inherited_callbacks(Context& context, Class& cls, ArenaSet& done) {
     }
   };
   for (const TypeId direct : cls.interfaces) {
-    visit(direct);
-    std::ranges::for_each(supertypes_of(context, direct).interfaces, visit);
+    std::ranges::for_each(supertypes_of(context, direct).in_library, visit);
   }
 }
 
 bool is_in_program_interface(Context& context, TypeId type, uint64_t signature) {
-  return std::ranges::any_of(
-      definitions_of(context, supertypes_of(context, type).interfaces), [&](Definition interface) {
-        return interface.source != Source::kLibrary &&
-               context.hierarchy.declared_method(*interface.cls, signature) != nullptr;
-      });
+  return std::ranges::any_of(declarations_of(context, supertypes_of(context, type).interfaces),
+                             [&](const Declarations* interface) {
+                               return interface->cls.source != Source::kLibrary &&
+                                      interface->method(signature) != nullptr;
+                             });
 }
 
 void add_bridge_to_platform(Context& context, Class& cls, const MethodRef& method) {
@@ -98,6 +95,7 @@ void add_bridges_to_platform(Context& context, Class& cls) {
     return found && found.source == Source::kLibrary && type != context.symbols.common().object;
   };
   if (&cls != &context.cls || cls.interfaces.empty() ||
+      cls.superclass == context.symbols.common().object ||
       !hierarchy.any_superclass(cls.superclass, Detail::kHeader, is_of_platform)) {
     return;
   }

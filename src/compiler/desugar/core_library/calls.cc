@@ -3,13 +3,10 @@
 #include "compiler/desugar/core_library/conversions.h"
 #include "compiler/desugar/helpers.h"
 #include "compiler/desugar/passes.h"
+#include "formats/dex/model/method_descriptors.h"
 
 namespace dexlab::desugar {
 namespace {
-
-constexpr std::string_view kNavigationTypes = "Landroidx/navigation/NavType$Companion;";
-constexpr std::string_view kFromArgType =
-    "(Ljava/lang/String;Ljava/lang/String;)Landroidx/navigation/NavType;";
 
 /// The method of the same name in a class derived from its holder, which takes the receiver first.
 MethodId dispatcher_of(Context& context, MethodId method, std::string_view suffix) {
@@ -73,6 +70,26 @@ bool may_be_redirected(Context& context, const Instruction& call) {
   return library.names.mentions_renamed(callee.proto) && !library.names.is_renamed(callee.holder);
 }
 
+bool is_super_call(const Context& context, const Instruction& call) {
+  return call.op == Op::kInvokespecial &&
+         context.symbols[call.method].name != context.symbols.common().init;
+}
+
+/// False if the call can only be of a method of the program. That takes just the headers of the
+/// program's classes, where finding the method would take their members.
+bool may_reach_library(Context& context, const Instruction& call) {
+  if (is_super_call(context, call)) return true;
+  const program::Hierarchy& hierarchy = context.hierarchy;
+  const MethodRef& callee = context.symbols[call.method];
+  const auto may_declare = [&](TypeId type, Definition header) {
+    return !header || (header.source == Source::kLibrary &&
+                       declarations_of(context, type).method(signature_of(callee)) != nullptr);
+  };
+  return call.op == Op::kInvokevirtual || call.op == Op::kInvokeinterface
+             ? hierarchy.any_supertype(callee.holder, Detail::kHeader, may_declare)
+             : hierarchy.any_superclass(callee.holder, Detail::kHeader, may_declare);
+}
+
 /// The call may be of a method that a missing class inherits from the platform.
 void report_missing_holders(Context& context, const MethodRef& callee) {
   if (!context.core_library->may_have_rule(callee)) return;
@@ -99,7 +116,7 @@ void call_covariant(Context& context, Site& site, MethodId wider) {
 /// Returns whether every such call is sure to stay as it is, with nothing to report.
 bool redirect_call(Context& context, Site& site) {
   const Instruction call = site.instruction();
-  if (!may_be_redirected(context, call)) return true;
+  if (!may_be_redirected(context, call) || !may_reach_library(context, call)) return true;
   const FoundMethod method = target_of(context, context.cls, call);
   if (!method) {
     report_missing_holders(context, site.callee());
@@ -119,12 +136,12 @@ bool redirect_call(Context& context, Site& site) {
   return false;
 }
 
-bool is_navigation_lookup(Context& context, const Site& site) {
-  dex::Symbols& symbols = context.symbols;
-  const MethodRef& callee = site.callee();
-  return site.op() == Op::kInvokevirtual && symbols[callee.holder] == kNavigationTypes &&
-         symbols[callee.name] == "fromArgType" && callee.proto == symbols.proto(kFromArgType) &&
-         !context.core_library->configuration.renamings.empty();
+void redirect_navigation_lookup(Context& context, Site& site) {
+  const auto [holder, name, proto] = site.callee();
+  const std::string descriptor =
+      dex::descriptor_of(context.symbols, with_receiver(context.symbols, holder, proto));
+  site.call_static(
+      runtime_method(context, "Ldexlab/runtime/Navigation;", context.symbols[name], descriptor));
 }
 
 }  // namespace
@@ -133,13 +150,11 @@ void redirect_core_call(Context& context, Site& site) {
   if (context.core_library == nullptr || !is_invoke(site.op())) return;
   const CoreLibrary& library = *context.core_library;
   const Instruction call = site.instruction();
-  if (library.plain_calls.find(call.method) == dex::raw(call.op)) return;
-  const MethodRef& callee = site.callee();
-  if (is_navigation_lookup(context, site)) {
-    const std::string descriptor = std::string(kFromArgType).insert(1, kNavigationTypes);
-    return site.call_static(
-        runtime_method(context, "Ldexlab/runtime/Navigation;", "fromArgType", descriptor));
+  if (library.plain_calls.find(call.method) == call.op) return;
+  if (call.method == library.navigation_lookup && call.op == Op::kInvokevirtual) {
+    return redirect_navigation_lookup(context, site);
   }
+  const MethodRef& callee = site.callee();
   if (!redirect_call(context, site) || library.names.is_renamed(callee.holder) ||
       library.names.mentions_renamed(callee.proto)) {
     context.gained_core_type = true;
@@ -147,10 +162,8 @@ void redirect_core_call(Context& context, Site& site) {
   }
   // A super call means another method in each class. A remembered answer would also hide from the
   // log which classes it depends on.
-  const bool is_super_call =
-      call.op == Op::kInvokespecial && callee.name != context.symbols.common().init;
-  if (!is_super_call && !program::LookupLog::is_active()) {
-    library.plain_calls.put(call.method, dex::raw(call.op));
+  if (!is_super_call(context, call) && !program::LookupLog::is_active()) {
+    library.plain_calls.put(call.method, call.op);
   }
 }
 

@@ -35,6 +35,11 @@ constexpr auto kLandmarks = std::to_array<std::pair<int, std::string_view>>({
     {24, "Ljava/util/StringJoiner;"},
 });
 
+MethodId navigation_lookup_in(dex::Symbols& symbols) {
+  return symbols.method("Landroidx/navigation/NavType$Companion;", "fromArgType",
+                        "(Ljava/lang/String;Ljava/lang/String;)Landroidx/navigation/NavType;");
+}
+
 std::string needed_library(const Configuration& configuration) {
   return fmt::format("give --lib an android.jar of API {} or later, or a JDK 17",
                      configuration.library_api);
@@ -75,13 +80,14 @@ CoreLibrary::CoreLibrary(const Configuration& configuration, dex::Symbols& symbo
                          const program::Hierarchy& hierarchy)
     : configuration(configuration),
       names(configuration, symbols),
+      navigation_lookup(configuration.renamings.empty() ? MethodId::kNone
+                                                        : navigation_lookup_in(symbols)),
       symbols_(symbols),
       has_java_11_methods_(has_java_11_methods(configuration.identifier)) {
   for (const desugared_library::Retarget& rule : configuration.retargets) {
     const MethodRef from = method_of(rule.from);
     retargets_.push_back({from, method_of(rule.to), rule.dispatch});
-    ruled_.insert(arena_,
-                  from.proto == ProtoId::kNone ? raw(from.name) : program::signature_of(from));
+    note_rule(from);
   }
   for (const auto& [from, to] : configuration.covariant_methods) {
     covariant_methods_.emplace_back(add_ruled(from), symbols.method(method_of(to)));
@@ -90,6 +96,7 @@ CoreLibrary::CoreLibrary(const Configuration& configuration, dex::Symbols& symbo
     const FieldId field = symbols.field(from.holder, from.name, from.descriptor);
     static_fields_.emplace_back(field, symbols.field(to.holder, to.name, to.descriptor));
     ruled_.insert(arena_, program::signature_of(symbols[field]));
+    ruled_names_.put(symbols[field].name, true);
   }
   for (const auto& interface : configuration.emulated_interfaces) {
     add_emulated(interface, hierarchy);
@@ -100,14 +107,28 @@ CoreLibrary::CoreLibrary(const Configuration& configuration, dex::Symbols& symbo
   }
 }
 
+void CoreLibrary::Declarations::set(const dex::Symbols& symbols, Definition definition) {
+  cls = definition;
+  signatures.resize(cls ? cls->methods.size() : 0);
+  for (size_t i = 0; i < signatures.size(); ++i) {
+    signatures[i] = signature_of(symbols[cls->methods[i].id]);
+  }
+}
+
 MethodRef CoreLibrary::method_of(const Member& member) const {
   return {symbols_.type(member.holder), symbols_.string(member.name),
           member.descriptor.empty() ? ProtoId::kNone : symbols_.proto(member.descriptor)};
 }
 
+void CoreLibrary::note_rule(const MethodRef& method) {
+  const bool is_open = method.proto == ProtoId::kNone;
+  ruled_.insert(arena_, is_open ? raw(method.name) : program::signature_of(method));
+  ruled_names_.put(method.name, true);
+}
+
 MethodId CoreLibrary::add_ruled(const Member& member) {
   const MethodRef method = method_of(member);
-  ruled_.insert(arena_, program::signature_of(method));
+  note_rule(method);
   return symbols_.method(method);
 }
 
@@ -148,7 +169,7 @@ void CoreLibrary::add_emulated(const desugared_library::EmulatedInterface& inter
     if (method.is(dex::kAccAbstract | dex::kAccStatic | dex::kAccPrivate)) continue;
     if (!is_emulated(method.id) || std::ranges::count(methods, method.id) != 0) continue;
     methods.push_back(method.id);
-    ruled_.insert(arena_, program::signature_of(symbols_[method.id]));
+    note_rule(symbols_[method.id]);
   }
   // The entries of a map have only static methods, and nothing lists those.
   const bool has_code = std::ranges::any_of(found->methods, [](const classfile::Method& method) {
@@ -178,6 +199,7 @@ void CoreLibrary::add_value_conversion(const desugared_library::ValueConversion&
 
 const CoreLibrary::Retarget* CoreLibrary::retarget_of(MethodId method) const {
   const MethodRef& ref = symbols_[method];
+  if (!may_have_rule(ref)) return nullptr;
   const auto found = std::ranges::find_if(retargets_, [&](const Retarget& rule) {
     return rule.from.name == ref.name && rule.from.holder == ref.holder &&
            (rule.from.proto == ref.proto || rule.from.proto == ProtoId::kNone);

@@ -5,7 +5,7 @@
 
 #include "compiler/desugar/arena_map.h"
 #include "compiler/desugar/core_library/runtime_names.h"
-#include "compiler/program/api/id_cache.h"
+#include "compiler/program/api/id_table.h"
 #include "compiler/program/hierarchy.h"
 
 namespace dexlab::desugar {
@@ -37,8 +37,24 @@ class CoreLibrary {
   struct Supertypes {
     std::vector<dex::TypeId> interfaces;
     std::vector<dex::TypeId> missing;
+    /// Those among the type and all its supertypes, nearest first, but without Object.
+    std::vector<dex::TypeId> in_library;
     /// Whether the runtime has default methods for the type itself or one of those interfaces.
     bool has_runtime_defaults = false;
+  };
+
+  /// A class with its members. Each plan for a subclass searches it many times.
+  struct Declarations {
+    classfile::Definition cls;
+    /// Those of its methods, in their order.
+    std::vector<uint64_t> signatures;
+
+    void set(const dex::Symbols& symbols, classfile::Definition definition);
+    /// Null if the class is missing or does not declare it.
+    const classfile::Method* method(uint64_t signature) const {
+      const auto found = std::find(signatures.begin(), signatures.end(), signature);
+      return found == signatures.end() ? nullptr : &cls->methods[found - signatures.begin()];
+    }
   };
 
   /// Borrows its arguments. Throws an Error if the library lacks what the runtime emulates.
@@ -48,13 +64,14 @@ class CoreLibrary {
   const desugared_library::Configuration& configuration;
   const RuntimeNames names;
 
-  /// False only if no rule is about a method of this name and prototype.
+  /// False only if no rule is about a member of this name and type.
   bool may_have_rule(const dex::MethodRef& method) const {
-    return ruled_.find(program::signature_of(method)) != nullptr ||
-           ruled_.find(raw(method.name)) != nullptr;
+    return ruled_names_.find(method.name) &&
+           (ruled_.find(program::signature_of(method)) != nullptr ||
+            ruled_.find(raw(method.name)) != nullptr);
   }
   bool may_have_rule(const dex::FieldRef& field) const {
-    return ruled_.find(program::signature_of(field)) != nullptr;
+    return ruled_names_.find(field.name) && ruled_.find(program::signature_of(field)) != nullptr;
   }
 
   // These take members as they are declared, and give null or kNone if there is no rule.
@@ -73,13 +90,21 @@ class CoreLibrary {
   /// need no backport.
   bool makes_backport_needless(std::string_view owner, int api) const;
 
-  /// The methods whose calls have nothing to do with the runtime, with the calls' opcode.
-  program::IdCache<dex::MethodId> plain_calls;
+  /// The method by which AndroidX Navigation finds a class by its name, or kNone if no class is
+  /// renamed.
+  const dex::MethodId navigation_lookup;
+
+  /// The methods whose calls were found to stay as they are, with the calls' opcode.
+  program::IdTable<dex::MethodId, classfile::Op> plain_calls;
+  /// Where the runtime has each default method's code.
+  program::IdTable<dex::MethodId, dex::MethodId> default_bodies;
   mutable program::Memo<Supertypes> supertypes;
+  mutable program::Memo<Declarations> declarations;
   mutable program::Memo<EmulatedDispatch> dispatches;
 
  private:
   dex::MethodRef method_of(const desugared_library::Member& member) const;
+  void note_rule(const dex::MethodRef& method);
   dex::MethodId add_ruled(const desugared_library::Member& member);
   void add_emulated(const desugared_library::EmulatedInterface& interface,
                     const program::Hierarchy& hierarchy);
@@ -96,6 +121,8 @@ class CoreLibrary {
   Arena arena_;
   /// Signatures and, for rules that leave the prototype open, names.
   ArenaSet ruled_;
+  /// The names in those, which rule out most members at less cost.
+  program::IdTable<dex::StringId, bool> ruled_names_;
 };
 
 }  // namespace dexlab::desugar

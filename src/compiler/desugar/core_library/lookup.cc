@@ -9,12 +9,14 @@ namespace {
 
 using Dispatch = desugared_library::Retarget::Dispatch;
 
-/// Where the runtime has a default method's code.
 MethodId default_body_of(Context& context, MethodId method) {
-  dex::Symbols& symbols = context.symbols;
-  MethodRef moved = symbols[companion_method(symbols, method, dex::kAccPublic)];
-  moved.holder = context.core_library->names.derived(symbols[method].holder, kCompanionSuffix);
-  return symbols.method(moved);
+  const CoreLibrary& library = *context.core_library;
+  return library.default_bodies.get(method, [&] {
+    dex::Symbols& symbols = context.symbols;
+    MethodRef moved = symbols[companion_method(symbols, method, dex::kAccPublic)];
+    moved.holder = library.names.derived(symbols[method].holder, kCompanionSuffix);
+    return symbols.method(moved);
+  });
 }
 
 bool has_runtime_defaults(Context& context, TypeId interface) {
@@ -31,12 +33,13 @@ const CoreLibrary::Supertypes& supertypes_of(Context& context, TypeId type) {
     const auto collect = [&](TypeId each, Definition cls) {
       if (!cls) {
         found.missing.push_back(each);
-      } else if (each != type && cls->is_interface()) {
-        found.interfaces.push_back(each);
+        return false;
       }
+      if (each != type && cls->is_interface()) found.interfaces.push_back(each);
+      if (cls.source != Source::kLibrary) return false;
+      found.in_library.push_back(each);
       found.has_runtime_defaults = found.has_runtime_defaults ||
-                                   (cls && cls.source == Source::kLibrary && cls->is_interface() &&
-                                    has_runtime_defaults(context, each));
+                                   (cls->is_interface() && has_runtime_defaults(context, each));
       return false;
     };
     // A record that was desugared before may come without its superclass.
@@ -47,21 +50,25 @@ const CoreLibrary::Supertypes& supertypes_of(Context& context, TypeId type) {
   });
 }
 
-std::span<const Definition> definitions_of(Context& context, std::span<const TypeId> types) {
-  const std::span<Definition> definitions = context.arena.allocate<Definition>(types.size());
-  for (size_t i = 0; i < types.size(); ++i) {
-    definitions[i] = context.hierarchy.find(types[i], Detail::kMembers);
-  }
-  return definitions;
+const Declarations& declarations_of(Context& context, TypeId type) {
+  return context.core_library->declarations.get(type, [&](Declarations& found) {
+    found.set(context.symbols, context.hierarchy.find(type, Detail::kMembers));
+  });
 }
 
-FoundMethod most_specific_method(Context& context, std::span<const Definition> interfaces,
-                                 uint64_t signature) {
+DeclarationList declarations_of(Context& context, std::span<const TypeId> types) {
+  const std::span<const Declarations*> list =
+      context.arena.allocate<const Declarations*>(types.size());
+  for (size_t i = 0; i < types.size(); ++i) list[i] = &declarations_of(context, types[i]);
+  return list;
+}
+
+FoundMethod most_specific_method(Context& context, DeclarationList interfaces, uint64_t signature) {
   ArenaVector<FoundMethod> candidates;
-  for (const Definition cls : interfaces) {
-    const Method* method = cls ? context.hierarchy.declared_method(*cls.cls, signature) : nullptr;
+  for (const Declarations* interface : interfaces) {
+    const Method* method = interface->method(signature);
     if (method != nullptr && is_virtual(*method))
-      candidates.push_back(context.arena, {cls, method});
+      candidates.push_back(context.arena, {interface->cls, method});
   }
   FoundMethod chosen{.error = program::LinkError::kNoSuchMethod};
   for (const FoundMethod& candidate : candidates) {
@@ -91,7 +98,7 @@ FoundMethod target_of(Context& context, const Class& user, const Instruction& ca
   const FoundMethod found = context.resolver.find_in_superclasses(start, signature);
   if (found || call.op == Op::kInvokestatic) return found;
   return most_specific_method(
-      context, definitions_of(context, supertypes_of(context, start).interfaces), signature);
+      context, declarations_of(context, supertypes_of(context, start).interfaces), signature);
 }
 
 MethodId emulated_method_of(Context& context, TypeId named, const FoundMethod& method) {
@@ -99,7 +106,7 @@ MethodId emulated_method_of(Context& context, TypeId named, const FoundMethod& m
       method.holder->is_interface()
           ? method
           : most_specific_method(context,
-                                 definitions_of(context, supertypes_of(context, named).interfaces),
+                                 declarations_of(context, supertypes_of(context, named).interfaces),
                                  signature_of(context.symbols[method->id]));
   return declared && context.core_library->is_emulated(declared->id) ? declared->id
                                                                      : MethodId::kNone;

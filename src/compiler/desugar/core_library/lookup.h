@@ -15,13 +15,15 @@ constexpr std::string_view kForCoreLibrary = "core library desugaring";
 
 const CoreLibrary::Supertypes& supertypes_of(Context& context, TypeId type);
 
-/// With their members.
-std::span<const Definition> definitions_of(Context& context, std::span<const TypeId> types);
+using Declarations = CoreLibrary::Declarations;
+using DeclarationList = std::span<const Declarations* const>;
+
+const Declarations& declarations_of(Context& context, TypeId type);
+DeclarationList declarations_of(Context& context, std::span<const TypeId> types);
 
 /// The maximally specific method among `interfaces`, which include their own superinterfaces: one
 /// with code if there is any. Several with code are the error kIncompatibleClassChange.
-FoundMethod most_specific_method(Context& context, std::span<const Definition> interfaces,
-                                 uint64_t signature);
+FoundMethod most_specific_method(Context& context, DeclarationList interfaces, uint64_t signature);
 
 /// The method that a call resolves to or, for a super call in `user`, that it runs.
 FoundMethod target_of(Context& context, const Class& user, const Instruction& call);

@@ -20,14 +20,9 @@ struct EmulatedDispatch {
 
 namespace {
 
-template <typename T>
-bool contains(const std::vector<T>& list, T item) {
+template <typename List, typename T>
+bool contains(const List& list, T item) {
   return std::ranges::find(list, item) != list.end();
-}
-
-template <typename T>
-void add_once(std::vector<T>& list, T item) {
-  if (!contains(list, item)) list.push_back(item);
 }
 
 const Method* own_virtual_method(const dex::Symbols& symbols, const Class& cls,
@@ -48,11 +43,11 @@ class Plan {
  public:
   Plan(Context& context, const Class& cls, const EmulatedDispatch& of_superclass)
       : dispatch(of_superclass), context_(context), library_(*context.core_library), cls_(cls) {
-    collect_interfaces();
+    collect_new_interfaces();
     if (context.lacks(kInterfaceMethodsApi)) forward_default_methods();
     if (!has_override()) return;
     if (!cls.is_interface()) {
-      for (const uint64_t signature : emulated_signatures_) forward(signature);
+      for (const uint64_t signature : emulated_signatures()) forward(signature);
     }
     marked = std::exchange(dispatch.unmarked, {});
   }
@@ -63,85 +58,93 @@ class Plan {
   std::vector<TypeId> marked;
 
  private:
-  void collect_interfaces() {
-    for (const TypeId direct : cls_.interfaces) {
-      add_once(interfaces_, direct);
-      for (const TypeId type : supertypes_of(context_, direct).interfaces) {
-        add_once(interfaces_, type);
-      }
+  void add_interfaces(std::span<const TypeId> types) {
+    for (const TypeId type : types) {
+      if (!contains(interfaces_, type)) interfaces_.push_back(context_.arena, type);
     }
-    new_count_ = interfaces_.size();
-    for (const TypeId type : supertypes_of(context_, cls_.superclass).interfaces) {
-      add_once(interfaces_, type);
+  }
+
+  void collect_new_interfaces() {
+    for (const TypeId direct : cls_.interfaces) {
+      add_interfaces({&direct, 1});
+      add_interfaces(supertypes_of(context_, direct).interfaces);
     }
     // Nothing was added to a class of the library.
     if (context_.hierarchy.find(cls_.superclass, Detail::kHeader).source == Source::kLibrary) {
-      new_count_ = interfaces_.size();
+      add_interfaces(supertypes_of(context_, cls_.superclass).interfaces);
     }
-    for (const TypeId type : new_interfaces()) {
-      if (library_.emulated(type) != nullptr) add_once(dispatch.unmarked, type);
-    }
-    for (const TypeId type : dispatch.unmarked) {
-      for (const MethodId method : library_.emulated(type)->methods) {
-        add_once(emulated_signatures_, signature_of(context_.symbols[method]));
+    new_interfaces_ = interfaces_.span();
+    for (const TypeId type : new_interfaces_) {
+      if (library_.emulated(type) != nullptr && !contains(dispatch.unmarked, type)) {
+        dispatch.unmarked.push_back(type);
       }
     }
   }
 
-  std::span<const TypeId> new_interfaces() const {
-    return std::span(interfaces_).first(new_count_);
+  /// Those of the methods of the unmarked interfaces.
+  std::span<const uint64_t> emulated_signatures() {
+    if (!emulated_signatures_.empty()) return emulated_signatures_.span();
+    for (const TypeId type : dispatch.unmarked) {
+      for (const MethodId method : library_.emulated(type)->methods) {
+        const uint64_t signature = signature_of(context_.symbols[method]);
+        if (!contains(emulated_signatures_, signature)) {
+          emulated_signatures_.push_back(context_.arena, signature);
+        }
+      }
+    }
+    return emulated_signatures_.span();
+  }
+
+  bool is_emulated(const Method& method) {
+    const MethodRef& ref = context_.symbols[method.id];
+    return library_.may_have_rule(ref) && contains(emulated_signatures(), signature_of(ref));
   }
 
   /// A default method of the program counts too, as a class of the library may take precedence.
   void forward_default_methods() {
-    for (const TypeId type : new_interfaces()) {
+    for (const TypeId type : new_interfaces_) {
       const Definition header = context_.hierarchy.find(type, Detail::kHeader);
       const bool is_of_library = header.source == Source::kLibrary;
       const bool counts = is_of_library ? library_.names.supplies(context_.symbols[type])
-                                        : !emulated_signatures_.empty();
+                                        : !emulated_signatures().empty();
       if (!header || !counts) continue;
-      for (const Method& method : context_.hierarchy.find(type, Detail::kMembers)->methods) {
+      for (const Method& method : declarations_of(context_, type).cls->methods) {
         if (!is_virtual(method) || method.is(dex::kAccAbstract)) continue;
-        const uint64_t signature = signature_of(context_.symbols[method.id]);
-        if (is_of_library || contains(emulated_signatures_, signature)) forward(signature);
+        if (is_of_library || is_emulated(method))
+          forward(signature_of(context_.symbols[method.id]));
       }
     }
   }
 
   void read_supertypes() {
     if (std::exchange(has_read_supertypes_, true)) return;
-    definitions_ = definitions_of(context_, interfaces_);
-    context_.hierarchy.any_superclass(cls_.superclass, Detail::kMembers,
-                                      [&](TypeId, Definition cls) {
-                                        if (cls) superclasses_.push_back(context_.arena, cls);
-                                        return false;
-                                      });
+    own_.set(context_.symbols, {&cls_, Source::kProgram});
+    add_interfaces(supertypes_of(context_, cls_.superclass).interfaces);
+    interface_declarations_ = declarations_of(context_, interfaces_.span());
+    context_.hierarchy.any_superclass(
+        cls_.superclass, Detail::kHeader, [&](TypeId type, Definition) {
+          superclasses_.push_back(context_.arena, &declarations_of(context_, type));
+          return false;
+        });
   }
 
   FoundMethod select(uint64_t signature) {
-    if (const Method* own = own_virtual_method(context_.symbols, cls_, signature)) {
-      return {{&cls_, Source::kProgram}, own};
-    }
     read_supertypes();
-    for (const Definition cls : superclasses_) {
-      if (const Method* method = context_.hierarchy.declared_method(*cls.cls, signature)) {
-        return {cls, method};
-      }
+    if (const Method* own = own_.method(signature)) return {own_.cls, own};
+    for (const Declarations* superclass : superclasses_) {
+      if (const Method* method = superclass->method(signature)) return {superclass->cls, method};
     }
-    return most_specific_method(context_, definitions_, signature);
+    return most_specific_method(context_, interface_declarations_, signature);
   }
 
   /// Whether any emulated method would not do what the runtime's default does.
   bool has_override() {
-    if (emulated_signatures_.empty()) return false;
-    const auto is_emulated = [&](const Method& method) {
-      return contains(emulated_signatures_, signature_of(context_.symbols[method.id]));
-    };
-    if (std::ranges::any_of(cls_.methods, is_emulated)) return true;
+    if (dispatch.unmarked.empty()) return false;
+    const auto overrides = [&](const Method& method) { return is_emulated(method); };
+    if (std::ranges::any_of(cls_.methods, overrides)) return true;
     // Without a new interface, the class inherits what its superclass does, which had no override.
-    if (cls_.is_interface() || new_count_ == 0) return false;
-    read_supertypes();
-    return std::ranges::any_of(emulated_signatures_, [&](uint64_t signature) {
+    if (cls_.is_interface() || new_interfaces_.empty()) return false;
+    return std::ranges::any_of(emulated_signatures(), [&](uint64_t signature) {
       return !is_in_library(select(signature)) || is_required_by_program_interface(signature);
     });
   }
@@ -149,9 +152,9 @@ class Plan {
   /// The runtime does not dispatch a call of an interface's own abstract method. From API 24, an
   /// interface with a default method brings the marker.
   bool is_required_by_program_interface(uint64_t signature) const {
-    return std::ranges::any_of(definitions_, [&](Definition interface) {
-      if (interface.source == Source::kLibrary) return false;
-      const Method* method = context_.hierarchy.declared_method(*interface.cls, signature);
+    return std::ranges::any_of(interface_declarations_, [&](const Declarations* interface) {
+      if (interface->cls.source == Source::kLibrary) return false;
+      const Method* method = interface->method(signature);
       return method != nullptr &&
              (method->is(dex::kAccAbstract) || !context_.lacks(kInterfaceMethodsApi));
     });
@@ -172,33 +175,40 @@ class Plan {
   Context& context_;
   const CoreLibrary& library_;
   const Class& cls_;
-  /// All that the class implements. Those that no superclass has dealt with come first.
-  std::vector<TypeId> interfaces_;
-  size_t new_count_ = 0;
-  std::vector<uint64_t> emulated_signatures_;
-  /// The members of the supertypes are read only once they are needed.
+  /// The interfaces that no superclass has dealt with.
+  std::span<const TypeId> new_interfaces_;
+  ArenaVector<uint64_t> emulated_signatures_;
+  /// Most classes add nothing to their superclass, so the rest is filled only once it is needed.
   bool has_read_supertypes_ = false;
-  std::span<const Definition> definitions_;
-  ArenaVector<Definition> superclasses_;
+  /// All that the class implements, with the new ones first.
+  ArenaVector<TypeId> interfaces_;
+  Declarations own_;
+  DeclarationList interface_declarations_;
+  ArenaVector<const Declarations*> superclasses_;
 };
 
 /// Goes down from the library, and not by recursion, since the chain of classes may be long.
 const EmulatedDispatch& dispatch_of(Context& context, TypeId type) {
   static constinit const EmulatedDispatch kOfLibrary;
-  std::vector<TypeId> chain;
-  context.hierarchy.any_superclass(type, Detail::kHeader, [&](TypeId each, Definition cls) {
-    if (!cls || cls.source == Source::kLibrary) return true;
-    chain.push_back(each);
-    return false;
-  });
+  program::Memo<EmulatedDispatch>& dispatches = context.core_library->dispatches;
   const EmulatedDispatch* above = &kOfLibrary;
-  for (size_t i = chain.size(); i-- > 0;) {
-    above = &context.core_library->dispatches.get(chain[i], [&](EmulatedDispatch& made) {
-      const Definition cls = context.hierarchy.find(chain[i], Detail::kMembers);
-      made = Plan(context, *cls.cls, *above).dispatch;
+  const auto plan = [&](TypeId each, EmulatedDispatch& made) {
+    // This notes the classes from which `above` was made.
+    supertypes_of(context, each);
+    made = Plan(context, *declarations_of(context, each).cls.cls, *above).dispatch;
+  };
+  return dispatches.get(type, [&](EmulatedDispatch& result) {
+    std::vector<TypeId> chain;
+    context.hierarchy.any_superclass(type, Detail::kHeader, [&](TypeId each, Definition cls) {
+      if (!cls || cls.source == Source::kLibrary) return true;
+      chain.push_back(each);
+      return false;
     });
-  }
-  return *above;
+    for (size_t i = chain.size(); i-- > 1;) {
+      above = &dispatches.get(chain[i], [&](EmulatedDispatch& made) { plan(chain[i], made); });
+    }
+    if (!chain.empty()) plan(type, result);
+  });
 }
 
 void add_forward(Context& context, Class& cls, const Forward& forward) {
@@ -233,6 +243,7 @@ void ask_for_markers(Context& context, Class& cls, std::vector<TypeId> emulated)
 /// below the library takes it, so that any subclass can override the method.
 void take_over_retargeted_methods(Context& context, Class& cls) {
   if (cls.superclass == context.symbols.common().object) return;
+  if (context.hierarchy.find(cls.superclass, Detail::kHeader).source != Source::kLibrary) return;
   const CoreLibrary& library = *context.core_library;
   context.hierarchy.any_superclass(
       cls.superclass, Detail::kHeader, [&](TypeId type, Definition at) {

@@ -19,14 +19,25 @@ constexpr auto kDexLoaders = std::to_array<std::string_view>({
 
 class ToRuntime : public program::SymbolMap {
  public:
-  ToRuntime(const RuntimeNames& names, TypeId own) : names_(names), own_(own) {}
+  ToRuntime(const dex::Symbols& symbols, const RuntimeNames& names, TypeId own)
+      : symbols_(symbols), names_(names), own_(own) {}
 
   TypeId type(TypeId type) override { return type == own_ ? type : names_.final_name(type); }
+  bool affects_type(TypeId type) const override { return names_.changes(type); }
+  bool affects_field(FieldId field) const override {
+    const dex::FieldRef& ref = symbols_[field];
+    return names_.changes(ref.holder) || names_.changes(ref.type);
+  }
+  bool affects_method(MethodId method) const override {
+    const MethodRef& ref = symbols_[method];
+    return names_.changes(ref.holder) || names_.changes(ref.proto);
+  }
   bool affects_signature(std::string_view signature) const override {
     return names_.is_any_named_in(signature);
   }
 
  private:
+  const dex::Symbols& symbols_;
   const RuntimeNames& names_;
   TypeId own_;
 };
@@ -94,7 +105,7 @@ void finish_core_library(Context& context, size_t original_method_count) {
     context.warn(fmt::format("the other classes use the desugared library's {} in its place",
                              context.symbols.describe(names.final_name(own))));
   }
-  ToRuntime map(names, own);
+  ToRuntime map(context.symbols, names, own);
   const bool may_change = is_affected || context.cls.methods.size() != original_method_count;
   if (may_change && program::rewrite_symbols(context.cls, map, context.symbols, context.arena)) {
     refuse_repeated_members(context, context.cls);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 namespace dexlab::desugar {
 namespace {
 
@@ -13,6 +15,13 @@ constexpr std::string_view kPlatformMark = "L.platform/";
 
 /// That of "java/util/".
 constexpr size_t kHeadSize = 10;
+
+/// In a constant pool, a name ends at the next entry's tag.
+constexpr std::array<bool, 256> kEndsName = [] {
+  std::array<bool, 256> table{};
+  for (size_t c = 0; c < table.size(); ++c) table[c] = c == '<' || c == ';' || c < ' ';
+  return table;
+}();
 
 PrefixTable table_of(std::span<const Renaming> renamings) {
   std::vector<PrefixTable::Entry> entries;
@@ -67,7 +76,7 @@ RuntimeNames::RuntimeNames(const desugared_library::Configuration& configuration
     if (initials_.find(name[0]) == std::string::npos) initials_ += name[0];
     probe_ = std::min(probe_, text.size() - 1);
   }
-  for (const Head& head : heads_) probed_.set(static_cast<unsigned char>(head.text[probe_]));
+  for (const Head& head : heads_) probed_[static_cast<unsigned char>(head.text[probe_])] = true;
 }
 
 bool RuntimeNames::has_head(std::string_view internal_name) const {
@@ -95,39 +104,30 @@ std::string RuntimeNames::new_name(std::string_view descriptor) const {
   return renaming == nullptr ? std::string() : applied(*renaming, descriptor);
 }
 
-TypeId RuntimeNames::final_name(TypeId type) const {
-  std::atomic<uint64_t>& slot = recent_[raw(type) % recent_.size()];
-  const uint64_t known = slot.load(std::memory_order_acquire);
-  if (known >> 32 == raw(type)) return TypeId{static_cast<uint32_t>(known)};
-
+RuntimeNames::Fate RuntimeNames::find_fate(TypeId type) const {
   const std::string_view dimensions = dimensions_of(symbols_[type]);
-  std::string name = new_name(symbols_[type].substr(dimensions.size()));
-  const TypeId result = name.empty() ? type : symbols_.type(name.insert(0, dimensions));
-  slot.store(uint64_t{raw(type)} << 32 | raw(result), std::memory_order_release);
-  return result;
+  const std::string_view element = symbols_[type].substr(dimensions.size());
+  std::string name = new_name(element);
+  if (name.empty() || name == element) return kKept;
+  final_names_.put(type, symbols_.type(name.insert(0, dimensions)));
+  return element.starts_with(kPlatformMark) ? kStandsIn : kRenamed;
 }
 
-bool RuntimeNames::is_renamed(TypeId type) const {
-  return final_name(type) != type && symbols_[type].find(kPlatformMark) == std::string_view::npos;
-}
-
-bool RuntimeNames::mentions_renamed(dex::ProtoId proto) const {
-  return is_renamed(symbols_[proto].return_type) ||
-         std::ranges::any_of(symbols_.parameters(proto),
-                             [&](TypeId type) { return is_renamed(type); });
+RuntimeNames::Fate RuntimeNames::find_fate(dex::ProtoId proto) const {
+  Fate fate = fate_of(symbols_[proto].return_type);
+  for (const TypeId type : symbols_.parameters(proto)) fate = std::max(fate, fate_of(type));
+  return fate;
 }
 
 bool RuntimeNames::is_any_named_in(std::string_view text) const {
-  std::string descriptor;
+  if (text.size() <= probe_) return false;
+  const char* const last = text.end() - probe_;
   for (const char initial : initials_) {
-    for (size_t at = 0; (at = text.find(initial, at)) != std::string_view::npos; ++at) {
-      const std::string_view rest = text.substr(at);
-      if (!has_head(rest)) continue;
-      // In a constant pool, a name ends at the next entry's tag, or at the end of the pool.
-      const auto* end = std::ranges::find_if(
-          rest, [](unsigned char c) { return c == '<' || c == ';' || c < ' '; });
-      descriptor.assign("L").append(rest.begin(), end).push_back(';');
-      if (renamings_.find(descriptor) != nullptr) return true;
+    for (const char* at = text.data();
+         (at = static_cast<const char*>(std::memchr(at, initial, last - at))) != nullptr; ++at) {
+      if (!probed_[static_cast<unsigned char>(at[probe_])] || !has_head({at, text.end()})) continue;
+      const char* end = std::find_if(at, text.end(), [](unsigned char c) { return kEndsName[c]; });
+      if (renamings_.find_by_name({at, end}) != nullptr) return true;
     }
   }
   return false;

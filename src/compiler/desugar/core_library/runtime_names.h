@@ -5,10 +5,10 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <bitset>
 
 #include "compiler/desugar/core_library/prefix_table.h"
+#include "compiler/program/api/id_table.h"
 #include "formats/desugared_library/configuration.h"
 #include "formats/dex/model/symbols.h"
 
@@ -21,11 +21,16 @@ class RuntimeNames {
   RuntimeNames(const desugared_library::Configuration& configuration, dex::Symbols& symbols);
 
   /// What the output calls a type, a platform type or an array of either.
-  dex::TypeId final_name(dex::TypeId type) const;
+  dex::TypeId final_name(dex::TypeId type) const {
+    return changes(type) ? final_names_.find(type) : type;
+  }
+  /// Whether a type, or any type of a prototype, is not its own final name.
+  bool changes(dex::TypeId type) const { return fate_of(type) != kKept; }
+  bool changes(dex::ProtoId proto) const { return fate_of(proto) != kKept; }
 
   /// Whether the type, or an array's element, becomes a class of the runtime.
-  bool is_renamed(dex::TypeId type) const;
-  bool mentions_renamed(dex::ProtoId proto) const;
+  bool is_renamed(dex::TypeId type) const { return fate_of(type) == kRenamed; }
+  bool mentions_renamed(dex::ProtoId proto) const { return fate_of(proto) == kRenamed; }
   /// For a generic signature or a constant pool. May say yes wrongly.
   bool is_any_named_in(std::string_view text) const;
 
@@ -37,6 +42,18 @@ class RuntimeNames {
   dex::TypeId derived(dex::TypeId type, std::string_view suffix) const;
 
  private:
+  /// What the last step does to a type. A prototype has the highest of its types'.
+  enum Fate : uint8_t { kKept = 1, kStandsIn, kRenamed };
+
+  Fate fate_of(dex::TypeId type) const {
+    return type_fates_.get(type, [this, type] { return find_fate(type); });
+  }
+  Fate fate_of(dex::ProtoId proto) const {
+    return proto_fates_.get(proto, [this, proto] { return find_fate(proto); });
+  }
+  Fate find_fate(dex::TypeId type) const;
+  Fate find_fate(dex::ProtoId proto) const;
+
   /// Empty if the class keeps its name.
   std::string new_name(std::string_view descriptor) const;
   bool has_head(std::string_view internal_name) const;
@@ -58,11 +75,13 @@ class RuntimeNames {
   /// The first characters of those, and the ones at a position that all of them reach.
   std::string initials_;
   size_t probe_;
-  std::bitset<256> probed_;
+  std::array<bool, 256> probed_{};
 
-  /// Every reference in the program is asked about, so recent answers are kept: a type's id in the
-  /// upper half, and that of its final name in the lower.
-  mutable std::array<std::atomic<uint64_t>, 2048> recent_{};
+  /// Every reference in the program is asked about, so each answer is worked out once.
+  program::IdTable<dex::TypeId, Fate> type_fates_;
+  program::IdTable<dex::ProtoId, Fate> proto_fates_;
+  /// Of the types that are known to change.
+  program::IdTable<dex::TypeId, dex::TypeId> final_names_;
 };
 
 }  // namespace dexlab::desugar

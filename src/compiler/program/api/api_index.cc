@@ -21,8 +21,10 @@ constexpr uint64_t kKeyMask = ~(kLevelMask | kRemovedBit);
 
 constexpr size_t kBuckets = 1 << 17;
 constexpr int kHighestInBucket = 255;
+constexpr size_t kUsualSupertypes = 8;
 
 uint64_t bits_of(MemberKey key) { return static_cast<uint64_t>(key); }
+size_t top_bits_of(uint64_t hash) { return hash >> 48; }
 size_t bucket_of(uint64_t member) { return (member >> 16) % kBuckets; }
 
 template <typename T>
@@ -220,11 +222,13 @@ std::optional<ApiIndex> ApiIndex::open(Bytes bytes, uint64_t source) {
   index.members_ = take<uint64_t>(rest, header.member_count);
   index.edges_ = take<Edge>(rest, header.edge_count);
   index.newest_ = rest;
+  for (const Class& cls : index.classes_) index.has_class_[top_bits_of(cls.name_hash)] = true;
   return index;
 }
 
 const ApiIndex::Class* ApiIndex::find(std::string_view name) const {
   const uint64_t hash = hash_text(name);
+  if (!has_class_[top_bits_of(hash)]) return nullptr;
   const auto found = std::ranges::lower_bound(classes_, hash, {}, &Class::name_hash);
   return found != classes_.end() && found->name_hash == hash ? &*found : nullptr;
 }
@@ -271,6 +275,7 @@ ApiIndex::Member ApiIndex::find(const Class& cls, MemberKey key, int old_enough)
   for (go_up(cls, cls.level()); !steps.empty();) {
     const auto [level, next] = steps.top();
     steps.pop();
+    if (seen.empty()) seen.reserve(kUsualSupertypes);
     if (!seen.insert(next).second) continue;
     if (search(*next, level)) break;
     go_up(*next, level);

@@ -2,6 +2,7 @@
 // hashes in place of names, which keeps it small enough to be checked whole on every use.
 #pragma once
 
+#include <bitset>
 #include <optional>
 
 #include "compiler/program/api/api_versions.h"
@@ -88,6 +89,9 @@ class ApiIndex {
   std::span<const Edge> edges_;
   /// By some bits of a key: the highest level of any member that has those bits.
   Bytes newest_;
+  /// By the top bits of a name's hash: whether any class has them. Most classes that are asked for
+  /// are the program's, and this spares them the search.
+  std::bitset<1 << 16> has_class_;
 };
 
 }  // namespace dexlab::program

@@ -1,7 +1,8 @@
 #include "compiler/program/api/platform.h"
 
+#include <fmt/format.h>
+
 #include "formats/dex/model/descriptors.h"
-#include "formats/dex/model/method_descriptors.h"
 
 namespace dexlab::program {
 namespace {
@@ -10,32 +11,22 @@ using classfile::Definition;
 using classfile::Detail;
 using dex::TypeId;
 
-constexpr size_t kUsualDescriptorSize = 256;
-
 bool is_from_program(Definition found) {
   return found && found.source != classfile::Source::kLibrary;
 }
 
 }  // namespace
 
-const ApiIndex::Class* Platform::find_entry(TypeId type) const {
+uint8_t Platform::find_standing(TypeId type) const {
   const std::string_view descriptor = symbols_[type];
   const std::string_view element = descriptor.substr(descriptor.find_first_not_of('['));
   const ApiIndex::Class* entry =
       element.starts_with('L') ? index_.find(dex::internal_name(element)) : nullptr;
-  if (entry != nullptr && is_listed_as_supplied(type)) {
-    entries_.put(type, kSupplied);
-    return nullptr;
-  }
-  entries_.put(type, entry == nullptr ? kNotListed : index_.number_of(*entry) + kFirstEntry);
-  return entry;
-}
-
-bool Platform::is_listed_as_supplied(TypeId type) const {
-  const std::string_view descriptor = symbols_[type];
-  const std::string_view element = descriptor.substr(descriptor.find_first_not_of('['));
-  return std::ranges::any_of(supplied_,
-                             [&](const std::string& start) { return element.starts_with(start); });
+  if (entry == nullptr) return kNotListed;
+  const auto supplies = [&](const std::string& start) { return element.starts_with(start); };
+  if (std::ranges::any_of(supplied_, supplies)) return kSupplied;
+  entries_.put(type, index_.number_of(*entry));
+  return std::min(kLevelZero + entry->level(), kHighest);
 }
 
 bool Platform::is_in_program(TypeId type) const {
@@ -43,15 +34,15 @@ bool Platform::is_in_program(TypeId type) const {
 }
 
 MemberKey Platform::key_of(const dex::MethodRef& method) const {
-  std::optional<uint32_t> descriptor = descriptor_keys_.find(method.proto);
-  if (!descriptor) {
-    std::string text;
-    text.reserve(kUsualDescriptorSize);
-    append_descriptor(text, symbols_, method.proto);
-    descriptor = descriptor_key(text);
-    descriptor_keys_.put(method.proto, *descriptor);
-  }
-  return member_key(symbols_[method.name], *descriptor);
+  const uint32_t descriptor = descriptor_keys_.get(method.proto, [&] {
+    fmt::memory_buffer text;
+    text.push_back('(');
+    for (const TypeId type : symbols_.parameters(method.proto)) text.append(symbols_[type]);
+    text.push_back(')');
+    text.append(symbols_[symbols_[method.proto].return_type]);
+    return descriptor_key({text.data(), text.size()});
+  });
+  return member_key(symbols_[method.name], descriptor);
 }
 
 MemberKey Platform::key_of(const dex::FieldRef& field) const {
@@ -72,9 +63,9 @@ const Platform::Frontier& Platform::frontier_of(TypeId type) const {
 
 std::optional<Platform::NewerMember> Platform::newer_member(TypeId holder, MemberKey key,
                                                             bool is_inherited, int api) const {
-  if (!symbols_[holder].starts_with('L')) return std::nullopt;
   const ApiIndex::Class* entry = entry_of(holder);
-  if (entry == nullptr) return is_inherited ? newer_inherited(holder, key, api) : std::nullopt;
+  if (entry == nullptr) return newer_inherited(holder, key, api);
+  if (symbols_[holder].starts_with('[')) return std::nullopt;
 
   const ApiIndex::Member member =
       is_inherited ? index_.find(*entry, key, api) : index_.find_declared(*entry, key);
@@ -86,7 +77,7 @@ std::optional<Platform::NewerMember> Platform::newer_member(TypeId holder, Membe
 std::optional<Platform::NewerMember> Platform::newer_inherited(TypeId holder, MemberKey key,
                                                                int api) const {
   // This spares most references the reading of their class and its supertypes.
-  if (!index_.may_be_newer(key, api)) return std::nullopt;
+  if (!index_.may_be_newer(key, api) || !symbols_[holder].starts_with('L')) return std::nullopt;
   const Frontier& frontier = frontier_of(holder);
   if (!frontier.is_known) return std::nullopt;
   std::optional<NewerMember> oldest;
@@ -100,7 +91,8 @@ std::optional<Platform::NewerMember> Platform::newer_inherited(TypeId holder, Me
 }
 
 template <typename Id>
-std::optional<Platform::NewerMember> Platform::find_newer(Id id, const IdCache<Id>& settled,
+std::optional<Platform::NewerMember> Platform::find_newer(Id id,
+                                                          const IdTable<Id, uint8_t>& settled,
                                                           int api) const {
   const auto& member = symbols_[id];
   const auto declares = [&](TypeId, Definition cls) {
@@ -111,25 +103,25 @@ std::optional<Platform::NewerMember> Platform::find_newer(Id id, const IdCache<I
     }
   };
   const bool is_inherited = member.name != symbols_.common().init;
-  const auto found = newer_member(member.holder, key_of(member), is_inherited, api);
+  const bool may_be_listed = is_inherited || entry_of(member.holder) != nullptr;
+  const auto found =
+      may_be_listed ? newer_member(member.holder, key_of(member), is_inherited, api) : std::nullopt;
   if (found && !hierarchy_.any_supertype(member.holder, Detail::kMembers, declares,
                                          [&](TypeId each) { return !is_in_program(each); })) {
     return found;
   }
   // A remembered answer would hide from the log which classes it depends on.
-  if (!LookupLog::is_active()) settled.put(id, api);
+  if (!LookupLog::is_active() && api <= kHighest) settled.put(id, api);
   return std::nullopt;
 }
 
 std::optional<Platform::NewerMember> Platform::newer_member(dex::MethodId method, int api) const {
-  const std::optional<uint32_t> settled = settled_methods_.find(method);
-  if (settled && static_cast<int>(*settled) <= api) return std::nullopt;
+  if (is_known_old(method, api)) return std::nullopt;
   return find_newer(method, settled_methods_, api);
 }
 
 std::optional<Platform::NewerMember> Platform::newer_member(dex::FieldId field, int api) const {
-  const std::optional<uint32_t> settled = settled_fields_.find(field);
-  if (settled && static_cast<int>(*settled) <= api) return std::nullopt;
+  if (is_known_old(field, api)) return std::nullopt;
   return find_newer(field, settled_fields_, api);
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compiler/program/api/api_index.h"
-#include "compiler/program/api/id_cache.h"
+#include "compiler/program/api/id_table.h"
 #include "compiler/program/hierarchy.h"
 
 namespace dexlab::program {
@@ -18,24 +18,33 @@ class Platform {
       : index_(index), symbols_(symbols), hierarchy_(symbols, class_path), supplied_(supplied) {}
 
   /// Whether every device has the class, or an array's element class, since the app brings it.
-  bool is_supplied(dex::TypeId type) const {
-    if (supplied_.empty() || entry_of(type) != nullptr) return false;
-    const std::optional<uint32_t> known = entries_.find(type);
-    return known ? *known == kSupplied : is_supplied(type);  // Another thread pushed it out.
-  }
+  bool is_supplied(dex::TypeId type) const { return standing_of(type) == kSupplied; }
 
   /// The entry of the class, or of an array's element class. Null if it is supplied or not listed.
   const ApiIndex::Class* entry_of(dex::TypeId type) const {
-    const std::optional<uint32_t> known = entries_.find(type);
-    if (!known) return find_entry(type);
-    return *known < kFirstEntry ? nullptr : &index_.at(*known - kFirstEntry);
+    return standing_of(type) < kLevelZero ? nullptr : &index_.at(entries_.find(type));
+  }
+
+  /// These are quick, and true for nearly every reference. Where they are false, newer_class or
+  /// newer_member can tell.
+  bool is_known_old(dex::TypeId type, int api) const {
+    return standing_of(type) <= std::min(kLevelZero + api, kHighest - 1);
+  }
+  bool is_known_old(dex::MethodId method, int api) const {
+    const int settled = settled_methods_.find(method);
+    return settled != 0 && settled <= api;
+  }
+  bool is_known_old(dex::FieldId field, int api) const {
+    const int settled = settled_fields_.find(field);
+    return settled != 0 && settled <= api;
   }
 
   /// The level of a class that devices of level `api` may lack. Empty for any other type, and if
   /// the program brings its own class of that name.
   std::optional<int> newer_class(dex::TypeId type, int api) const {
+    if (is_known_old(type, api)) return std::nullopt;
     const ApiIndex::Class* entry = entry_of(type);
-    if (entry == nullptr || entry->level() <= api || is_in_program(type)) return std::nullopt;
+    if (entry->level() <= api || is_in_program(type)) return std::nullopt;
     return entry->level();
   }
 
@@ -61,18 +70,22 @@ class Platform {
     bool is_known = true;
   };
 
-  static constexpr uint32_t kNotListed = 0;
-  static constexpr uint32_t kSupplied = 1;
-  static constexpr uint32_t kFirstEntry = 2;
+  // A type's standing is one of the first two, or kLevelZero plus its level, up to kHighest.
+  static constexpr int kNotListed = 1;
+  static constexpr int kSupplied = 2;
+  static constexpr int kLevelZero = 3;
+  static constexpr int kHighest = 255;
 
-  bool is_listed_as_supplied(dex::TypeId type) const;
-  const ApiIndex::Class* find_entry(dex::TypeId type) const;
+  int standing_of(dex::TypeId type) const {
+    return standings_.get(type, [this, type] { return find_standing(type); });
+  }
+  uint8_t find_standing(dex::TypeId type) const;
   MemberKey key_of(const dex::MethodRef& method) const;
   MemberKey key_of(const dex::FieldRef& field) const;
   const Frontier& frontier_of(dex::TypeId type) const;
   bool is_in_program(dex::TypeId type) const;
   template <typename Id>
-  std::optional<NewerMember> find_newer(Id id, const IdCache<Id>& settled, int api) const;
+  std::optional<NewerMember> find_newer(Id id, const IdTable<Id, uint8_t>& settled, int api) const;
   std::optional<NewerMember> newer_member(dex::TypeId holder, MemberKey key, bool is_inherited,
                                           int api) const;
   std::optional<NewerMember> newer_inherited(dex::TypeId holder, MemberKey key, int api) const;
@@ -83,12 +96,13 @@ class Platform {
   const Hierarchy hierarchy_;
   const std::span<const std::string> supplied_;
   mutable Memo<Frontier> frontiers_;
-  /// kNotListed, kSupplied, or the number of the class's entry plus kFirstEntry.
-  IdCache<dex::TypeId> entries_;
-  IdCache<dex::ProtoId> descriptor_keys_;
+  IdTable<dex::TypeId, uint8_t> standings_;
+  /// For a type that is known to have an entry, its number.
+  IdTable<dex::TypeId, uint32_t> entries_;
+  IdTable<dex::ProtoId, uint32_t> descriptor_keys_;
   /// A level from which on the reference is known not to be newer.
-  IdCache<dex::MethodId> settled_methods_;
-  IdCache<dex::FieldId> settled_fields_;
+  IdTable<dex::MethodId, uint8_t> settled_methods_;
+  IdTable<dex::FieldId, uint8_t> settled_fields_;
 };
 
 }  // namespace dexlab::program

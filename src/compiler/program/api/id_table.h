@@ -1,0 +1,80 @@
+// Keeps a small value for each symbol, for all threads and without a lock. Every reference in the
+// program is looked up in such tables, so they are plain arrays: with a byte for each symbol, one
+// stays in the processor's cache.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstdint>
+#include <new>
+
+namespace dexlab::program {
+
+/// `Value` is a number or an enumeration. Zero means that none was put.
+template <typename Id, typename Value>
+class IdTable {
+ public:
+  IdTable() = default;
+  IdTable(const IdTable&) = delete;
+  IdTable& operator=(const IdTable&) = delete;
+  ~IdTable() {
+    munmap(first_, kFirstCount * sizeof(Value));
+    for (size_t i = 0; i < later_.size(); ++i) {
+      if (later_[i] != nullptr) munmap(later_[i], (kFirstCount << i) * sizeof(Value));
+    }
+  }
+
+  Value find(Id id) const { return slot_of(id).load(std::memory_order_acquire); }
+  void put(Id id, Value value) const { slot_of(id).store(value, std::memory_order_release); }
+
+  /// Two threads may both run `compute()`, so it must depend on the id alone.
+  template <typename Compute>
+  Value get(Id id, Compute compute) const {
+    const Value known = find(id);
+    return known != Value{} ? known : fill(id, compute);
+  }
+
+ private:
+  static constexpr int kFirstBits = 18;
+  static constexpr size_t kFirstCount = size_t{1} << kFirstBits;
+
+  /// A compile pays only for the pages that it touches, which calloc does not promise.
+  static Value* zeros(size_t count) {
+    void* pages = mmap(nullptr, count * sizeof(Value), PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) throw std::bad_alloc();
+    return static_cast<Value*>(pages);
+  }
+
+  std::atomic_ref<Value> slot_of(Id id) const {
+    const auto index = static_cast<uint32_t>(id);
+    return std::atomic_ref(index < kFirstCount ? first_[index] : later_slot(index));
+  }
+
+  [[gnu::noinline]] Value& later_slot(uint32_t index) const {
+    const size_t count = std::bit_floor(index);
+    std::atomic<Value*>& segment = later_[std::countr_zero(count) - kFirstBits];
+    if (segment.load() == nullptr) {
+      Value* fresh = zeros(count);
+      Value* none = nullptr;
+      if (!segment.compare_exchange_strong(none, fresh)) munmap(fresh, count * sizeof(Value));
+    }
+    return segment.load()[index - count];
+  }
+
+  template <typename Compute>
+  [[gnu::noinline]] Value fill(Id id, Compute compute) const {
+    const Value value = compute();
+    put(id, value);
+    return value;
+  }
+
+  Value* const first_ = zeros(kFirstCount);
+  /// Values never move: each further segment is as long as all before it, and is made on demand.
+  mutable std::array<std::atomic<Value*>, 32 - kFirstBits> later_{};
+};
+
+}  // namespace dexlab::program
