@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 find_package(Boost REQUIRED)
 
-install(TARGETS dexlab dexlab-d8)
+install(TARGETS dexlab dexlab-d8 dexlab-r8)
 install(FILES README.md LICENSE TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 
@@ -30,6 +30,7 @@ set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The dexlab project")
 set(CPACK_PACKAGE_DESCRIPTION
   "dexlab-d8 compiles class files to Android's DEX format, with the flags of D8.
+dexlab-r8 also shrinks and renames them, with the flags and rules of R8.
 dexlab measures any compiler commit by commit, and finds what made it slower
 or its output bigger.")
 set(CPACK_PACKAGE_FILE_NAME dexlab-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})

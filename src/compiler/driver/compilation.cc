@@ -1,5 +1,6 @@
 #include "compiler/driver/compilation.h"
 
+#include "formats/keep_rules/filters.h"
 #include "support/parallel.h"
 #include "support/text.h"
 
@@ -38,6 +39,9 @@ void Compilation::open_class_path() {
     } else {
       class_path.add(input.name, source, input.digest);
     }
+    if (input.filter.empty()) return;
+    class_path.filter_last([path = keep_rules::FilteredPath{.filter = input.filter}](
+                               std::string_view file) { return path.matches(file); });
   };
   for (const Input& input : options.class_path) add(input, classfile::Source::kClassPath);
   for (const Input& input : options.libraries) add(input, classfile::Source::kLibrary);

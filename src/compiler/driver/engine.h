@@ -53,6 +53,8 @@ struct Result {
   std::vector<MemoryFile> dex_files;
   std::vector<MemoryFile> globals_files;
   ByteBuffer dump;
+  /// The data resources, if those of a compilation that shrinks go to memory.
+  std::vector<MemoryFile> resource_files;
   Reports reports;
   /// Freeing the working memory takes time, so it is left to the caller, who may want to answer or
   /// exit first. The files above do not depend on it.

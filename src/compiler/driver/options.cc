@@ -59,6 +59,19 @@ void validate_values(const Options& options) {
   }
 }
 
+void validate_shrinking(const Options& options, const ShrinkOptions& shrink) {
+  for (const Input& file : shrink.rule_files) {
+    if (file.name.empty()) fail("an input has no name");
+  }
+  validate(shrink.configuration_output, "--pg-conf-output");
+  validate(shrink.keep_report_output, "--keep-report-output");
+  if (options.intermediate || !options.globals.empty() || options.checksums ||
+      options.desugar_graph_output) {
+    fail("shrinking needs the whole program, and so cannot be a step of an incremental build");
+  }
+  if (options.mapping) fail("--pg-map cannot be used with shrinking");
+}
+
 }  // namespace
 
 std::vector<const Input*> Options::text_inputs() const {
@@ -83,7 +96,12 @@ void validate(const desugar::AssertionRule& rule, std::string_view flag) {
 
 void validate(const Options& options) {
   validate_values(options);
-  if (options.inputs.empty() && options.globals.empty()) fail("there is no input; see --help");
+  if (options.shrink) validate_shrinking(options, *options.shrink);
+  // Rules can name inputs.
+  const bool has_rules = options.shrink && !options.shrink->rule_files.empty();
+  if (options.inputs.empty() && options.globals.empty() && !has_rules) {
+    fail("there is no input; see --help");
+  }
   if (options.desugared_libraries.size() > 1) fail("--desugared-lib is given twice");
   if (!options.desugared_libraries.empty() && !options.desugar) {
     fail("--desugared-lib and --no-desugaring cannot be used together");

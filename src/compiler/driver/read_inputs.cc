@@ -8,6 +8,8 @@
 #include "compiler/driver/output/markers.h"
 #include "compiler/driver/output/stale_files.h"
 #include "compiler/driver/reports/compiler_dump.h"
+#include "compiler/driver/shrink/read_rules.h"
+#include "compiler/driver/shrink/select_files.h"
 #include "compiler/program/api_levels.h"
 #include "formats/classfile/read/reader.h"
 #include "formats/dex/read/class_reader.h"
@@ -167,13 +169,14 @@ size_t list_inputs(Compilation& compilation, std::vector<Resource>& resources) {
   const Options& options = compilation.options;
   watch_side_inputs(options, compilation.side_inputs);
   for (const Input& input : options.inputs) {
+    const size_t first = resources.size();
     if (input.content) {
       compilation.inputs.scan(input.name, *input.content, resources, input.entries);
     } else {
-      const size_t first = resources.size();
       compilation.inputs.scan(input.name, resources, input.entries);
       leave_out_earlier_output(options, input.name, resources, first);
     }
+    if (options.shrink) select_files(compilation, input, resources, first);
   }
   const size_t first_global = resources.size();
   for (const Input& input : options.globals) {
@@ -228,12 +231,14 @@ void read_resources(Compilation& compilation, const std::vector<Resource>& resou
 
 void read_inputs(Compilation& compilation) {
   const Options& options = compilation.options;
+  auto rules = options.shrink ? read_rule_files(compilation) : nullptr;
   std::vector<Resource> resources;
   const size_t first_global =
       compilation.timing.time("List inputs", [&] { return list_inputs(compilation, resources); });
   for (const std::string& warning : compilation.inputs.warnings()) {
     compilation.diagnostics.warn(Diagnostics::kOther, warning);
   }
+  if (rules) complete_rules(compilation, std::move(rules));
 
   compilation.min_api =
       options.min_api.value_or(options.mode == OutputMode::kContainer ? kContainerApi : 1);

@@ -363,6 +363,21 @@ void ClassPath::add(const std::string& name, Bytes bytes, Source source, std::st
   state_->finders.emplace_back(source, state_->memory_finder(name, bytes, digest));
 }
 
+void ClassPath::filter_last(std::function<bool(std::string_view)> accepts) {
+  Lister& lister = state_->listers.back();
+  lister = [lister, accepts](std::vector<Resource>& into) {
+    std::vector<Resource> all;
+    lister(all);
+    std::ranges::copy_if(all, std::back_inserter(into), accepts, &Resource::name);
+  };
+  Finder& finder = state_->finders.back().second;
+  finder = [finder, accepts = std::move(accepts), &symbols = state_->symbols](
+               dex::TypeId type, const auto& name, Arena& arena) {
+    const std::string file = dex::mutf8_to_utf8(dex::internal_name(symbols[type])) + ".class";
+    return accepts(file) ? finder(type, name, arena) : Location{};
+  };
+}
+
 void ClassPath::list(Source source, std::vector<Resource>& into) {
   for (size_t i = 0; i < state_->finders.size(); ++i) {
     if (state_->finders[i].first == source) state_->listers[i](into);

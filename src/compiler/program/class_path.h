@@ -2,6 +2,7 @@
 // inflated or parsed until it is asked for, and then only as far as needed.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -48,6 +49,9 @@ class ClassPath {
   /// A class or DEX file or an archive in memory, which is borrowed. Messages call it `name`.
   /// Its index is kept only if it has a digest.
   void add(const std::string& name, Bytes bytes, Source source, std::string_view digest = {});
+
+  /// Hides each class of the entry that was added last if `accepts` refuses its "a/b/C.class".
+  void filter_last(std::function<bool(std::string_view)> accepts);
 
   /// Makes a class of the library declare this member, if it does not.
   void amend(dex::MethodId method, uint32_t access);

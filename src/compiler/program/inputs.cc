@@ -62,6 +62,10 @@ bool is_data(std::string_view name) {
   return name.starts_with("assets/") || name.starts_with("res/");
 }
 
+bool is_part_of_aar(const ZipEntry& entry) {
+  return is_jar_of_aar(entry) || entry.name == "proguard.txt";
+}
+
 std::string_view inside_module(std::string_view name) { return name.substr(name.find('/') + 1); }
 
 /// A jar may have a manifest, a DEX file or another jar among its resources, so its class files
@@ -141,6 +145,21 @@ Bytes Resource::load(Arena& arena) const {
   return content.empty() ? read_file(std::string(name), arena) : stable_copy(content, arena);
 }
 
+std::string DataFile::origin() const {
+  return archive != nullptr ? archive->origin_of(*entry) : std::string(path);
+}
+
+Bytes DataFile::load(Arena& arena) const {
+  return archive != nullptr ? archive->read(*entry, arena) : read_file(std::string(path), arena);
+}
+
+void Inputs::add_data(const ZipReader& archive, const ZipEntry& entry, bool is_of_aar) {
+  if (is_of_aar ? entry.name != "proguard.txt" : has_extension(entry.name, ".class")) return;
+  want(entry);
+  data_->push_back(
+      {entry.name, outermost_->origin(), archive.origin(), &archive, &entry, {}, is_of_aar});
+}
+
 void Inputs::warn_of_unread(const std::string& path, std::string_view name) {
   warnings_.push_back(
       fmt::format("{}: {} is not read; give it as an input of its own if it is code", path, name));
@@ -149,11 +168,15 @@ void Inputs::warn_of_unread(const std::string& path, std::string_view name) {
 void Inputs::scan_directory(const std::string& path, std::vector<Resource>& into) {
   const size_t before = into.size();
   const std::vector<LooseFile> files = list_files(path);
+  const std::string_view input = arena_.copy_text(path);
   for (const LooseFile& file : files) {
     if (const auto kind = kind_by_name(file.relative_path)) {
       // A broken link is kept, so that loading it says what is wrong.
       const uint64_t size = files_.watch(file.path).value_or(0);
       into.push_back({*kind, nullptr, nullptr, arena_.copy_text(file.path), size});
+    } else if (data_ != nullptr && !has_extension(file.path, ".class")) {
+      data_->push_back({arena_.copy_text(file.relative_path), input, input, nullptr, nullptr,
+                        arena_.copy_text(file.path)});
     }
   }
   if (into.size() != before) return;
@@ -224,6 +247,10 @@ void Inputs::scan_archive(const ZipReader& archive, std::vector<Resource>& into)
       if (kind && is_code(packaging, entry.name, *kind)) {
         want(entry);
         into.push_back({*kind, &zip, &entry, entry.name, entry.size});
+      } else if (data_ != nullptr) {
+        add_data(zip, entry,
+                 packaging == Packaging::kAar ||
+                     (packaging == Packaging::kAarAndJar && is_part_of_aar(entry)));
       }
     }
   };

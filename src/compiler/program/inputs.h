@@ -33,6 +33,26 @@ struct Resource {
   Bytes load(Arena& arena) const;
 };
 
+/// A file of an input that is not code, or an archive's entry for a directory.
+struct DataFile {
+  bool is_directory() const { return name.ends_with('/'); }
+  std::string origin() const;
+  /// The content, in `arena`. May be called from several threads.
+  Bytes load(Arena& arena) const;
+
+  /// Relative to its archive or directory.
+  std::string_view name;
+  /// The input, and the archive or directory in it that has the file: for an AAR, a jar.
+  std::string_view input;
+  std::string_view container;
+  /// Null for a loose file, which has a path instead.
+  const ZipReader* archive = nullptr;
+  const ZipEntry* entry = nullptr;
+  std::string_view path;
+  /// It is an AAR's proguard.txt. Of an AAR's other files, only those in its jars are listed.
+  bool is_rules_of_aar = false;
+};
+
 /// Keeps archives open for as long as their resources are in use.
 class Inputs {
  public:
@@ -46,6 +66,10 @@ class Inputs {
             CodeEntries entries = {});
   void scan_globals(const std::string& name, Bytes bytes, std::vector<Resource>& into);
 
+  /// Has every later scan() append to `into` what it finds besides code. Class files that are not
+  /// compiled, such as module-info.class, are left out.
+  void collect_data_in(std::vector<DataFile>& into) { data_ = &into; }
+
   InputFiles& files() { return files_; }
   const InputFiles& files() const { return files_; }
   /// A message for each input that seems to hold code in a place where none is read.
@@ -57,6 +81,7 @@ class Inputs {
   const ZipReader& begin_archive(Bytes bytes, const std::string& path);
   /// Counts an entry, at any depth, against what the outermost archive may inflate to.
   void want(const ZipEntry& entry);
+  void add_data(const ZipReader& archive, const ZipEntry& entry, bool is_of_aar);
   const ZipReader& open_archive(const std::string& path);
   const ZipReader& open_nested(const ZipReader& outer, const ZipEntry& entry);
   void scan_entries(const ZipReader& archive, CodeEntries entries, std::vector<Resource>& into);
@@ -66,6 +91,7 @@ class Inputs {
   Arena arena_;
   InputFiles files_;
   std::vector<std::string> warnings_;
+  std::vector<DataFile>* data_ = nullptr;
   std::deque<ZipReader> archives_;
   const ZipReader* outermost_ = nullptr;
   uint64_t wanted_bytes_ = 0;

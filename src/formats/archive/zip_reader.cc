@@ -144,7 +144,7 @@ void ZipReader::check_expansion(uint64_t size) const {
   if (inflates_too_far(size, bytes_)) fail("{}: {}", origin_, kInflatesTooFar);
 }
 
-Bytes ZipReader::read(const ZipEntry& entry, Arena& arena) const {
+Bytes ZipReader::stored_bytes(const ZipEntry& entry) const {
   const auto refuse = [&](std::string_view cause) { fail("{}: {}", origin_of(entry), cause); };
   if ((entry.flags & zip::kEncryptedFlag) != 0) refuse("the entry is encrypted");
   if (entry.size > kMaxEntrySize) refuse("the entry is larger than the limit of 1 GiB");
@@ -158,8 +158,12 @@ Bytes ZipReader::read(const ZipEntry& entry, Arena& arena) const {
   const size_t header_size = sizeof header + header.entry.name_length + header.entry.extra_length;
   rest = rest.subspan(std::min(header_size, rest.size()));
   if (entry.stored_size > rest.size()) refuse("the entry is cut short");
+  return rest.first(entry.stored_size);
+}
 
-  Bytes content = rest.first(entry.stored_size);
+Bytes ZipReader::read(const ZipEntry& entry, Arena& arena) const {
+  const auto refuse = [&](std::string_view cause) { fail("{}: {}", origin_of(entry), cause); };
+  Bytes content = stored_bytes(entry);
   if (entry.method == zip::kDeflated) {
     if (entry.size > entry.stored_size * kMaxDeflateRatio) refuse("the entry's size is impossible");
     const std::span<uint8_t> inflated = arena.allocate<uint8_t>(entry.size);

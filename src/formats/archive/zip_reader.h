@@ -53,6 +53,8 @@ class ZipReader {
   /// An entry's content, checked against its CRC. It is inflated or copied into `arena`, so it
   /// stays as it is if the archive's file changes.
   Bytes read(const ZipEntry& entry, Arena& arena) const;
+  /// The entry's bytes as the archive has them, compressed or not. They are borrowed.
+  Bytes stored_bytes(const ZipEntry& entry) const;
 
  private:
   ZipReader() = default;

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "formats/archive/zip_format.h"
+#include "formats/archive/zip_reader.h"
 #include "support/error.h"
 
 namespace dexlab {
@@ -34,6 +35,11 @@ void ZipWriter::add_deflated(std::string_view name, const DeflatedEntry& entry) 
   append(name, as_bytes(entry.data), entry.size, entry.crc, Method::kDeflated);
 }
 
+void ZipWriter::copy(std::string_view name, const ZipReader& archive, const ZipEntry& entry) {
+  append(name, archive.stored_bytes(entry), entry.size, entry.crc,
+         entry.method == zip::kDeflated ? Method::kDeflated : Method::kStored);
+}
+
 void ZipWriter::append(std::string_view name, Bytes stored, uint64_t size, uint32_t crc,
                        Method method) {
   if (name.size() > 0xffff) fail("{}: the name is too long for a zip entry", name);
@@ -60,7 +66,7 @@ void ZipWriter::append(std::string_view name, Bytes stored, uint64_t size, uint3
   }
 }
 
-ByteBuffer ZipWriter::finish() {
+ByteBuffer ZipWriter::finish(std::string_view comment) {
   const size_t directory_offset = archive_.size();
   archive_.append(directory_.bytes());
   if (count_ >= 0xffff) {
@@ -75,7 +81,9 @@ ByteBuffer ZipWriter::finish() {
   archive_.write(zip::End{.entries_on_disk = short_count,
                           .entries = short_count,
                           .directory_size = static_cast<uint32_t>(directory_.size()),
-                          .directory_offset = static_cast<uint32_t>(directory_offset)});
+                          .directory_offset = static_cast<uint32_t>(directory_offset),
+                          .comment_length = static_cast<uint16_t>(comment.size())});
+  archive_.append(as_bytes(comment));
   return std::move(archive_);
 }
 

@@ -9,6 +9,9 @@ struct libdeflate_compressor;
 
 namespace dexlab {
 
+class ZipReader;
+struct ZipEntry;
+
 struct DeflatedEntry {
   std::string data;
   /// Both are of the content.
@@ -35,9 +38,11 @@ class ZipWriter {
   /// Stored entries are aligned to 4 bytes, so that DEX can be mapped straight from the archive.
   void add(std::string_view name, Bytes content, Method method = Method::kStored);
   void add_deflated(std::string_view name, const DeflatedEntry& entry);
+  /// Adds another archive's entry, which ZipReader::read() accepts, without compressing it again.
+  void copy(std::string_view name, const ZipReader& archive, const ZipEntry& entry);
 
   /// The archive; with zip64 records if there are 65,535 entries or more.
-  ByteBuffer finish();
+  ByteBuffer finish(std::string_view comment = {});
 
  private:
   void append(std::string_view name, Bytes stored, uint64_t size, uint32_t crc, Method method);

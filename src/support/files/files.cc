@@ -160,6 +160,11 @@ void StagedFiles::remove(const std::string& path) {
   removals_.push_back(path);
 }
 
+void StagedFiles::remove_if_empty(const std::string& folder) {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  emptied_folders_.push_back(folder);
+}
+
 void StagedFiles::commit() {
   // What is most likely to fail comes first, while the old files are still there.
   for (const Stream& stream : std::exchange(streams_, {})) {
@@ -174,6 +179,8 @@ void StagedFiles::commit() {
       fail_with_errno(file.path, "write");
     }
   }
+  for (const std::string& folder : std::exchange(emptied_folders_, {}))
+    platform::remove_folder(folder);
   new_folders_.clear();
   claimed_.clear();
 }

@@ -38,6 +38,8 @@ class StagedFiles {
   void add_folder(const std::string& path);
   /// Has commit() delete a file.
   void remove(const std::string& path);
+  /// Has commit() delete a folder if that leaves it empty. Give inner folders first.
+  void remove_if_empty(const std::string& folder);
   void commit();
 
  private:
@@ -59,6 +61,7 @@ class StagedFiles {
   std::vector<File> files_;
   std::vector<Stream> streams_;
   std::vector<std::string> removals_;
+  std::vector<std::string> emptied_folders_;
   std::vector<std::string> new_folders_;
   /// Each target, as its folder and its name.
   std::set<std::pair<FileIdentity, std::string>> claimed_;

@@ -70,9 +70,10 @@ std::pair<std::string_view, std::string_view> split_at_colon(std::string_view te
   return {text.substr(0, colon), text.substr(std::min(colon + 1, text.size()))};
 }
 
-class Parser {
+class Parser final : FlagValues {
  public:
-  explicit Parser(std::vector<std::string> arguments) : arguments_(std::move(arguments)) {}
+  Parser(std::vector<std::string> arguments, const Dialect& dialect)
+      : arguments_(std::move(arguments)), dialect_(dialect), result_{dialect.defaults} {}
 
   CommandLine parse() {
     while (next_ < arguments_.size()) {
@@ -80,7 +81,8 @@ class Parser {
       if (flag_.empty()) continue;
       if (!flag_.starts_with('-')) {
         options_.inputs.push_back({std::string(flag_)});
-      } else if (!parse_switch() && !parse_flag_with_value() && !parse_flag_with_suffix()) {
+      } else if (!parse_in_dialect() && !parse_switch() && !parse_flag_with_value() &&
+                 !parse_flag_with_suffix()) {
         refuse_flag();
       }
     }
@@ -88,6 +90,10 @@ class Parser {
   }
 
  private:
+  bool parse_in_dialect() {
+    return dialect_.parse_flag != nullptr && dialect_.parse_flag(flag_, *this, options_);
+  }
+
   bool parse_switch() {
     for (const auto& [name, option] : kSwitches) {
       if (flag_ != name) continue;
@@ -212,7 +218,7 @@ class Parser {
     chosen = flag_;
   }
 
-  const std::string& value() {
+  const std::string& value() override {
     // An unset shell variable must not turn the next argument, an input perhaps, into the output.
     if (next_ == arguments_.size() || arguments_[next_].empty() ||
         arguments_[next_].starts_with("--")) {
@@ -221,7 +227,7 @@ class Parser {
     return arguments_[next_++];
   }
 
-  const std::string& only_value() {
+  const std::string& only_value() override {
     if (std::ranges::find(seen_, flag_) != seen_.end()) fail("{} is given twice", flag_);
     seen_.push_back(flag_);
     return value();
@@ -252,6 +258,7 @@ class Parser {
   }
 
   std::vector<std::string> arguments_;
+  const Dialect& dialect_;
   size_t next_ = 0;
   std::string_view flag_;
   std::string_view mode_flag_;
@@ -265,7 +272,11 @@ class Parser {
 }  // namespace
 
 CommandLine parse_command_line(std::span<const std::string> arguments) {
-  CommandLine command = Parser(expand_argument_files(arguments)).parse();
+  return parse_dialect(arguments, {});
+}
+
+CommandLine parse_dialect(std::span<const std::string> arguments, const Dialect& dialect) {
+  CommandLine command = Parser(expand_argument_files(arguments), dialect).parse();
   for (const std::string& argument : arguments) {
     if (argument.starts_with('@')) command.options.argument_files.push_back(argument.substr(1));
   }

@@ -23,4 +23,24 @@ CommandLine parse_command_line(std::span<const std::string> arguments);
 
 std::string_view usage();
 
+/// The arguments that follow a flag. Each call takes one, or throws an Error that names the flag.
+class FlagValues {
+ public:
+  virtual const std::string& value() = 0;
+  /// For a flag that may not be repeated.
+  virtual const std::string& only_value() = 0;
+
+ protected:
+  ~FlagValues() = default;
+};
+
+/// How another tool's arguments differ from D8's.
+struct Dialect {
+  Options defaults;
+  /// Sees each flag first, and returns whether it took it. May be null.
+  bool (*parse_flag)(std::string_view flag, FlagValues& values, Options& options) = nullptr;
+};
+
+CommandLine parse_dialect(std::span<const std::string> arguments, const Dialect& dialect);
+
 }  // namespace dexlab::compiler

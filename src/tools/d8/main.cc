@@ -8,7 +8,7 @@
 #include "support/files/files.h"
 #include "support/platform/process.h"
 #include "support/version.h"
-#include "tools/d8/command_line.h"
+#include "tools/d8/program.h"
 
 namespace dexlab::compiler {
 namespace {
@@ -21,7 +21,7 @@ void print_diagnostic(Level level, std::string_view message) {
   std::string line(message);
   std::ranges::replace_if(
       line, [](unsigned char c) { return c < ' '; }, '?');
-  platform::write_text(stderr, fmt::format("dexlab-d8: {}: {}\n", label, line));
+  platform::write_text(stderr, fmt::format("{}: {}: {}\n", kProgram.name, label, line));
 }
 
 void print(std::string_view text) {
@@ -32,15 +32,15 @@ void compile(const CommandLine& command) {
   const std::string& trace_file = command.options.trace_file;
   timing::Timing timing;
   if (command.print_times || !trace_file.empty()) {
-    timing.start(fmt::format("dexlab-d8 {}", version()),
+    timing.start(fmt::format("{} {}", kProgram.name, version()),
                  {.memory = command.print_memory, .trace = !trace_file.empty()});
   }
   // The compilation unwinds when its next phase begins, which removes its temporary files.
   timing.cancel_on(platform::cancel_on_signals());
 
   Engine engine(0);
-  const Result result =
-      engine.compile(command.options, {.diagnostic = print_diagnostic, .ir_dump = print}, timing);
+  const Result result = engine.compile(
+      command.options, {.diagnostic = print_diagnostic, .ir_dump = print, .print = print}, timing);
   if (!trace_file.empty()) write_file(trace_file, timing.trace_json());
   if (command.print_times) print(timing.report(command.thresholds));
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
@@ -51,11 +51,11 @@ void compile(const CommandLine& command) {
 
 int run_main(std::span<const std::string> arguments) {
   try {
-    const CommandLine command = parse_command_line(arguments);
+    const CommandLine command = kProgram.parse(arguments);
     if (command.help) {
-      print(usage());
+      print(kProgram.usage());
     } else if (command.version) {
-      print(fmt::format("dexlab-d8 {}\n", version()));
+      print(fmt::format("{} {}\n", kProgram.name, version()));
     } else {
       compile(command);
     }

@@ -26,6 +26,10 @@ std::string own_marker(const Compilation& compilation) {
     marker += fmt::format(R"("pg-map-id":"{}",)", compilation.mapping_id);
   }
   if (options.platform_build) marker += R"("platform":true,)";
+  if (options.shrink) {
+    marker +=
+        fmt::format(R"("r8-mode":"{}",)", options.shrink->is_compat ? "compatibility" : "full");
+  }
   return marker + fmt::format(R"("version":"{}"}})", version());
 }
 

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "compiler/driver/output/resource_archive.h"
 #include "formats/dex/model/mutf8.h"
 #include "formats/dex/read/file.h"
 #include "support/error.h"
@@ -47,6 +48,10 @@ Content content_of_archive(const Compilation& compilation, const std::string& pa
     archive.emplace(file.bytes(), path);
   } catch (const Error&) {
     return Content::kPlaceholder;
+  }
+  if (kind == OutputKind::kDexArchive && compilation.options.shrink &&
+      is_shrunk_archive(compilation, *archive, file.bytes())) {
+    return Content::kOutput;
   }
   std::unordered_set<std::string_view> written;
   for (const OutputFile& output : compilation.files) written.insert(output.name);
@@ -105,7 +110,8 @@ void check_replaceable(const Compilation& compilation, const std::string& path, 
     refuse_to_replace_input(path, flag, *input);
   }
   const Content content = content_of(compilation, path, kind);
-  if (content == Content::kOutput) return;
+  // A shrinker's output does not have all that its inputs hold.
+  if (content == Content::kOutput && !compilation.options.shrink) return;
   if (const std::string* input = compilation.inputs.files().find(*file)) {
     refuse_to_replace_input(path, flag, *input);
   }

@@ -2,6 +2,8 @@
 #include "compiler/driver/compilation.h"
 #include "compiler/driver/output/markers.h"
 #include "compiler/driver/output/output_guard.h"
+#include "compiler/driver/output/resource_archive.h"
+#include "compiler/driver/output/resource_folder.h"
 #include "compiler/driver/output/stale_files.h"
 #include "compiler/driver/reports/reports.h"
 #include "compiler/program/api_levels.h"
@@ -25,14 +27,15 @@ bool is_archive(const std::string& path) {
 /// Takes a known number of files, from several threads, to a directory, an archive or memory.
 class FileSink {
  public:
-  /// `kind` is that of the files.
-  FileSink(const Compilation& compilation, const Destination& destination, OutputKind kind,
-           size_t count, StagedFiles& staged)
+  /// `kind` is that of the files. An archive gets the `resources` after them.
+  FileSink(Compilation& compilation, const Destination& destination, OutputKind kind, size_t count,
+           StagedFiles& staged, std::span<const OutputResource> resources = {})
       : compilation_(compilation),
         path_(destination.path),
         kind_(kind),
         form_(form_of(destination)),
         staged_(staged),
+        resources_(resources),
         held_(form_ == Form::kDirectory ? 0 : count),
         deflated_(form_ == Form::kArchive ? count : 0),
         deflaters_(compilation.threads) {
@@ -69,7 +72,8 @@ class FileSink {
     if (form_ == Form::kArchive) {
       ZipWriter zip;
       for (size_t i = 0; i < held_.size(); ++i) zip.add_deflated(held_[i].name, deflated_[i]);
-      staged_.add(path_, zip.finish().bytes());
+      const std::string comment = add_resources(compilation_, resources_, zip);
+      staged_.add(path_, zip.finish(comment).bytes());
       return {};
     }
     for (const std::string& path : find_stale(compilation_)) {
@@ -89,11 +93,12 @@ class FileSink {
     return is_archive(path) || is_stream(path) ? Form::kArchive : Form::kDirectory;
   }
 
-  const Compilation& compilation_;
+  Compilation& compilation_;
   const std::string& path_;
   const OutputKind kind_;
   const Form form_;
   StagedFiles& staged_;
+  const std::span<const OutputResource> resources_;
   std::vector<MemoryFile> held_;
   std::vector<DeflatedEntry> deflated_;
   std::vector<Deflater> deflaters_;
@@ -115,6 +120,15 @@ bool is_helper_file(const Compilation& compilation, const OutputFile& file) {
   return item.role == ProgramClass::Role::kOrdinary && item.is_helper();
 }
 
+std::vector<MemoryFile> in_memory(std::span<const OutputResource> resources) {
+  std::vector<MemoryFile> files;
+  for (const OutputResource& resource : resources) {
+    Arena arena;
+    files.emplace_back(MemoryFile{resource.name}).content.append(resource.load(arena));
+  }
+  return files;
+}
+
 void write_program(Compilation& compilation, StagedFiles& staged) {
   const Options& options = compilation.options;
   const std::vector<OutputFile>& files = compilation.files;
@@ -127,7 +141,10 @@ void write_program(Compilation& compilation, StagedFiles& staged) {
         {file.classes, file.startup_classes, checksums_string(compilation, file.classes)});
   }
 
-  FileSink sink(compilation, options.output, OutputKind::kDex, count, staged);
+  const std::vector<OutputResource> resources = output_resources(compilation);
+  FileSink sink(compilation, options.output, OutputKind::kDex, count, staged, resources);
+  if (options.shrink && sink.is_directory()) stage_resources(compilation, resources, staged);
+  if (options.output.is_memory) compilation.result.resource_files = in_memory(resources);
   const std::vector<dex::StringId> markers = output_markers(compilation);
   const dex::StringId marker = compilation.symbols.string(helper_marker(compilation));
   const dex::WriterOptions for_classes = writer_options(compilation, markers);

@@ -5,6 +5,7 @@
 #include "compiler/driver/api_levels.h"
 #include "compiler/driver/output/main_dex_rules.h"
 #include "compiler/driver/output/output_guard.h"
+#include "compiler/driver/shrink/shrink_dump.h"
 #include "formats/archive/zip_writer.h"
 #include "formats/desugared_library/configuration.h"
 #include "formats/dex/model/descriptors.h"
@@ -25,7 +26,7 @@ constexpr std::string_view kProperties = "build.properties";
 /// R8's reader refuses any key that it does not know.
 std::string build_properties(const Compilation& compilation) {
   const Options& options = compilation.options;
-  std::string text = "tool=D8\n";
+  std::string text = options.shrink ? "tool=R8\n" : "tool=D8\n";
   const auto add = [&](std::string_view key, const auto& value) {
     text += fmt::format("{}={}\n", key, value);
   };
@@ -37,7 +38,14 @@ std::string build_properties(const Compilation& compilation) {
   add("desugar-state", options.desugar ? "ON" : "OFF");
   add("enable-missing-library-api-modeling", find_api_database(options).has_value());
   if (options.platform_build) add("android-platform-build", true);
-  add("intermediate", options.intermediate);
+  if (options.shrink) {
+    add("include-data-resources", options.shrink->writes_data_resources);
+    add("tree-shaking", options.shrink->shrinks);
+    add("minification", options.shrink->renames);
+    add("force-proguard-compatibility", options.shrink->is_compat);
+  } else {
+    add("intermediate", options.intermediate);
+  }
   return text;
 }
 
@@ -45,7 +53,7 @@ class JarBuilder {
  public:
   explicit JarBuilder(Compilation& compilation) : compilation_(compilation) {}
 
-  ByteBuffer jar_of(std::span<const Resource> resources) {
+  ZipWriter jar_of(std::span<const Resource> resources) {
     std::vector<std::pair<std::string, DeflatedEntry>> entries(resources.size());
     PerWorker<Packer> packers(compilation_);
     compilation_.for_each("Deflate files", resources.size(), [&](size_t i, const auto& worker) {
@@ -63,7 +71,7 @@ class JarBuilder {
         zip.add_deflated(name, entry);
       }
     }
-    return zip.finish();
+    return zip;
   }
 
  private:
@@ -124,7 +132,7 @@ void add_texts(Compilation& compilation, ZipWriter& zip) {
   const auto add = [&](std::string_view name, std::string_view text) {
     zip.add(name, as_bytes(text), ZipWriter::Method::kDeflated);
   };
-  add("r8-version", fmt::format("dexlab-d8 {}", version()));
+  add("r8-version", fmt::format("dexlab-{} {}", options.shrink ? "r8" : "d8", version()));
   add(kProperties, build_properties(compilation));
   for (const Input& configuration : options.desugared_libraries) {
     Bytes bytes = content_of(compilation, configuration);
@@ -161,13 +169,18 @@ ByteBuffer make_dump(Compilation& compilation, std::span<const Resource> program
   ZipWriter zip;
   add_texts(compilation, zip);
   JarBuilder jars(compilation);
-  zip.add("program.jar", jars.jar_of(program).bytes());
+  ZipWriter program_jar = jars.jar_of(program);
+  if (compilation.options.shrink) {
+    dump_rules(compilation, zip);
+    dump_data_resources(compilation, program_jar);
+  }
+  zip.add("program.jar", program_jar.finish().bytes());
   compilation.open_class_path();
   for (const auto& [name, source] : {std::pair("classpath.jar", classfile::Source::kClassPath),
                                      std::pair("library.jar", classfile::Source::kLibrary)}) {
     std::vector<Resource> resources;
     compilation.class_path.list(source, resources);
-    zip.add(name, jars.jar_of(resources).bytes());
+    zip.add(name, jars.jar_of(resources).finish().bytes());
   }
   return zip.finish();
 }

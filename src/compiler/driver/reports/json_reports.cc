@@ -1,8 +1,9 @@
-// The desugaring graph, and D8's build metadata.
+// The desugaring graph, and D8's and R8's build metadata.
 #include <nlohmann/json.hpp>
 
 #include "compiler/driver/api_levels.h"
 #include "compiler/driver/reports/reports.h"
+#include "formats/keep_rules/configuration.h"
 #include "support/version.h"
 
 namespace dexlab::compiler {
@@ -24,6 +25,34 @@ std::optional<DesugarGraph::Node> node_of(const Compilation& compilation, dex::T
   if (!found) return DesugarGraph::Node{std::move(name), Place::kMissing};
   return DesugarGraph::Node{std::move(name), is_of_app ? Place::kClassPath : Place::kLibrary,
                             std::string(found->origin)};
+}
+
+void add_shrinking_options(const keep_rules::Configuration& rules, Json& options) {
+  using keep_rules::PackageMode;
+  options["hasObfuscationDictionary"] = !rules.member_dictionary.empty();
+  options["hasClassObfuscationDictionary"] = !rules.class_dictionary.empty();
+  options["hasPackageObfuscationDictionary"] = !rules.package_dictionary.empty();
+  for (const char* attribute :
+       {"AnnotationDefault", "EnclosingMethod", "Exceptions", "InnerClasses", "MethodParameters",
+        "PermittedSubclasses", "RuntimeInvisibleAnnotations",
+        "RuntimeInvisibleParameterAnnotations", "RuntimeInvisibleTypeAnnotations",
+        "RuntimeVisibleAnnotations", "RuntimeVisibleParameterAnnotations",
+        "RuntimeVisibleTypeAnnotations", "Signature", "SourceDebugExtension", "SourceFile",
+        "StackMapTable"}) {
+    options["keepAttributes"][std::string("is") + attribute + "Kept"] =
+        rules.keeps_attribute(attribute);
+  }
+  options["isAccessModificationEnabled"] = rules.allows_access_modification;
+  options["isFlattenPackageHierarchyEnabled"] = rules.package_mode == PackageMode::kFlatten;
+  options["isObfuscationEnabled"] = rules.obfuscates;
+  // R8 means whole-program optimisation, of which there is none.
+  options["isOptimizationsEnabled"] = false;
+  options["isProGuardCompatibilityModeEnabled"] = rules.is_compatibility_mode;
+  options["isProtoLiteOptimizationEnabled"] = false;
+  options["isRepackageClassesEnabled"] =
+      rules.obfuscates && (rules.package_mode == PackageMode::kDefault ||
+                           rules.package_mode == PackageMode::kRepackage);
+  options["isShrinkingEnabled"] = rules.shrinks;
 }
 
 }  // namespace
@@ -110,6 +139,7 @@ std::string build_metadata_json(const Compilation& compilation,
   }
   options["minApiLevel"] = std::to_string(compilation.min_api);
   options["isDebugModeEnabled"] = compilation.options.debug;
+  if (compilation.rules) add_shrinking_options(*compilation.rules, options);
   return to_text({{"dexFiles", dex_files}, {"options", options}, {"version", version()}});
 }
 

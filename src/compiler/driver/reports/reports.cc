@@ -3,6 +3,7 @@
 #include "compiler/driver/output/class_lists.h"
 #include "compiler/driver/output/output_guard.h"
 #include "compiler/driver/reports/mapping_output.h"
+#include "compiler/driver/shrink/shrink_reports.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
 #include "support/error.h"
@@ -50,6 +51,10 @@ constexpr ReportKind kMapping = {
     "--pg-map-output", "a mapping of D8 or dexlab-d8", [](const std::string& path) {
       return begins_with(path, "# compiler: dexlab-d8") || begins_with(path, "# compiler: D8");
     }};
+constexpr ReportKind kShrunkMapping = {
+    "--pg-map-output", "a mapping of R8 or dexlab-r8", [](const std::string& path) {
+      return begins_with(path, "# compiler: dexlab-r8") || begins_with(path, "# compiler: R8");
+    }};
 constexpr ReportKind kPartitionMap = {
     "--partition-map-output", "a partitioned mapping",
     [](const std::string& path) { return is_archive_with(path, kPartitionMetadata); }};
@@ -62,8 +67,13 @@ constexpr ReportKind kDesugarGraph = {
 
 }  // namespace
 
+const ReportKind& mapping_kind(const Compilation& compilation) {
+  return compilation.options.shrink ? kShrunkMapping : kMapping;
+}
+
 void make_reports(Compilation& compilation) {
   const Options& options = compilation.options;
+  if (options.shrink) make_shrink_reports(compilation);
   Reports& reports = compilation.result.reports;
   if (!options.art_profiles.empty()) reports.art_profiles = rewrite_art_profiles(compilation);
   if (options.main_dex_list_output) reports.main_dex_list = main_dex_list(compilation);
@@ -85,9 +95,10 @@ void stage_reports(const Compilation& compilation, StagedFiles& staged) {
     stage(options.art_profiles[i].output, kArtProfile, as_bytes(reports.art_profiles[i]));
   }
   stage(options.main_dex_list_output, kMainDexList, as_bytes(reports.main_dex_list));
-  stage(options.mapping_output, kMapping, as_bytes(reports.mapping));
+  stage(options.mapping_output, mapping_kind(compilation), as_bytes(reports.mapping));
   stage(options.partition_map_output, kPartitionMap, reports.partition_map.bytes());
   stage(options.build_metadata_output, kBuildMetadata, as_bytes(reports.build_metadata));
+  if (options.shrink) stage_shrink_reports(compilation, staged);
   if (options.desugar_graph_output && !options.desugar_graph_output->is_memory) {
     stage(options.desugar_graph_output, kDesugarGraph,
           as_bytes(desugar_graph_json(reports.desugar_graph)));

@@ -6,7 +6,11 @@
 
 namespace dexlab::compiler {
 
+struct ReportKind;
+
 // reports.cc
+/// The files that the compilation's mapping may replace.
+const ReportKind& mapping_kind(const Compilation& compilation);
 /// Adds each report whose destination is a file, unless it may not replace what is there.
 void stage_reports(const Compilation& compilation, StagedFiles& staged);
 /// In hexadecimal.
