@@ -26,7 +26,7 @@ bool is_reachability_sensitive(const classfile::Class& cls, const dex::Symbols& 
 }  // namespace
 
 struct MethodCompiler::State {
-  State(dex::Symbols& symbols, const classfile::ClassPath& class_path, const Options& options,
+  State(dex::Symbols& symbols, const classfile::ClassFinder& class_path, const Options& options,
         Arena& arena, const program::Platform* platform)
       : options(options),
         function(symbols, options),
@@ -68,7 +68,7 @@ struct MethodCompiler::State {
   EncoderBuffers buffers;
 };
 
-MethodCompiler::MethodCompiler(dex::Symbols& symbols, const classfile::ClassPath& class_path,
+MethodCompiler::MethodCompiler(dex::Symbols& symbols, const classfile::ClassFinder& class_path,
                                const Options& options, Arena& arena,
                                const program::Platform* platform)
     : state_(std::make_unique<State>(symbols, class_path, options, arena, platform)) {}

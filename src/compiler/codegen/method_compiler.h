@@ -18,7 +18,7 @@ namespace dexlab::codegen {
 class MethodCompiler {
  public:
   /// Results go into `arena`. `platform` is null if the API levels are not known.
-  MethodCompiler(dex::Symbols& symbols, const classfile::ClassPath& class_path,
+  MethodCompiler(dex::Symbols& symbols, const classfile::ClassFinder& class_path,
                  const ir::Options& options, Arena& arena,
                  const program::Platform* platform = nullptr);
   ~MethodCompiler();

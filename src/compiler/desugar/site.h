@@ -70,11 +70,4 @@ class Site {
   bool replaced_ = false;
 };
 
-constexpr bool is_invoke(Op op) { return in_range(op, Op::kInvokevirtual, Op::kInvokeinterface); }
-constexpr bool is_field_access(Op op) { return in_range(op, Op::kGetstatic, Op::kPutfield); }
-constexpr bool has_type_operand(Op op) {
-  return op == Op::kNew || op == Op::kNewArray || op == Op::kMultianewarray ||
-         op == Op::kCheckcast || op == Op::kInstanceof || op == Op::kConstClass;
-}
-
 }  // namespace dexlab::desugar

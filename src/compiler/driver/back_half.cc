@@ -14,7 +14,7 @@ bool is_zero(const dex::Value& value) { return value.bits == 0; }
 }  // namespace
 
 BackHalf::BackHalf(const Options& options, int min_api, dex::Symbols& symbols,
-                   const classfile::ClassPath& class_path, Arena& arena,
+                   const classfile::ClassFinder& class_path, Arena& arena,
                    const program::Platform* platform)
     : options_(options),
       symbols_(symbols),

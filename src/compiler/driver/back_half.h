@@ -12,7 +12,7 @@ class BackHalf {
  public:
   /// Borrows its arguments. Results go into `arena`, and point to nothing in the front half's.
   BackHalf(const Options& options, int min_api, dex::Symbols& symbols,
-           const classfile::ClassPath& class_path, Arena& arena,
+           const classfile::ClassFinder& class_path, Arena& arena,
            const program::Platform* platform = nullptr);
 
   /// Call this before the classes of each input. Call sites are numbered within their input, so

@@ -1,5 +1,6 @@
 #include "compiler/driver/compilation.h"
 
+#include "compiler/driver/core_library.h"
 #include "formats/keep_rules/filters.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -45,6 +46,14 @@ void Compilation::open_class_path() {
   };
   for (const Input& input : options.class_path) add(input, classfile::Source::kClassPath);
   for (const Input& input : options.libraries) add(input, classfile::Source::kLibrary);
+}
+
+void Compilation::fill_class_path() {
+  for (const ProgramClass& item : classes) class_path.add_program_class(*item.cls);
+  for (const ClassFile& file : class_files)
+    class_path.add_program_class(file.type, file.bytes, file.origin);
+  open_class_path();
+  fit_library_to_core_library(*this);
 }
 
 std::optional<size_t> Compilation::position_of(dex::TypeId type) const {

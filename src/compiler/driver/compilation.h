@@ -107,6 +107,8 @@ class Compilation {
   std::string_view text_of(const Input& input);
   /// Fills `class_path`, unless that has been done.
   void open_class_path();
+  /// The same, and lets it find the program's classes too.
+  void fill_class_path();
   /// In `classes`, after unite_classes().
   std::optional<size_t> position_of(dex::TypeId type) const;
 
@@ -200,6 +202,8 @@ class PerWorker {
 void read_inputs(Compilation& compilation);
 /// Desugars and compiles `class_files` into `classes`.
 void compile_classes(Compilation& compilation);
+/// The same for R8's work: only what the rules need is compiled, under new names. Sets `shrunk`.
+void shrink_classes(Compilation& compilation);
 /// Sorts `classes`, and refuses duplicates and cyclic hierarchies.
 void unite_classes(Compilation& compilation);
 /// For a shrunk program: shortens its line tables, names its source file, and makes the mapping.

@@ -4,7 +4,6 @@
 #include "compiler/driver/back_half.h"
 #include "compiler/driver/class_checksums.h"
 #include "compiler/driver/compilation.h"
-#include "compiler/driver/core_library.h"
 #include "compiler/driver/front_half.h"
 #include "compiler/driver/reports/reports.h"
 #include "compiler/program/lookup_log.h"
@@ -70,15 +69,6 @@ class ClassCompiler {
   Arena scratch_;
 };
 
-void fill_class_path(Compilation& compilation) {
-  classfile::ClassPath& class_path = compilation.class_path;
-  for (const ProgramClass& item : compilation.classes) class_path.add_program_class(*item.cls);
-  for (const ClassFile& file : compilation.class_files)
-    class_path.add_program_class(file.type, file.bytes, file.origin);
-  compilation.open_class_path();
-  fit_library_to_core_library(compilation);
-}
-
 /// Stops after the first file that failed: how far later ones got depends on the threads.
 void report_dumps(Compilation& compilation, std::span<const std::string> dumps,
                   std::span<const Compiled> results) {
@@ -96,7 +86,7 @@ void report_dumps(Compilation& compilation, std::span<const std::string> dumps,
 void compile_classes(Compilation& compilation) {
   const Options& options = compilation.options;
   const std::vector<ClassFile>& files = compilation.class_files;
-  compilation.timing.time("Open class path", [&] { fill_class_path(compilation); });
+  compilation.timing.time("Open class path", [&] { compilation.fill_class_path(); });
   const ApiLevels levels(compilation);
   const FrontHalf front(options, compilation.min_api, compilation.symbols, compilation.class_path,
                         compilation.core_library.get(), levels.platform());

@@ -18,7 +18,11 @@ void run_passes(Compilation& compilation) {
     }
   };
   pass("Read", read_inputs);
-  if (!compilation.class_files.empty()) pass("Compile", compile_classes);
+  if (compilation.options.shrink) {
+    pass("Shrink", shrink_classes);
+  } else if (!compilation.class_files.empty()) {
+    pass("Compile", compile_classes);
+  }
   if (!compilation.options.dump_ir.empty() && !compilation.has_dumped_ir) {
     compilation.diagnostics.warn(
         Diagnostics::kOther,

@@ -77,7 +77,8 @@ DesugaredFile FrontHalf::desugar(const ClassFile& file, Arena& arena,
     return classfile::read_class(file.bytes, file.origin, detail, symbols_, arena, &mended);
   });
   std::optional<BodyOwners> owners;
-  if (options_.writes_mapping() || !options_.art_profiles.empty()) owners.emplace(cls, arena);
+  if (options_.shrink || options_.writes_mapping() || !options_.art_profiles.empty())
+    owners.emplace(cls, arena);
   const desugar::Result result =
       timing.time("Desugar", [&] { return desugarer_.desugar(cls, arena); });
   if (cls.superclass == dex::TypeId::kNone && cls.type != symbols_.common().object) {

@@ -17,7 +17,7 @@ struct DesugaredFile {
   std::span<const DesugaredClass> classes;
   std::span<const desugar::MissingClass> missing_classes;
   std::span<const std::string_view> warnings;
-  /// Of all those classes; empty unless a profile or a mapping is to be written.
+  /// Of all those classes; empty unless the shrinker, a profile or a mapping needs them.
   std::span<const MethodSource> method_sources;
 };
 

@@ -237,7 +237,15 @@ bool unite_helpers(Compilation& compilation, ProgramClass& kept, const ProgramCl
   return true;
 }
 
+std::vector<const dex::Class*> suppliable_classes(Compilation& compilation) {
+  std::vector<const dex::Class*> classes;
+  for (const SuppliedClass& supplied : kSuppliedClasses)
+    classes.push_back(make_class(compilation, supplied));
+  return classes;
+}
+
 void supply_missing_classes(Compilation& compilation) {
+  if (compilation.shrunk) return;
   if (!compilation.options.desugar && !has_dex_input(compilation)) return;
   dex::Symbols& symbols = compilation.symbols;
   for (const SuppliedClass& supplied : kSuppliedClasses) {

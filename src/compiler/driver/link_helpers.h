@@ -13,6 +13,9 @@ bool unite_helpers(Compilation& compilation, ProgramClass& kept, const ProgramCl
 /// intermediate build leaves that to the merge, apart from what goes to --globals-output.
 void supply_missing_classes(Compilation& compilation);
 
+/// Those two classes, for the shrinker, which adds them only if live code needs them.
+std::vector<const dex::Class*> suppliable_classes(Compilation& compilation);
+
 /// A class that was compiled apart from a nest mate calls its static bridges, which every compiler
 /// makes. This sends those calls to the instance bridges, where the mate turns out to have them.
 void call_instance_bridges(Compilation& compilation);

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "formats/classfile/read/reader.h"
+#include "compiler/program/class_finder.h"
 
 namespace dexlab {
 class InputFiles;
@@ -20,19 +20,8 @@ namespace dexlab::classfile {
 
 struct Resource;
 
-enum class Source : uint8_t { kProgram, kClassPath, kLibrary };
-
-/// A class as its input defines it, before any desugaring.
-struct Definition {
-  const Class* cls = nullptr;
-  Source source = Source::kLibrary;
-
-  explicit operator bool() const { return cls != nullptr; }
-  const Class* operator->() const { return cls; }
-};
-
 /// Once filled, it may be searched from several threads. Results last as long as the object.
-class ClassPath {
+class ClassPath final : public ClassFinder {
  public:
   explicit ClassPath(dex::Symbols& symbols);
   ~ClassPath();
@@ -57,8 +46,8 @@ class ClassPath {
   void amend(dex::MethodId method, uint32_t access);
   void amend(dex::FieldId field, uint32_t access);
 
-  /// Empty if the class is missing, or `type` is an array or primitive. A LookupLog sees the call.
-  Definition find(dex::TypeId type, Detail detail) const;
+  /// The class as its input defines it, before any desugaring. A LookupLog sees the call.
+  Definition find(dex::TypeId type, Detail detail) const override;
 
   /// Appends every file of the class path, or of the library, in order. For one thread.
   void list(Source source, std::vector<Resource>& into);

@@ -16,7 +16,7 @@ namespace dexlab::ir {
 class DeviceClasses {
  public:
   /// `platform` is null if the API levels are not known.
-  DeviceClasses(const dex::Symbols& symbols, const classfile::ClassPath& class_path,
+  DeviceClasses(const dex::Symbols& symbols, const classfile::ClassFinder& class_path,
                 const program::Platform* platform = nullptr)
       : symbols_(symbols), hierarchy_(symbols, class_path), platform_(platform) {}
 

@@ -33,7 +33,7 @@ class Hierarchy {
   using Matcher = FunctionRef<bool(dex::TypeId, classfile::Definition)>;
 
   /// Borrows both arguments.
-  Hierarchy(const dex::Symbols& symbols, const classfile::ClassPath& class_path)
+  Hierarchy(const dex::Symbols& symbols, const classfile::ClassFinder& class_path)
       : symbols_(symbols), class_path_(class_path) {}
 
   const dex::Symbols& symbols() const { return symbols_; }
@@ -67,7 +67,7 @@ class Hierarchy {
                             Memo<MemberIndex>& indexes, uint64_t signature) const;
 
   const dex::Symbols& symbols_;
-  const classfile::ClassPath& class_path_;
+  const classfile::ClassFinder& class_path_;
   mutable Memo<MemberIndex> method_indexes_;
   mutable Memo<MemberIndex> field_indexes_;
 };

@@ -1,1 +1,1 @@
-dexlab_layer(shrink PUBLIC dexlab::program dexlab::keep_rules)
+dexlab_layer(shrink PUBLIC dexlab::program dexlab::keep_rules dexlab::ir PRIVATE dexlab::mapping)

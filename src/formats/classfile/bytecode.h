@@ -43,6 +43,12 @@ constexpr Op operator+(Op op, int distance) {
 }
 constexpr int operator-(Op a, Op b) { return static_cast<int>(a) - static_cast<int>(b); }
 constexpr bool in_range(Op op, Op first, Op last) { return op >= first && op <= last; }
+constexpr bool is_invoke(Op op) { return in_range(op, Op::kInvokevirtual, Op::kInvokeinterface); }
+constexpr bool is_field_access(Op op) { return in_range(op, Op::kGetstatic, Op::kPutfield); }
+constexpr bool has_type_operand(Op op) {
+  return op == Op::kNew || op == Op::kNewArray || op == Op::kMultianewarray ||
+         op == Op::kCheckcast || op == Op::kInstanceof || op == Op::kConstClass;
+}
 
 /// Below Body::label_count. Each label that is used is placed once, by a kLabel instruction.
 using Label = uint32_t;

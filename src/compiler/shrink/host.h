@@ -1,0 +1,41 @@
+// What the shrinker asks of whoever runs it.
+#pragma once
+
+#include <vector>
+
+#include "formats/classfile/class.h"
+#include "support/function_ref.h"
+
+namespace dexlab::shrink {
+
+struct MovedMethod {
+  dex::MethodId id;
+  /// As its class file had it, or kNone if desugaring wrote the code.
+  dex::MethodId original;
+};
+
+struct LoadedFile {
+  /// The file's own class, and then the helpers that desugaring made for it.
+  std::vector<classfile::Class*> classes;
+  /// Every method of those that has code.
+  std::vector<MovedMethod> methods;
+};
+
+class Host {
+ public:
+  /// Parses and desugars the class file of an input class. It is called from the tasks of
+  /// for_each(), with their `worker`.
+  virtual LoadedFile load(dex::TypeId type, unsigned worker) = 0;
+
+  /// A parallel loop. What a task puts into its arena lasts for the compilation.
+  virtual void for_each(std::string_view title, size_t count,
+                        FunctionRef<void(size_t index, unsigned worker, Arena&)> task) = 0;
+
+  /// Whether devices have the class although the library lacks it, as with a desugared library's.
+  virtual bool is_supplied(dex::TypeId type) const = 0;
+
+ protected:
+  ~Host() = default;
+};
+
+}  // namespace dexlab::shrink

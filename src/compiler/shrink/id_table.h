@@ -1,0 +1,38 @@
+// Tables with a place for every symbol of a kind. Ids are dense, so these beat hashing.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "compiler/shrink/item.h"
+
+namespace dexlab::shrink {
+
+template <typename Id, typename T>
+class IdTable {
+ public:
+  /// Grows as needed, which invalidates earlier references.
+  T& operator[](Id id) {
+    const size_t index = dex::raw(id);
+    if (index >= items_.size()) items_.resize(index + (index / 2) + 1024);
+    return items_[index];
+  }
+
+  /// May be used from several threads.
+  T get(Id id) const { return dex::raw(id) < items_.size() ? items_[dex::raw(id)] : T(); }
+
+ private:
+  std::vector<T> items_;
+};
+
+template <typename T>
+class ItemTable {
+ public:
+  T& operator[](Item item) { return tables_[dex::raw(item.kind)][item.id]; }
+  T get(Item item) const { return tables_[dex::raw(item.kind)].get(item.id); }
+
+ private:
+  std::array<IdTable<uint32_t, T>, 3> tables_;
+};
+
+}  // namespace dexlab::shrink

@@ -1,0 +1,14 @@
+// Takes out of the program what tracing did not find to be live.
+#pragma once
+
+#include "compiler/shrink/trace/trace.h"
+
+namespace dexlab::shrink {
+
+/// Removes classes, members and attributes, and closes the program.
+void prune(Trace& trace);
+
+/// Makes references name the classes that declare their members, so that fewer of them differ.
+void rebind_references(const Trace& trace, classfile::Class& user);
+
+}  // namespace dexlab::shrink

@@ -1,0 +1,65 @@
+// The shrinker: from class files and rules to the desugared classes that stay, under new names.
+#pragma once
+
+#include <dexlab/timing.h>
+
+#include <memory>
+#include <string>
+
+#include "compiler/program/class_path.h"
+#include "compiler/shrink/host.h"
+#include "compiler/shrink/outcome.h"
+
+namespace dexlab {
+class Mapping;
+}
+namespace dexlab::keep_rules {
+struct Configuration;
+}
+
+namespace dexlab::shrink {
+
+struct Job {
+  dex::Symbols& symbols;
+  /// Finds the program's class files, and the library.
+  const classfile::ClassPath& inputs;
+  /// The classes of the program, by descriptor.
+  std::span<const dex::TypeId> types;
+  const keep_rules::Configuration& rules;
+  std::span<const Service> services;
+  /// That of -applymapping, or null.
+  const Mapping* mapping;
+  bool shrinks;
+  bool renames;
+  /// Whether to fill Outcome::rules.
+  bool reports_on_rules;
+  unsigned threads;
+  Host& host;
+  timing::Timing& timing;
+};
+
+struct Finding {
+  enum class Kind : uint8_t { kMissingClass, kNotDiscarded, kOpenReflection, kOther };
+
+  Kind kind;
+  std::string message;
+};
+
+struct Shrunk {
+  /// Parallel to the outcome's classes.
+  std::vector<const classfile::Class*> classes;
+  Outcome outcome;
+  /// The classes that the output needs and that the program does not define.
+  std::vector<dex::TypeId> outside_classes;
+  std::vector<Finding> findings;
+  /// The texts that the rules ask for.
+  std::string seeds;
+  std::string usage;
+  std::string answers;
+  /// The classes point into this.
+  std::shared_ptr<const void> memory;
+};
+
+Shrunk shrink(const Job& job);
+
+}  // namespace dexlab::shrink
