@@ -11,7 +11,7 @@ from pathlib import Path
 from . import art, debugger, instrumented, jars, layouts, machine, merging, programs, reference
 from . import execution, machine_code
 from .compilers import Compiler, WarmD8
-from .generated import backport_calls, hierarchies, large, random_programs
+from .generated import backport_calls, hierarchies, large, random_programs, whole_programs
 from .matrix import Configuration, Matrix
 from .process import Failure, Unavailable
 from .programs import Program
@@ -48,6 +48,11 @@ def _random(session: Session, options: argparse.Namespace) -> None:
 
 def _hierarchies(session: Session, options: argparse.Namespace) -> None:
     chosen = [hierarchies.program(options.seed + n) for n in range(options.count)]
+    Matrix(session, _configurations(options)).run(chosen)
+
+
+def _whole(session: Session, options: argparse.Namespace) -> None:
+    chosen = [whole_programs.program(options.seed + n) for n in range(options.count)]
     Matrix(session, _configurations(options)).run(chosen)
 
 
@@ -109,6 +114,10 @@ def _parser() -> argparse.ArgumentParser:
     types = command("hierarchies", _hierarchies, "the same for random classes and interfaces")
     add_seeds(types, 40)
     add_matrix(types, [21, 24], ["batch", "separate"])
+    whole = command("whole", _whole, "the same for random programs of several packages, shrunk")
+    add_seeds(whole, 60)
+    add_matrix(whole, [21, 26], ["shrunk"])
+    whole.set_defaults(mode=["release"])
     stops = command("debugger", _debugger, "compare lines, locals and their values")
     add_seeds(add_execution(stops), 40)
     command("backports", _backports, "compare the backports with the JDK, on the JVM alone")

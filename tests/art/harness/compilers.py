@@ -23,6 +23,11 @@ class Compiler:
             raise Failure(f"the compiler ended with status {status}\n{excerpt(messages)}")
         return messages
 
+    def shrinker(self) -> "Compiler":
+        """The one that is installed beside this compiler."""
+        *before, last = self.command
+        return Compiler([*before, last[:-2] + ("R8" if last.endswith("D8") else "r8")])
+
     def _invoke(self, arguments: Sequence[Argument]) -> tuple[int, str]:
         result = attempt(*self.command, *arguments, cpu_seconds=300)
         return result.returncode, result.stderr

@@ -30,6 +30,7 @@ class Build:
     flags: Sequence[Argument]  # of every step
     class_flags: Sequence[Argument]  # of the steps that read class files
     folder: Path
+    rules: Sequence[str] = ()  # for the shrinker
 
     def __post_init__(self) -> None:
         self.jar = write_jar(self.folder / "classes.jar", self.classes)
@@ -68,6 +69,16 @@ def _batch(build: Build) -> None:
     build.finish(*build.class_flags, build.jar)
 
 
+def _shrunk(build: Build) -> None:
+    rules = build.folder / "rules.pro"
+    main = "{ public static void main(java.lang.String[]); }"
+    lines = [f"-keep class *.Main, dexlab.tools.Launcher {main}", *build.rules]
+    rules.write_text("".join(line + "\n" for line in lines))
+    outputs: list[Argument] = ["--pg-map-output", build.folder / "mapping.txt", "--output", build.output]
+    arguments = [*build.flags, *build.class_flags, "--pg-conf", rules, *outputs, build.jar]
+    build.compiler.shrinker().compile(arguments, build.log)
+
+
 def _class_by_class(build: Build) -> None:
     for file in build.classes.values():
         build.compile_part(build.compiler, "--classpath", build.jar, file)
@@ -99,6 +110,7 @@ def _shared_with_d8(parity: int) -> Callable[[Build], None]:
 
 LAYOUTS: dict[str, Callable[[Build], None]] = {
     "batch": _batch,
+    "shrunk": _shrunk,
     "separate": _class_by_class,
     "per-class": _split_by("--file-per-class"),
     "per-class-file": _split_by("--file-per-class-file"),

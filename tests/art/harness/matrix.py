@@ -10,6 +10,7 @@ import re
 import threading
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from . import art, cache, final_code, layouts, machine, reference
@@ -38,6 +39,7 @@ class Configuration:
             for program in group
             for check in program.dump_checks
             if all(self._meets(condition, program) for condition in check.conditions)
+            and (self.layout != "shrunk" or "shrunk" in check.conditions)
         )
 
     def _meets(self, condition: str, program: Program) -> bool:
@@ -45,6 +47,13 @@ class Configuration:
             compare = operator.lt if match[1] == "<" else operator.ge
             return bool(compare(self.api, int(match[2])))
         return condition in (self.mode, self.layout, program.variant)
+
+
+def _group_key(configuration: Configuration, program: Program) -> Hashable:
+    """A rule that does not name its program would apply to the whole group."""
+    general = tuple(rule for rule in program.rules if program.package not in rule)
+    rules = general if configuration.layout == "shrunk" else ()
+    return program.jdk, program.libraries, program.compiler_flags, program.variant, rules
 
 
 class Matrix:
@@ -67,7 +76,7 @@ class Matrix:
             for configuration in self._configurations
             for group in reference.grouped(
                 (program for program in programs if self._applies(program, configuration)),
-                lambda p: (p.jdk, p.libraries, p.compiler_flags, p.variant),
+                partial(_group_key, configuration),
             )
             for start in range(0, len(group), _GROUP_SIZE)
         ]
@@ -78,6 +87,8 @@ class Matrix:
         uses_d8 = isinstance(self._session.compiler, WarmD8) or layouts.needs_d8(
             configuration.layout
         )
+        if configuration.layout == "shrunk" and "--checksums" in program.compiler_flags:
+            return False  # The flag is the dexer's alone.
         in_range = program.min_api <= configuration.api <= program.max_api
         return in_range and not (uses_d8 and program.d8_fails)
 
@@ -120,8 +131,9 @@ class Matrix:
         classes = layouts.class_files(*roots)
         if absent := {name: classes.pop(name) for name in list(classes) if "/absent/" in name}:
             flags += ["--lib", layouts.write_jar(folder / "absent.jar", absent)]
+        rules = [rule for program in group for rule in program.rules]
         build = layouts.Build(
-            self._session.compiler, self._d8, classes, configuration.flags, flags, folder
+            self._session.compiler, self._d8, classes, configuration.flags, flags, folder, rules
         )
         layouts.LAYOUTS[configuration.layout](build)
 

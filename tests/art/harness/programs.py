@@ -7,7 +7,8 @@ from pathlib import Path
 from . import machine
 
 _DIRECTIVE = re.compile(
-    r"^// (release|javac|library|min-api|variant|d8 fails|dex|no dex)(?: if (.+?))?: (.*)$", re.M
+    r"^// (release|javac|library|min-api|variant|keep|d8 fails|dex|no dex)(?: if (.+?))?: (.*)$",
+    re.M,
 )
 
 
@@ -36,6 +37,7 @@ class Program:
     variant: str = ""
     compiler_flags: tuple[str, ...] = ()
     jvm_flags: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()  # what the shrinker must be told, besides to keep main
 
     @property
     def name(self) -> str:
@@ -68,6 +70,8 @@ def parse(package: str, sources: dict[str, str]) -> list[Program]:
             program = replace(program, debian_jars=tuple(value.split()))
         elif key == "min-api":
             program = replace(program, min_api=int(value))
+        elif key == "keep":
+            program = replace(program, rules=(*program.rules, value))
         elif key == "d8 fails":
             program = replace(program, d8_fails=True)
         elif key == "variant":

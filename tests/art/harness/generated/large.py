@@ -141,6 +141,7 @@ def _jumbo_strings() -> list[Program]:
     # A variant is compiled apart, which keeps the other programs' string indices short.
     directives = "// variant: apart | |\n// dex: const-string/jumbo"
     directives += "\n// d8 fails: it takes minutes on the long try range in release builds."
+    directives += "\n// keep: -dontshrink -dontobfuscate -dontoptimize -keepattributes LineNumberTable"
     return _program("jumbo_strings", members, directives, fillers)
 
 

@@ -97,3 +97,4 @@ class Main {
     System.out.println(read + " " + x.i + " " + x.j + " " + x.d + " " + x.changing);
   }
 }
+// keep: -keepnames class calls.Main$Leaf

@@ -84,3 +84,4 @@ final class Main {
     System.out.println(Thread.holdsLock(Main.class));
   }
 }
+// keep: -dontobfuscate -dontoptimize -keepattributes SourceFile,LineNumberTable

@@ -136,3 +136,4 @@ class Main {
     }
   }
 }
+// keep: -keepnames class early_instances.Main$WithLocalClass$1

@@ -74,3 +74,5 @@ class Main {
         + covariant.apply(ByteBuffer.allocate(4).put((byte) 1)).remaining());
   }
 }
+// keep: -keep class interface_corners.Main$Corners* { *; }
+// keep: -keepattributes InnerClasses,EnclosingMethod

@@ -105,3 +105,5 @@ class Main {
     System.out.println(Tags.class.getMethod("value").getDefaultValue() + " " + All.class.isAnnotation());
   }
 }
+// keep: -keep class annotations.** { *; }
+// keep: -keepattributes *

@@ -77,3 +77,4 @@ class Main {
     }
   }
 }
+// keep: -dontobfuscate -dontoptimize -keepattributes SourceFile,LineNumberTable

@@ -17,3 +17,4 @@ class Main {
     System.out.println(("a\0".length() + "a".length() + "a\1".length()) + " " + ("x" == "x".intern()));
   }
 }
+// keep: -keep class names.** { *; }

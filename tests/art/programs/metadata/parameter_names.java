@@ -28,3 +28,5 @@ class Main {
     show(Contract.class.getMethod("call", String.class));
   }
 }
+// keep: -keep class parameter_names.** { *; }
+// keep: -keepattributes *

@@ -103,3 +103,5 @@ class Main {
     System.out.println(methods);
   }
 }
+// keep: -keep class reflection.** { *; }
+// keep: -keepattributes *

@@ -50,3 +50,4 @@ class Main {
     IO.println();
   }
 }
+// keep: -keepnames class java25.Main$Early

@@ -50,3 +50,5 @@ class Main {
     show(doubled.get(), new TypeToken<Map<String, List<Long>>>() {}.resolveType(Map.class.getTypeParameters()[1]));
   }
 }
+// keep: -keep,allowshrinking,allowobfuscation class * extends com.google.common.reflect.TypeToken
+// keep: -keepattributes Signature

@@ -9,3 +9,4 @@ class Main {
     System.out.println(Template.here().getStackTrace()[0].getFileName());
   }
 }
+// keep: -dontobfuscate -dontoptimize -keepattributes SourceFile,LineNumberTable
