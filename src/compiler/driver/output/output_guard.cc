@@ -110,8 +110,9 @@ void check_replaceable(const Compilation& compilation, const std::string& path, 
     refuse_to_replace_input(path, flag, *input);
   }
   const Content content = content_of(compilation, path, kind);
-  // A shrinker's output does not have all that its inputs hold.
-  if (content == Content::kOutput && !compilation.options.shrink) return;
+  // A shrinker's archive does not have all that its inputs hold. DEX is never one of those.
+  const bool may_lose_input = compilation.options.shrink && kind != OutputKind::kDex;
+  if (content == Content::kOutput && !may_lose_input) return;
   if (const std::string* input = compilation.inputs.files().find(*file)) {
     refuse_to_replace_input(path, flag, *input);
   }
