@@ -70,6 +70,52 @@ TEST_F(GoogleJarTest, AWarmJvmLastsForOneOuterIteration) {
   EXPECT_EQ(outcome.results.at(2).result.status, Status::kTimedOut);
 }
 
+TEST_F(GoogleJarTest, AWarmJvmKeepsItsLibrariesOpen) {
+  if (!find_program("javac")) GTEST_SKIP() << "there is no JDK";
+  // The output has a byte for each time that a library was opened or closed, and a hundred for
+  // each that the call got.
+  compile_java({{"Origin.java", R"(package com.android.tools.r8.origin;
+    public class Origin { public static Origin root() { return null; } })"},
+                {"ClassFileResourceProvider.java", R"(package com.android.tools.r8;
+    public interface ClassFileResourceProvider { void finished(); })"},
+                {"ArchiveClassFileProvider.java", R"(package com.android.tools.r8;
+    public class ArchiveClassFileProvider implements ClassFileResourceProvider {
+      static int events;
+      public ArchiveClassFileProvider(java.nio.file.Path path) { events++; }
+      public void finished() { events++; }
+    })"},
+                {"D8Command.java", R"(package com.android.tools.r8;
+    import java.util.*;
+    public class D8Command {
+      List<String> flags;
+      List<ClassFileResourceProvider> providers = new ArrayList<>();
+      public static D8Command parse(String[] flags, com.android.tools.r8.origin.Origin origin) {
+        D8Command command = new D8Command();
+        command.flags = List.of(flags);
+        return command;
+      }
+      public void addLibraryResourceProvider(ClassFileResourceProvider p) { providers.add(p); }
+      public D8Command build() { return this; }
+    })"},
+                {"D8.java", R"(package com.android.tools.r8;
+    import java.nio.file.*;
+    public class D8 {
+      public static void main(String[] arguments) {}
+      public static void run(D8Command command) throws Exception {
+        command.providers.forEach(ClassFileResourceProvider::finished);
+        Files.write(Path.of(command.flags.get(command.flags.indexOf("--output") + 1), "out"),
+                    new byte[ArchiveClassFileProvider.events + 100 * command.providers.size()]);
+      }
+    })"}});
+  dir.write("app.jar", "");
+  dir.write("android.jar", "");
+  const Outcome outcome = measure(R"(
+    toolchain.warm = {jar = "classes", warm = true}
+    benchmark.Opens = {program = "app.jar", lib = "android.jar", warmups = 1, iterations = 2})");
+  const Result& opens = outcome.results.at(0).result;
+  EXPECT_THAT(samples(opens, "output_size"), ElementsAre(101, 101)) << opens.message;
+}
+
 TEST_F(GoogleJarTest, D8GivesTheSameBytesColdAndWarm) {
   SKIP_WITHOUT_R8_JAR();
   compile_java({{"Point.java", "package p; public record Point(int x, int y) {}"},
