@@ -7,6 +7,7 @@
 #include "formats/flags/unsupported_flags.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "tools/d8/soong_flags.h"
 
 namespace dexlab::compiler {
 namespace {
@@ -81,11 +82,14 @@ class Parser final : FlagValues {
       if (flag_.empty()) continue;
       if (!flag_.starts_with('-')) {
         options_.inputs.push_back({std::string(flag_)});
-      } else if (!parse_in_dialect() && !parse_switch() && !parse_flag_with_value() &&
-                 !parse_flag_with_suffix()) {
+      } else if (!parse_in_dialect() && !parse_switch() && !parse_soong_flag() &&
+                 !parse_flag_with_value() && !parse_flag_with_suffix()) {
         refuse_flag();
       }
     }
+    // Soong's wrapper turns API modelling off, and its rules do not declare a database as an input.
+    if (is_for_soong_ && !options_.api_database) options_.uses_api_levels = false;
+    result_.warnings = apply_jvm_flags(jvm_flags_, options_);
     return std::move(result_);
   }
 
@@ -179,6 +183,24 @@ class Parser final : FlagValues {
     return true;
   }
 
+  bool parse_soong_flag() {
+    if (flag_.starts_with("-J")) {
+      jvm_flags_.push_back(flag_);
+    } else if (flag_ == "--no-dex-input-jar") {
+      options_.inputs.push_back({.name = value(), .entries = classfile::CodeEntries::kClassFiles});
+      is_for_soong_ = true;
+    } else if (flag_ == "--packages" || flag_ == "--mod-packages" || flag_ == "--package-output") {
+      // To compile everything instead would leave stale files, which Soong would later trust.
+      fail(
+          "{} is for Soong's partial compiles, which dexlab-d8 does not support; "
+          "set SOONG_PARTIAL_COMPILE=false",
+          flag_);
+    } else {
+      return flag_ == "--info";  // Such messages are printed anyway.
+    }
+    return true;
+  }
+
   bool parse_flag_with_suffix() {
     const auto [name, suffix] = split_at_colon(flag_);
     if (name == "--map-diagnostics") {
@@ -265,6 +287,8 @@ class Parser final : FlagValues {
   std::string_view layout_flag_;
   std::string_view dump_flag_;
   std::vector<std::string_view> seen_;
+  std::vector<std::string_view> jvm_flags_;
+  bool is_for_soong_ = false;
   CommandLine result_;
   Options& options_ = result_.options;
 };

@@ -15,6 +15,7 @@ struct CommandLine {
   bool print_times = false;
   bool print_memory = false;
   timing::Thresholds thresholds;
+  std::vector<std::string> warnings;
 };
 
 /// Throws an Error that names an unknown or unsupported flag, a malformed value, or two flags that

@@ -38,6 +38,7 @@ void compile(const CommandLine& command) {
   // The compilation unwinds when its next phase begins, which removes its temporary files.
   timing.cancel_on(platform::cancel_on_signals());
 
+  for (const std::string& warning : command.warnings) print_diagnostic(Level::kWarning, warning);
   Engine engine(0);
   const Result result = engine.compile(
       command.options, {.diagnostic = print_diagnostic, .ir_dump = print, .print = print}, timing);

@@ -55,6 +55,10 @@ Assertions (default: removed). SCOPE is a class, "a.b..." for a package, or "...
   --force-passthrough-assertions[:SCOPE]       or --force-pa
   --force-assertions-handler:METHOD[:SCOPE]    or --force-ah; METHOD is as in a.b.C.handle
 
+For AOSP's build, Soong:
+  --no-dex-input-jar JAR    An input of which only the class files are read.
+  -JOPTION, --info          Accepted. Most options for the JVM, such as -JXmx4096M, have no effect.
+
 Reports:
   --map-diagnostics[:TYPE] FROM TO   Change the level of warnings: none, info, warning or error.
   --print-times             Print the time of each phase.
