@@ -3,6 +3,16 @@ include(GNUInstallDirs)
 find_package(Boost REQUIRED)
 
 install(TARGETS dexlab dexlab-d8 dexlab-r8)
+install(TARGETS dexlab-dexbuilder dexlab-dexmerger)
+
+# The Bazel module. It works from the build's folder too.
+set(module ${PROJECT_BINARY_DIR}/share/dexlab/bazel)
+configure_file(src/tools/bazel/module/MODULE.bazel.in ${module}/MODULE.bazel @ONLY)
+foreach(name BUILD.bazel programs.bzl)
+  configure_file(src/tools/bazel/module/${name} ${module}/${name} COPYONLY)
+endforeach()
+install(DIRECTORY ${module} DESTINATION share/dexlab)
+
 install(FILES README.md LICENSE TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 

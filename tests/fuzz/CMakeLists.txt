@@ -12,7 +12,7 @@ add_custom_command(OUTPUT ${seeds}.stamp
     ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/make_seeds.py
     ${JAVAC} $<TARGET_FILE:dexlab-d8> ${seeds}
   COMMAND ${CMAKE_COMMAND} -E touch ${seeds}.stamp
-  DEPENDS make_seeds.py ${samples} ../testing/android_files.py
+  DEPENDS make_seeds.py ${samples} ../testing/android_files.py ../testing/work_requests.py
   COMMENT "Making the fuzzers' seeds"
   VERBATIM)
 add_custom_target(fuzz_seeds ALL DEPENDS ${seeds}.stamp)
@@ -54,6 +54,7 @@ dexlab_fuzzer(mapping dexlab::mapping)
 dexlab_fuzzer(retrace dexlab::retrace)
 dexlab_fuzzer(keep_rules dexlab::keep_rules)
 dexlab_fuzzer(api_versions dexlab::program)
+dexlab_fuzzer(work_request dexlab::bazel)
 # This parser stands alone, and its layer would take minutes to instrument.
 dexlab_fuzzer(timing_report dexlab::support)
 target_sources(fuzz_timing_report PRIVATE ${PROJECT_SOURCE_DIR}/src/lab/bench/workloads/timing_report.cc)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from testing import android_files as android
 from testing.programs import zip_of
+from testing.work_requests import as_json, as_protobuf
 
 SAMPLES = Path(__file__).resolve().parent / "samples"
 
@@ -68,6 +69,17 @@ def make_android(seeds: Path) -> None:
         (seeds / name).write_bytes(content)
 
 
+def make_work_requests(folder: Path) -> None:
+    folder.mkdir()
+    requests = [
+        {"arguments": ["--input_jar", "é.jar"], "inputs": [{"path": "é.jar", "digest": "YWI="}]},
+        {"arguments": ["@a\\"], "requestId": 300, "sandboxDir": "box"},
+        {"requestId": 300, "cancel": True},
+    ]
+    for name, encode in (("protobuf", as_protobuf), ("json", as_json)):
+        (folder / name).write_bytes(b"".join(map(encode, requests)))
+
+
 def main(javac: str, compiler: str, seeds: Path) -> None:
     shutil.rmtree(seeds, ignore_errors=True)
     for target in ("class_file", "dex", "zip", "mapping", "timing_report", "csv", "owners"):
@@ -88,6 +100,7 @@ def main(javac: str, compiler: str, seeds: Path) -> None:
     (seeds / "keep_rules").mkdir()
     for number, line in enumerate((SAMPLES / "keep_rules.txt").read_text().splitlines()):
         (seeds / "keep_rules" / str(number)).write_text(line)
+    make_work_requests(seeds / "work_request")
     (seeds / "retrace").mkdir()
     for target in ("mapping", "retrace", "timing_report", "owners"):
         shutil.copy(SAMPLES / f"{target}.txt", seeds / target)

@@ -24,6 +24,9 @@ const std::atomic<bool>& cancel_on_signals();
 /// tool to stop too.
 void die_if_cancelled();
 
+/// From now on, writing to a closed pipe or past a size limit only fails, and ends no process.
+void ignore_write_signals();
+
 unsigned process_id();
 
 /// In UTF-8, which std::getenv() does not give on Windows.

@@ -54,6 +54,11 @@ void die_if_cancelled() {
   std::raise(cancelling_signal);
 }
 
+void ignore_write_signals() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
 unsigned process_id() { return getpid(); }
 
 std::optional<std::string> environment_variable(const char* name) {

@@ -63,6 +63,8 @@ void die_if_cancelled() {
   if (cancelled) TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
 }
 
+void ignore_write_signals() {}
+
 unsigned process_id() { return GetCurrentProcessId(); }
 
 std::optional<std::string> environment_variable(const char* name) {
