@@ -10,6 +10,7 @@
 #include "compiler/shrink/rename/disjoint_sets.h"
 #include "compiler/shrink/rename/name_sequence.h"
 #include "compiler/shrink/rename/names.h"
+#include "compiler/shrink/signature_hash.h"
 #include "formats/keep_rules/configuration.h"
 #include "support/error.h"
 
@@ -221,7 +222,7 @@ class MemberNamer {
   IdTable<StringId, uint8_t> is_reserved_;
   std::vector<StringId> sequence_;
   size_t next_name_ = 0;
-  tsl::robin_map<uint64_t, uint32_t> visible_;
+  tsl::robin_map<uint64_t, uint32_t, SignatureHash> visible_;
   NameSet taken_;
 };
 

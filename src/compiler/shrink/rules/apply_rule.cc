@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/program/resolver.h"
+#include "compiler/shrink/signature_hash.h"
 #include "formats/keep_rules/configuration.h"
 
 namespace dexlab::shrink {
@@ -157,7 +158,7 @@ class Application {
     if (std::ranges::none_of(rule_.target.members, may_be_inherited)) return;
 
     const bool is_interface = hierarchy_.find(trial_.type, Detail::kHeader)->is_interface();
-    tsl::robin_set<uint64_t> seen;
+    tsl::robin_set<uint64_t, SignatureHash> seen;
     const auto visit = [&](TypeId type, Definition header) {
       if (type == trial_.type || !header->is_interface()) return false;
       for (const Method& method : matcher_.read_members(rule_.target, type)->methods) {
@@ -202,7 +203,7 @@ class Application {
   std::vector<Match>& matches_;
   keep_rules::Captures own_captures_;
   keep_rules::Captures* captures_ = nullptr;
-  tsl::robin_set<uint64_t> matched_methods_;
+  tsl::robin_set<uint64_t, SignatureHash> matched_methods_;
 };
 
 }  // namespace
