@@ -39,7 +39,7 @@ class alignas(64) ClassRun {
     uses_.reserve(graph_.references.size());
     for (const ClassParts& owner : classes_) {
       const size_t start = uses_.size();
-      for (const Part& part : owner.parts.of(graph_.parts)) walk(part, start);
+      for (const ClassPart& part : owner.parts.of(graph_.parts)) walk(part, start);
       for (Use& use : std::span(uses_).subspan(start)) {
         use.parts = uses_[visits_[use.node].last_use - 1].parts;  // The last has the full count.
       }
@@ -52,11 +52,11 @@ class alignas(64) ClassRun {
     size_t next_use = 0;
     auto part_end = part_ends_.begin();
     for (size_t i = 0; i < classes_.size(); ++i) {
-      const std::span<const Part> parts = classes_[i].parts.of(graph_.parts);
+      const std::span<const ClassPart> parts = classes_[i].parts.of(graph_.parts);
       ClassShare& result = results[i] = {classes_[i].section, classes_[i].definition};
       result.methods.reserve(parts.size() - 1);
       Share of_class;
-      for (const Part& part : parts) {
+      for (const ClassPart& part : parts) {
         Share of_part;
         for (const size_t end = *part_end++; next_use < end; ++next_use) {
           const Use use = uses_[next_use];
@@ -83,7 +83,7 @@ class alignas(64) ClassRun {
     return {sum.exclusive >> kFractionBits, sum.shared >> kFractionBits};
   }
 
-  void walk(const Part& part, size_t class_start) {
+  void walk(const ClassPart& part, size_t class_start) {
     const size_t start = uses_.size();
     const auto reach = [&](NodeId node) {
       auto& [last, classes] = visits_[node];

@@ -82,7 +82,7 @@ void add_classes(BuildGraph& all, const ItemGraph& file, const std::vector<NodeI
   for (const ClassParts& owner : file.classes) {
     all.classes.push_back({owner.section, owner.definition, moved(owner.parts, all.parts.size())});
   }
-  for (const Part& part : file.parts) {
+  for (const ClassPart& part : file.parts) {
     all.parts.push_back(
         {node_of[part.item], moved(part.definitions, all.definitions.size()), part.method_index});
   }

@@ -21,7 +21,7 @@ struct BuildGraph {
 
   /// As in ItemGraph, but with nodes for items.
   LargeVector<NodeId> definitions;
-  LargeVector<Part> parts;
+  LargeVector<ClassPart> parts;
   std::vector<ClassParts> classes;
 
   /// With `sizes`, these four sum to Build::dex_bytes().

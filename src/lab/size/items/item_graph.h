@@ -43,7 +43,7 @@ struct Item {
 };
 
 /// A method, or the rest of a class.
-struct Part {
+struct ClassPart {
   /// The bytes that are the part's alone, and what it refers to.
   ItemId item;
   /// In ItemGraph::definitions: the ids that the part defines, rather than only uses.
@@ -63,7 +63,7 @@ struct ItemGraph {
   LargeVector<Item> items;
   LargeVector<ItemId> references;
   LargeVector<ItemId> definitions;
-  LargeVector<Part> parts;
+  LargeVector<ClassPart> parts;
   LargeVector<ClassParts> classes;
 
   /// The sum of all narrow sizes and widths.
