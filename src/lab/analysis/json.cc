@@ -115,6 +115,19 @@ Json json_of(const SizeChange& change) {
   return json;
 }
 
+Json json_of(std::span<const RuleChange> rules) {
+  Json json = Json::array();
+  for (const RuleChange& change : rules) {
+    json.push_back({{"rule", change.rule},
+                    {"place", change.place},
+                    {"status", change.status()},
+                    {"before", change.before},
+                    {"after", change.after},
+                    {"growth", change.growth()}});
+  }
+  return json;
+}
+
 Json json_of(const Explanation& explanation) {
   const PartChanges& parts = explanation.parts;
   return {{"benchmark", explanation.benchmark},
@@ -132,6 +145,7 @@ Json json_of(const Explanation& explanation) {
           {"resources", array_of(parts.resources)},
           {"configurations", array_of(parts.configurations)},
           {"elf_sections", array_of(parts.elf_sections)},
+          {"rules", json_of(parts.rules)},
           {"manifest", {{"added", parts.manifest_added}, {"removed", parts.manifest_removed}}},
           {"timing", explanation.timing ? json_of(*explanation.timing) : Json()}};
 }

@@ -25,6 +25,7 @@ Json json_of(const Comparison& comparison);
 Json json_of(const PhaseComparison& phase);
 Json json_of(const MovedPhase& phase);
 Json json_of(const SizeChange& change);
+Json json_of(std::span<const RuleChange> rules);
 Json json_of(const Explanation& explanation);
 Json json_of(const Finding& finding);
 Json json_of(const Failure& failure);

@@ -68,6 +68,14 @@ void add_versions(Parts parts, std::map<std::string, SizeChange>& dependencies,
   }
 }
 
+std::vector<RuleSize> rules_in(Parts parts) {
+  std::vector<RuleSize> rules;
+  for (const Part& part : parts) {
+    if (part.level == level::kRule) rules.push_back(RuleSize::named(part.name, part.bytes));
+  }
+  return rules;
+}
+
 std::vector<SizeChange> ranked(const std::map<std::string, SizeChange>& rows) {
   std::vector<SizeChange> changes;
   for (const auto& [name, row] : rows) {
@@ -93,6 +101,10 @@ PartChanges compare_parts(Parts before, Parts after) {
   changes.resources = ranked(match(before, after, level::kResource, false));
   changes.configurations = ranked(match(before, after, level::kConfiguration, false));
   changes.elf_sections = ranked(match(before, after, level::kElfSection, false));
+  const std::vector<RuleSize> old_rules = rules_in(before);
+  const std::vector<RuleSize> new_rules = rules_in(after);
+  // A side without rules was measured with a shrinker that does not report on them.
+  if (!old_rules.empty() && !new_rules.empty()) changes.rules = compare_rules(old_rules, new_rules);
 
   const std::set<std::string> old_facts = names_at(before, level::kManifest);
   const std::set<std::string> new_facts = names_at(after, level::kManifest);

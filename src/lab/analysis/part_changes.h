@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "lab/common/rule_changes.h"
 #include "lab/history/model.h"
 
 namespace dexlab::analysis {
@@ -30,6 +31,7 @@ struct PartChanges {
   std::vector<SizeChange> resources;
   std::vector<SizeChange> configurations;
   std::vector<SizeChange> elf_sections;
+  std::vector<RuleChange> rules;
   /// Lines such as "permission android.permission.CAMERA".
   std::vector<std::string> manifest_added;
   std::vector<std::string> manifest_removed;

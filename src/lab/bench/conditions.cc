@@ -91,9 +91,11 @@ std::string tool_digest(const Job& job, const Place& place) {
   if (spec.kind == ToolchainSpec::Kind::kJar) settings.push_back(own.expand(spec.java));
   for (const auto& [name, value] : spec.environment) append(settings, {name, place.expand(value)});
 
-  const fs::path file = Toolchain(spec, place).file();
+  const fs::path file =
+      Toolchain(spec, place)
+          .file(job.benchmark->kind == BenchmarkSpec::Kind::kShrink ? Tool::kR8 : Tool::kD8);
   // A folder of classes may stand in for a jar, and a script may start anything.
-  if (may_name_a_file(settings, own) || fs::is_directory(file)) return "";
+  if (may_name_a_file(settings, own) || !fs::is_regular_file(file)) return "";
   const MappedFile tool(file);
   if (as_text(tool.bytes()).starts_with("#!")) return "";
   return digest_of(fmt::format("{:x} {}", hash_bytes(tool.bytes()), spec.warm), settings);

@@ -102,7 +102,10 @@ Place Lab::place_in(const fs::path& checkout) const {
   const fs::path suite_folder = suite_.file.parent_path();
   const fs::path within = suite_folder.lexically_relative(own_checkout());
   Variables variables = {{"DEXLAB_CHECKOUT", checkout}, {"DEXLAB_SUITE_DIR", suite_folder}};
-  if (const auto compiler = find_builtin_compiler()) variables["DEXLAB_D8"] = *compiler;
+  if (const auto compiler = find_builtin_compiler()) {
+    variables["DEXLAB_D8"] = *compiler;
+    variables["DEXLAB_R8"] = fs::path(*compiler).replace_filename("dexlab-r8");
+  }
   if (const auto jdk = find_jdk()) variables["DEXLAB_JDK"] = *jdk;
   if (*within.begin() == "..") return Place(suite_folder, variables);
 

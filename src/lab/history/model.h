@@ -108,6 +108,8 @@ constexpr std::string_view kElfSection = "elf-section";
 /// These have no bytes, and are named like "androidx.core 1.9.0" and "versionCode 12".
 constexpr std::string_view kVersion = "version";
 constexpr std::string_view kManifest = "manifest";
+/// The DEX bytes that a keep rule alone keeps, under RuleSize::name(). They sum to no total.
+constexpr std::string_view kRule = "rule";
 }  // namespace part_level
 
 enum class Status : uint8_t { kOk, kFailed, kTimedOut, kUnsupported, kBuildFailed };

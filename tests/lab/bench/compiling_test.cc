@@ -139,7 +139,7 @@ TEST_F(CompilingTest, WhatAToolchainLacksIsUnsupportedNotFailed) {
     EXPECT_EQ(measured.result.status, Status::kUnsupported);
     reasons.push_back(measured.result.message);
   }
-  EXPECT_THAT(reasons, ElementsAre("ours does not shrink", "old has no shrink_command",
+  EXPECT_THAT(reasons, ElementsAre("ours has no dexlab-r8 beside fake", "old has no shrink_command",
                                    "old lacks --desugared-lib",
                                    HasSubstr("absent.apk: there is no such file")));
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("leaving out absent")));

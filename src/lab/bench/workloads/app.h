@@ -22,6 +22,7 @@ struct App {
   // The rest comes only from a compiler dump.
   std::string mode;
   bool compat = false;
+  bool is_partial = false;  ///< R8 was to shrink only some packages.
   std::vector<Feature> features;
   std::string resources;
   Words art_profiles;

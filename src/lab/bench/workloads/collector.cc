@@ -70,6 +70,7 @@ void Collector::add_outputs(Part& part, const Observation& observation) {
     if (part.sizes_by_hash.empty()) {
       part.result.classes = std::move(sizes.classes);
       part.result.parts = std::move(sizes.parts);
+      std::ranges::copy(observation.parts, std::back_inserter(part.result.parts));
     }
     warnings_.insert(sizes.warnings.begin(), sizes.warnings.end());
     part.sizes_by_hash[hash] = std::move(sizes.readings);

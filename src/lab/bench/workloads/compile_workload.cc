@@ -3,6 +3,7 @@
 #include "lab/bench/workloads/outputs.h"
 #include "lab/bench/workloads/workload.h"
 #include "lab/history/metrics.h"
+#include "lab/size/keep_report.h"
 #include "support/files/files.h"
 
 namespace dexlab::bench {
@@ -10,6 +11,8 @@ namespace dexlab::bench {
 namespace fs = std::filesystem;
 
 namespace {
+
+constexpr const char* kKeepReportFlag = "--keep-report-output";
 
 /// Shrinking drops the annotation that composable size is counted by. These rules keep it, and no
 /// method that would otherwise go.
@@ -19,6 +22,12 @@ constexpr std::string_view kKeepComposable = R"(-keepattributes RuntimeInvisible
   @androidx.compose.runtime.Composable <methods>;
 }
 )";
+
+/// A dump numbers its DEX inputs from 0.
+bool has_dex(const Words& program) {
+  return has_entry(program, "classes.dex") || has_entry(program, "classes0.dex") ||
+         std::ranges::any_of(program, [](auto& path) { return path.ends_with(".dex"); });
+}
 
 class CompileWorkload : public Workload {
  public:
@@ -40,6 +49,11 @@ class CompileWorkload : public Workload {
       append(arguments_, app.all_programs());
     }
     toolchain.require(tool, arguments_);
+    if (tool == Tool::kR8 && toolchain.is_built_in()) {
+      if (app.is_partial) toolchain.refuse("lacks partial shrinking");
+      if (has_dex(app.program)) toolchain.refuse("does not shrink DEX input");
+      reports_on_rules_ = std::ranges::count(arguments_, kKeepReportFlag) == 0;
+    }
     compiler_ = toolchain.start(
         {tool, context.phases, context.timeout_seconds, app.system_properties, scratch_});
   }
@@ -50,6 +64,8 @@ class CompileWorkload : public Workload {
     Observation observation = {.outputs = code_folders_};
     observation.set_cost(compiler_->compile(arguments_));
     if (fs::is_empty(code_folders_[0])) fail("the compiler succeeded, but wrote no output");
+    if (std::exchange(reports_on_rules_, false)) rules_ = weigh_rules();
+    observation.parts = rules_;
 
     double resource_bytes = 0;
     for (const fs::path& archive : resource_archives_) {
@@ -62,6 +78,19 @@ class CompileWorkload : public Workload {
   }
 
  private:
+  /// The report takes time of its own, so it comes from a further call that is not measured.
+  std::vector<history::Part> weigh_rules() {
+    const fs::path report = scratch_ / "keep-report.json";
+    Words arguments = arguments_;
+    append(arguments, {kKeepReportFlag, report});
+    compiler_->compile(arguments);
+    std::vector<history::Part> parts;
+    for (const RuleSize& rule : size::read_keep_report(report)) {
+      parts.push_back({std::string(history::part_level::kRule), rule.name(), rule.bytes});
+    }
+    return parts;
+  }
+
   std::string add_code_folder() {
     return code_folders_.emplace_back(scratch_ / fmt::format("output-{}", code_folders_.size()));
   }
@@ -100,6 +129,9 @@ class CompileWorkload : public Workload {
   std::vector<fs::path> code_folders_;
   std::vector<fs::path> resource_archives_;
   std::unique_ptr<Compiler> compiler_;
+  /// Until it has done so.
+  bool reports_on_rules_ = false;
+  std::vector<history::Part> rules_;
 };
 
 }  // namespace

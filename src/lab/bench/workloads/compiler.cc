@@ -21,6 +21,11 @@ std::string main_class(Tool tool) {
   return tool == Tool::kD8 ? "com.android.tools.r8.D8" : "com.android.tools.r8.R8";
 }
 
+const flags::UnsupportedFlag* find_lacking(Tool tool, std::string_view flag) {
+  return tool == Tool::kD8 ? flags::find_unsupported_flag(flag)
+                           : flags::find_unsupported_r8_flag(flag);
+}
+
 class ColdCompiler : public Compiler {
  public:
   ColdCompiler(Process process, bool phases) : process_(std::move(process)), phases_(phases) {}
@@ -74,6 +79,10 @@ Place place_for(const ToolchainSpec& toolchain, const Place& place) {
 Toolchain::Toolchain(const ToolchainSpec& spec, const Place& place)
     : spec_(spec), place_(place_for(spec, place)), path_(locate(spec, place_)) {}
 
+fs::path Toolchain::file(Tool tool) const {
+  return tool == Tool::kR8 && is_built_in() ? fs::path(path_).replace_filename("dexlab-r8") : path_;
+}
+
 Process Toolchain::jvm(const CompilerOptions& options) const {
   Process process = place_.process({.words = {spec_.java}}, options.timeout_seconds);
   for (const auto& [name, value] : options.system_properties) {
@@ -92,7 +101,7 @@ Process Toolchain::cold_process(const CompilerOptions& options) const {
   switch (spec_.kind) {
     case Kind::kBuiltIn:
       process = place_.process({}, options.timeout_seconds);
-      process.words = {path_.string()};
+      process.words = {file(options.tool).string()};
       if (options.phases) {
         append(process.words, {"--print-times", "--min-ms", "0.001", "--min-percent", "0"});
       }
@@ -121,23 +130,26 @@ std::string Toolchain::version() const {
   return std::string(trim(std::string_view(output).substr(0, output.find('\n'))));
 }
 
-bool Toolchain::supports(std::string_view flag) const {
-  const bool is_lacking =
-      spec_.kind == Kind::kBuiltIn && flags::find_unsupported_flag(flag) != nullptr;
+bool Toolchain::supports(std::string_view flag, Tool tool) const {
+  const bool is_lacking = is_built_in() && find_lacking(tool, flag) != nullptr;
   return !is_lacking && std::ranges::count(spec_.unsupported_flags, flag) == 0;
 }
 
+void Toolchain::refuse(const std::string& reason) const {
+  throw Failure(history::Status::kUnsupported, fmt::format("{} {}", spec_.name, reason));
+}
+
 void Toolchain::require(Tool tool, const Words& flags) const {
-  auto refuse = [&](const std::string& reason) {
-    throw Failure(history::Status::kUnsupported, fmt::format("{} {}", spec_.name, reason));
-  };
-  if (tool == Tool::kR8 && spec_.kind == Kind::kBuiltIn) refuse("does not shrink");
+  // The commit that is measured may be older than the shrinker.
+  if (is_built_in() && !fs::exists(file(tool))) {
+    refuse(fmt::format("has no dexlab-r8 beside {}", path_.filename().string()));
+  }
   if (tool == Tool::kR8 && spec_.kind == Kind::kCommand && spec_.shrink_command.empty()) {
     refuse("has no shrink_command");
   }
   for (const std::string& flag : flags) {
-    if (supports(flag)) continue;
-    const auto* known = dexlab::flags::find_unsupported_flag(flag);
+    if (supports(flag, tool)) continue;
+    const auto* known = find_lacking(tool, flag);
     refuse(known == nullptr ? fmt::format("lacks {}", flag)
                             : fmt::format("lacks {} ({})", known->feature, flag));
   }

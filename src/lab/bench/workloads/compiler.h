@@ -43,12 +43,16 @@ class Toolchain {
   /// Throws if its program or jar is not there.
   Toolchain(const ToolchainSpec& spec, const Place& place);
 
-  /// Its program or jar; empty for a command.
-  const std::filesystem::path& file() const { return path_; }
+  /// Its program or jar; empty for a command. The built-in shrinker is beside the compiler, and
+  /// need not exist.
+  std::filesystem::path file(Tool tool = Tool::kD8) const;
+  bool is_built_in() const { return spec_.kind == ToolchainSpec::Kind::kBuiltIn; }
   /// The first line that --version prints, or "".
   std::string version() const;
 
-  bool supports(std::string_view flag) const;
+  bool supports(std::string_view flag, Tool tool = Tool::kD8) const;
+  /// Throws a Failure with Status::kUnsupported. `reason` follows the toolchain's name.
+  [[noreturn]] void refuse(const std::string& reason) const;
   /// Throws a Failure with Status::kUnsupported, and the reason, if it lacks the tool or a flag.
   void require(Tool tool, const Words& flags) const;
 

@@ -117,8 +117,9 @@ void apply_property(std::string_view key, std::string_view value, const Dump& du
 
 /// Without the options that name files on the machine where the dump was made.
 std::string portable_rules(std::string_view rules) {
-  constexpr std::array<std::string_view, 7> kLocal = {
-      "-injars", "-outjars", "-libraryjars", "-print", "-applymapping", "-dump", "-basedirectory"};
+  constexpr auto kLocal = std::to_array<std::string_view>(
+      {"-injars", "-outjars", "-libraryjars", "-print", "-applymapping", "-dump", "-basedirectory",
+       "-obfuscationdictionary", "-classobfuscationdictionary", "-packageobfuscationdictionary"});
   std::string kept;
   for (const std::string_view line : split_lines(rules)) {
     auto is_option = [&](std::string_view option) { return trim(line).starts_with(option); };
@@ -138,6 +139,7 @@ App read_compiler_dump(const std::string& path, const fs::path& scratch) {
              .desugared_library = dump.unpack_or_nothing("desugared-library.json"),
              .resources = dump.unpack_or_nothing("app-res.ap_"),
              .art_profiles = dump.unpack_numbered("art-profile", "txt")};
+  app.is_partial = dump.text("r8-include.txt").has_value();
   if (!properties || app.program.empty()) {
     fail("{}: is not a compiler dump: it lacks build.properties or program.jar", path);
   }

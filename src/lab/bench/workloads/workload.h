@@ -23,6 +23,8 @@ struct Observation {
   std::vector<std::filesystem::path> outputs;
   /// Whether they can be anything, so that their total size is a metric beside that of their DEX.
   bool has_any_output = false;
+  /// What the compiler itself says of the outputs' bytes. Only the first that are sized count.
+  std::vector<history::Part> parts;
 
   /// Replaces an earlier reading of the same metric.
   void set(Reading reading);

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "lab/size/keep_report.h"
+#include "support/error.h"
 #include "tools/dexlab/chosen_flag.h"
 #include "tools/dexlab/command.h"
 #include "tools/dexlab/render/size/diff_text.h"
@@ -98,6 +100,15 @@ void compare_apps(SizeDiff& diff, std::span<const AppLevel> levels,
   }
 }
 
+std::optional<std::vector<RuleChange>> rule_changes_from(const Arguments& arguments) {
+  if (arguments.has("--old-keep-report") != arguments.has("--new-keep-report")) {
+    fail("--old-keep-report and --new-keep-report must be given together");
+  }
+  if (!arguments.has("--old-keep-report")) return std::nullopt;
+  const std::vector<RuleSize> before = size::read_keep_report(arguments.text("--old-keep-report"));
+  return compare_rules(before, size::read_keep_report(arguments.text("--new-keep-report")));
+}
+
 Exit print_diff(const Arguments& arguments) {
   const std::string_view format = chosen_flag(arguments, {"--csv", "--json", "--markdown"});
   const Levels levels = levels_from(arguments);
@@ -110,7 +121,8 @@ Exit print_diff(const Arguments& arguments) {
     check_page_path(
         arguments.text("--html"),
         std::array{arguments.text("OLD"), arguments.text("NEW"), arguments.text("--old-mapping"),
-                   arguments.text("--new-mapping"), arguments.text("--owners")});
+                   arguments.text("--new-mapping"), arguments.text("--owners"),
+                   arguments.text("--old-keep-report"), arguments.text("--new-keep-report")});
   }
 
   SizeDiff diff = read_sides(arguments, levels, budgets);
@@ -118,6 +130,8 @@ Exit print_diff(const Arguments& arguments) {
     diff.verdicts.push_back(budget.judge(diff.before.profile, diff.after.profile, measure));
   }
   diff.has_chosen_levels = arguments.has("--by");
+  diff.rules = rule_changes_from(arguments);
+  if (top != 0) diff.rules_shown = top;
   compare_code(diff, levels.code, selection, top);
   // Bare DEX files are no app, and have only the levels that were asked for.
   std::vector<AppLevel> app_levels = levels.app;
@@ -164,6 +178,8 @@ Command diff_command() {
            level_option("Show only this level").repeated(),
            option("--old-mapping", "FILE", "The R8 or ProGuard mapping of OLD"),
            option("--new-mapping", "FILE", "The mapping of NEW"),
+           option("--old-keep-report", "FILE", "dexlab-r8's report on the rules of OLD, in JSON"),
+           option("--new-keep-report", "FILE", "That of NEW; shows what each rule costs"),
            option("--old-jars", "PATH", "As --jars, for OLD alone").repeated(),
            option("--new-jars", "PATH", "As --jars, for NEW alone").repeated(),
            option("--budget", "[SCOPE=]LIMIT", "Growth to allow, such as 20KiB or 1%").repeated(),

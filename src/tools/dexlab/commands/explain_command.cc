@@ -8,6 +8,7 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "tools/dexlab/render/change_text.h"
+#include "tools/dexlab/render/size/rule_text.h"
 #include "tools/dexlab/render/table.h"
 #include "tools/dexlab/selection_options.h"
 #include "tools/dexlab/subject.h"
@@ -90,6 +91,10 @@ void print_parts(const analysis::PartChanges& parts, size_t top) {
   const auto changes = manifest_changes(parts.manifest_added, parts.manifest_removed);
   for (const auto& [how, line] : changes) manifest.add_row({line, how});
   if (!changes.empty()) print("\n" + manifest.render(kIndent));
+  if (!parts.rules.empty()) {
+    const auto [title, summary, grid] = rules_grid(parts.rules, top);
+    print(fmt::format("\n  {}: {}\n{}", paint(title, Style::kBold), summary, to_terminal(grid)));
+  }
   print_sizes("Entry, stored", parts.entries, top);
   print_sizes("Dependency", parts.dependencies, top);
   print_sizes("Owner", parts.owners, top);

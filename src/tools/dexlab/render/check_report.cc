@@ -10,6 +10,7 @@
 #include "tools/dexlab/render/change_text.h"
 #include "tools/dexlab/render/conflict_text.h"
 #include "tools/dexlab/render/markdown.h"
+#include "tools/dexlab/render/size/rule_text.h"
 #include "tools/dexlab/render/table.h"
 #include "tools/dexlab/subject.h"
 #include "tools/dexlab/units.h"
@@ -96,6 +97,9 @@ std::vector<analysis::SizeChange> size_changes_behind(const history::Series& ser
   const analysis::PartChanges& parts = explanation.parts;
   std::vector<analysis::SizeChange> changes;
   if (metric == history::metric::kDexSize || metric == "app.code") {
+    for (const RuleChange& rule : parts.rules) {
+      if (rule.is_added) changes.push_back({name_rule(rule), rule.before, rule.after});
+    }
     std::ranges::copy_if(parts.dependencies, std::back_inserter(changes),
                          [](const auto& one) { return one.old_version != one.new_version; });
     std::ranges::copy(explanation.classes, std::back_inserter(changes));

@@ -4,6 +4,7 @@
 
 #include "tools/dexlab/render/markdown.h"
 #include "tools/dexlab/render/size/app_diff_text.h"
+#include "tools/dexlab/render/size/rule_text.h"
 #include "tools/dexlab/render/size/size_text.h"
 #include "tools/dexlab/units.h"
 
@@ -126,8 +127,12 @@ Grid changes_grid(const std::vector<size::Change>& changes, Level level, std::st
 }
 
 /// The overhead is the same at every level, so each shows only its sum, and its kinds come last.
-std::vector<TitledGrid> parts_of(const SizeDiff& diff) {
+std::vector<TitledGrid> parts_of(const SizeDiff& diff, bool is_markdown) {
   std::vector<TitledGrid> parts = app_grids(diff);
+  if (diff.rules) {
+    // Markdown has its summaries in raw HTML, where no name from the input may go.
+    parts.insert(parts.begin(), rules_grid(*diff.rules, diff.rules_shown, !is_markdown));
+  }
   if (!has_code(diff) && !diff.has_chosen_levels) return parts;
   std::vector<size::Change> kinds;
   size::Change overhead;
@@ -190,7 +195,7 @@ std::string diff_text(const SizeDiff& diff) {
   std::string text = fmt::format("{} → {}\n{}\n{}\n{}", printable(diff.before.name),
                                  printable(diff.after.name), paint(headline(diff), Style::kBold),
                                  device_line(diff, printable), to_terminal(summary_grid(diff)));
-  for (const auto& [title, summary, grid] : parts_of(diff)) {
+  for (const auto& [title, summary, grid] : parts_of(diff, /*is_markdown=*/false)) {
     text += fmt::format("\n{}: {}\n", paint(title, Style::kBold), summary);
     if (!grid.rows.empty()) text += to_terminal(grid);
   }
@@ -216,10 +221,10 @@ std::string diff_markdown(const SizeDiff& diff) {
                     line.is_scope ? markdown_code(line.subject) : line.subject, line.predicate());
   }
   text += to_markdown(summary_grid(diff));
-  for (const auto& [title, summary, grid] : parts_of(diff)) {
+  for (const auto& [title, summary, grid] : parts_of(diff, /*is_markdown=*/true)) {
     if (grid.rows.empty()) continue;
     const bool is_open = title == "Manifest" || title == "Entries" || title == "Packages" ||
-                         diff.levels.size() + diff.app_levels.size() == 1;
+                         title == "Keep rules" || diff.levels.size() + diff.app_levels.size() == 1;
     text += fmt::format("\n<details{}><summary><b>{}</b>: {}</summary>\n\n{}\n</details>\n",
                         is_open ? " open" : "", title, summary, to_markdown(grid));
   }

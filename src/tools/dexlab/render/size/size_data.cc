@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "lab/analysis/json.h"
 #include "lab/common/csv.h"
 #include "lab/common/json_text.h"
 #include "support/parallel.h"
@@ -76,6 +77,11 @@ Json changes_json(const SizeDiff::LevelChanges& level) {
   return rows;
 }
 
+std::span<const RuleChange> shown_rules(const SizeDiff& diff) {
+  if (!diff.rules) return {};
+  return std::span(*diff.rules).first(std::min(diff.rules_shown, diff.rules->size()));
+}
+
 }  // namespace
 
 std::string segments_json(const std::vector<size::Segment>& segments) {
@@ -148,13 +154,14 @@ std::string diff_json(const SizeDiff& diff) {
   Json levels = Json::object();
   for (const auto& level : diff.levels)
     levels[std::string(name_of(level.level))] = changes_json(level);
-  return json_text(Json{{"change", diff.growth()},
-                        {"old", summary_json(diff.before.profile)},
-                        {"new", summary_json(diff.after.profile)},
-                        {"budgets", std::move(budgets)},
-                        {"levels", std::move(levels)},
-                        {"app", app_changes_json(diff)}}) +
-         "\n";
+  Json json{{"change", diff.growth()},
+            {"old", summary_json(diff.before.profile)},
+            {"new", summary_json(diff.after.profile)},
+            {"budgets", std::move(budgets)},
+            {"levels", std::move(levels)},
+            {"app", app_changes_json(diff)}};
+  if (diff.rules) json["rules"] = analysis::json_of(shown_rules(diff));
+  return json_text(json) + "\n";
 }
 
 std::string diff_csv(const SizeDiff& diff) {
@@ -165,6 +172,10 @@ std::string diff_csv(const SizeDiff& diff) {
                           name_of(change.status()), change.before, change.after, change.growth(),
                           size::has_owners(level) ? std::to_string(change.exclusive_growth()) : "");
     }
+  }
+  for (const RuleChange& change : shown_rules(diff)) {
+    text += fmt::format("rule,{},{},{},{},{},\n", csv_field(change.place + ": " + change.rule),
+                        change.status(), change.before, change.after, change.growth());
   }
   return text + app_changes_csv(diff);
 }

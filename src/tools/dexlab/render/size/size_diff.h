@@ -1,6 +1,7 @@
 // What `dexlab diff` found, for each of its formats to print.
 #pragma once
 
+#include "lab/common/rule_changes.h"
 #include "lab/size/app/app_diff.h"
 #include "lab/size/breakdown.h"
 #include "lab/size/budget.h"
@@ -37,6 +38,10 @@ struct SizeDiff {
   std::vector<AppLevelChanges> app_levels;
   std::vector<std::string> manifest_added;
   std::vector<std::string> manifest_removed;
+
+  /// Absent unless both builds came with a report on their rules.
+  std::optional<std::vector<RuleChange>> rules;
+  size_t rules_shown = SIZE_MAX;
 
   bool has_archives() const { return before.profile.has_archive && after.profile.has_archive; }
   int64_t growth() const { return after.profile.total - before.profile.total; }
