@@ -83,7 +83,7 @@ class Examples(ScratchCase):
 
 class References(unittest.TestCase):
     def test_shell_blocks_use_commands_and_flags_that_exist(self):
-        call = re.compile(r"(?:^|[ /])(dexlab-d8|dexlab [a-z]+)\b([^#|;&\n]*)", re.MULTILINE)
+        call = re.compile(r"(?:^|[ /])(dexlab-[dr]8|dexlab [a-z]+)\b([^#|;&\n]*)", re.MULTILINE)
         for page in PAGES:
             blocks = (text for language, text in FENCED.findall(page.read_text()) if language == "sh")
             for command, arguments in call.findall(re.sub(r"#.*|\\\n", " ", "\n".join(blocks))):

@@ -38,6 +38,7 @@ class Packages(ScratchCase):
 
         self.call("dexlab-d8", "--release", "--min-api", "21", "--output", "out", "app.jar", **user)
         self.assertIn("'LA;'", self.call("dexdump", home / "out/classes.dex"))
+        self.assertIn("dexlab-r8 ", self.call("dexlab-r8", "--version", **user))
         self.call("dexlab", "init", "app.jar", **user)
         self.assertIn("App", self.call("dexlab", "run", **user))
         self.assertIn("<title>", visit(["dexlab", "serve"], **user))
