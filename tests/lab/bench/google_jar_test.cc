@@ -111,7 +111,7 @@ TEST_F(GoogleJarTest, AWarmJvmKeepsItsLibrariesOpen) {
   dir.write("android.jar", "");
   const Outcome outcome = measure(R"(
     toolchain.warm = {jar = "classes", warm = true}
-    benchmark.Opens = {program = "app.jar", lib = "android.jar", warmups = 1, iterations = 2})");
+    benchmark.Opens = {program = "app.jar", library = "android.jar", iterations = 2})");
   const Result& opens = outcome.results.at(0).result;
   EXPECT_THAT(samples(opens, "output_size"), ElementsAre(101, 101)) << opens.message;
 }
