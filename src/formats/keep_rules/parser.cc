@@ -92,6 +92,7 @@ class Parser {
         base_directory_(source.base_directory) {}
 
   void run() {
+    reserve_rules();
     while (!scanner_.at_end()) read_option();
     record_text();
     // As in R8, a file's own options come before those that it includes.
@@ -104,6 +105,16 @@ class Parser {
     size_t start;
     size_t end;
   };
+
+  /// Rules are large, and a generated file has thousands, which would be moved again and again.
+  void reserve_rules() {
+    std::vector<Rule>& rules = configuration_.rules;
+    size_t wanted = rules.size();
+    for (size_t at = 0; (at = source_.text.find("-keep", at)) != std::string_view::npos; ++at) {
+      ++wanted;
+    }
+    if (wanted > rules.capacity()) rules.reserve(2 * wanted);
+  }
 
   void read_option() {
     start_ = scanner_.start();

@@ -150,7 +150,8 @@ class MainDexRulesTest(CompilerCase):
 
     def test_mistakes(self):
         flags = ["--main-dex-rules", self.write("main.pro", APP), "in"]
-        self.refuse(["--no-desugaring", "--min-api", 26, *flags], "--main-dex-rules needs the platform's classes")
+        self.refuse(["--no-desugaring", "--min-api", 26, *flags],
+                    "--main-dex-rules needs the platform's classes")
         self.refuse(["--intermediate", *flags], "--main-dex-rules applies to final output")
         self.write("main.pro", "\n-keep App")
         self.refuse(["--lib", JAVA_HOME, *flags], "main.pro:2:7: expected class")
