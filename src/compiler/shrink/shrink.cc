@@ -3,7 +3,6 @@
 #include "compiler/shrink/prune/prune.h"
 #include "compiler/shrink/rename/renamer.h"
 #include "compiler/shrink/report/findings.h"
-#include "compiler/shrink/rules/seeds.h"
 #include "compiler/shrink/trace/tracer.h"
 #include "formats/keep_rules/configuration.h"
 
@@ -40,9 +39,9 @@ class Shrinker {
  private:
   void trace() {
     const program::Hierarchy inputs(job_.symbols, job_.inputs);
-    RuleMatcher matcher(job_.rules, job_.types, inputs, job_.symbols, job_.threads);
+    RuleMatcher matcher(job_.rules, job_.types, inputs, job_.symbols, job_.threads,
+                        job_.class_path_types);
     matches_ = job_.timing.time("Match rules", [&] { return matcher.match_unconditional(); });
-    if (job_.rules.print_seeds) result_.seeds = print_seeds(matches_, job_.rules, inputs);
     trace_program(trace_, matcher, matches_, job_.services, job_.shrinks);
   }
 
@@ -51,6 +50,7 @@ class Shrinker {
     result_.answers = answer_questions(trace_, matches_, reasons);
     check_discarded(trace_, matches_, reasons, result_.findings);
     check_open_reflection(trace_, job_.renames, result_.findings);
+    if (job_.rules.print_seeds) result_.seeds = print_seeds(trace_, matches_);
     if (job_.rules.print_usage) result_.usage = print_usage(trace_);
     if (job_.reports_on_rules) find_effects_of_rules(reasons);
   }

@@ -25,6 +25,8 @@ struct Job {
   const classfile::ClassPath& inputs;
   /// The classes of the program, by descriptor.
   std::span<const dex::TypeId> types;
+  /// Those of the class path, if a rule may match them.
+  std::span<const dex::TypeId> class_path_types;
   const keep_rules::Configuration& rules;
   std::span<const Service> services;
   /// That of -applymapping, or null.

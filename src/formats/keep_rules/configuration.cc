@@ -14,7 +14,7 @@ bool Configuration::keeps_attribute(std::string_view name) const {
 
 bool Configuration::keeps_package_of(std::string_view class_name) const {
   const size_t dot = class_name.rfind('.');
-  if (dot == std::string_view::npos) return true;
+  if (dot == std::string_view::npos) return keep_package_names.matches("");
   // People write "a.b.**" and mean the package a.b too, which full mode grants them.
   return keep_package_names.matches(class_name.substr(0, dot)) ||
          (!is_compatibility_mode && keep_package_names.matches(class_name));

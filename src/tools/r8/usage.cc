@@ -33,7 +33,7 @@ Compiling:
   --thread-count N          Default: one for each processor. The output is the same for any N.
 
 Layout:
-  --main-dex-rules FILE     Rules that choose the classes for classes.dex; below API 21 only.
+  --main-dex-rules FILE     Keep rules for the code that must run from classes.dex alone.
   --main-dex-list FILE      Classes for classes.dex, as a/b/C.class.
   --startup-profile FILE    An ART profile of the classes that go first, in classes.dex.
   --optimize-multidex-for-linearalloc   For Dalvik: keep classes in one file with their supertypes.

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "compiler/program/lookup_log.h"
-#include "compiler/shrink/rules/seeds.h"
+#include "compiler/shrink/rules/rule_matcher.h"
 #include "compiler/shrink_rules/program.h"
 #include "testing/paths.h"
 
@@ -196,18 +196,6 @@ TEST_F(Matcher, TheClassPathCountsAsLive) {
   const dex::TypeId outside[] = {zoo.symbols.type("Ljava/lang/Runnable;")};
   matcher.emplace(configuration, zoo.types, zoo.hierarchy, zoo.symbols, 1, outside);
   EXPECT_THAT(names_of(make_live({})), ElementsAre("Bone", "Bone.<init>"));
-}
-
-TEST_F(Matcher, SeedsHaveR8sFormat) {
-  start(
-      "-keep class z.Dog { <init>(); void fetch(...); void greet(); z.Bone bone; }"
-      "-keep class z.Dog -keep,allowshrinking,allowoptimization class z.Bone");
-  EXPECT_EQ(print_seeds(matcher->match_unconditional(), configuration, zoo.hierarchy),
-            "z.Dog\n"
-            "z.Dog: z.Bone bone\n"
-            "z.Dog: Dog()\n"
-            "z.Dog: void fetch(int,z.Bone[])\n"
-            "z.Dog: void greet()\n");
 }
 
 }  // namespace

@@ -119,7 +119,7 @@ class Distributor {
       fail("--startup-profile needs --min-api {} or more", kNativeMultidexApi);
     }
     std::vector<size_t> listed;
-    if (options_.main_dex_lists.empty() && options_.startup_profiles.empty()) return listed;
+    if (!has_main_dex() && options_.startup_profiles.empty()) return listed;
     const OutputTypes types(compilation_);
     const auto take = [&](const std::string& descriptor) {
       const std::optional<size_t> position =

@@ -120,6 +120,32 @@ void report(Compilation& compilation, const Finding& finding) {
   }
 }
 
+/// Listing them reads them all, so it is done only for the rules that can match them.
+std::vector<TypeId> class_path_types(Compilation& compilation) {
+  std::vector<TypeId> types;
+  if (std::ranges::none_of(compilation.rules->rules, [](const keep_rules::Rule& rule) {
+        return rule.condition || rule.kind == keep_rules::RuleKind::kIdentifierNameString;
+      })) {
+    return types;
+  }
+  std::vector<classfile::Resource> files;
+  compilation.class_path.list(classfile::Source::kClassPath, files);
+  types.resize(files.size());
+  compilation.for_each("List class path", files.size(), [&](size_t i, const auto& worker) {
+    if (files[i].kind != classfile::Resource::Kind::kClass) return;
+    const TypeId type =
+        classfile::read_class(files[i].load(worker.arena), files[i].origin(),
+                              classfile::Detail::kHeader, compilation.symbols, worker.arena)
+            ->type;
+    const auto found = compilation.class_path.find(type, classfile::Detail::kHeader);
+    if (found && found.source == classfile::Source::kClassPath) types[i] = type;
+  });
+  std::erase(types, TypeId::kNone);
+  std::ranges::sort(types, {}, [&](TypeId type) { return compilation.symbols[type]; });
+  types.erase(std::ranges::unique(types).begin(), types.end());
+  return types;
+}
+
 shrink::Shrunk run_shrinker(Compilation& compilation, ShrinkerHost& host) {
   const keep_rules::Configuration& rules = *compilation.rules;
   const ShrinkOptions& options = *compilation.options.shrink;
@@ -132,10 +158,12 @@ shrink::Shrunk run_shrinker(Compilation& compilation, ShrinkerHost& host) {
     mapping.emplace(read_text_file(rules.apply_mapping), rules.apply_mapping);
   }
   const std::vector<shrink::Service> services = services_of(compilation);
+  const std::vector<TypeId> others = class_path_types(compilation);
   return shrink::shrink(
       {.symbols = compilation.symbols,
        .inputs = compilation.class_path,
        .types = types,
+       .class_path_types = others,
        .rules = rules,
        .services = services,
        .mapping = mapping ? &*mapping : nullptr,

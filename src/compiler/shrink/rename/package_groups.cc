@@ -181,11 +181,8 @@ PackageGroups find_package_groups(const Trace& trace) {
     const TypeId type = classes[i]->type();
     for (const TypeId mate : mates[i]) relate(type, mate);
     keep_together(type, trace.outer_classes.get(type));
-    const std::string name = trace.symbols.describe(type);
-    const size_t dot = name.rfind('.');
     if ((trace.pins.get(Item::of(type)) & (kPinName | kPinPackage)) != 0 ||
-        trace.rules.keep_package_names.matches(
-            name.substr(0, dot == std::string::npos ? 0 : dot))) {
+        trace.rules.keeps_package_of(trace.symbols.describe(type))) {
       fix(type);
     }
   }

@@ -16,6 +16,8 @@ std::string answer_questions(const Trace& trace, std::span<const Match> matches,
 /// A finding for each item that -checkdiscard names and that stays.
 void check_discarded(const Trace& trace, std::span<const Match> matches, Reasons& reasons,
                      std::vector<Finding>& into);
+/// The text of -printseeds. `matches` include those of -if rules.
+std::string print_seeds(const Trace& trace, std::span<const Match> matches);
 /// The text of -printusage.
 std::string print_usage(const Trace& trace);
 /// A finding for each reflective use that may miss what is removed or, if `renames`, renamed.

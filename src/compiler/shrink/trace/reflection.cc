@@ -231,6 +231,7 @@ class Reflection::Search {
     if (!program_.is_input(type)) return;
     trace_.pin(type, kPinName | kPinPackage | kPinShape);
     trace_.facts.derive(Kind::kClassObject, type, cause());
+    trace_.found_by_reflection.push_back(Item::of(type));
     // The class is often created somewhere else, where its name is no longer known.
     construct(type, true);
   }
@@ -285,7 +286,10 @@ class Reflection::Search {
     if (!is_known(name) || cls.type == TypeId::kNone || cls.includes_subtypes) {
       leave_open(goal, cls, name);
     }
-    for_each_member(cls.type, goal, name, [&](const auto& member) { keep(member); });
+    for_each_member(cls.type, goal, name, [&](const auto& member) {
+      keep(member);
+      trace_.found_by_reflection.push_back(Item::of(member.id));
+    });
   }
 
   /// A handler tells the methods apart by their names.

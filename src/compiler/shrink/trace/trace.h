@@ -109,6 +109,8 @@ struct Trace {
   std::vector<std::pair<dex::TypeId, dex::TypeId>> package_mates;
   std::vector<const dex::Annotation*> annotations;
   std::vector<OpenReflection> open_reflection;
+  /// What reflection asks for by a constant name.
+  std::vector<Item> found_by_reflection;
 };
 
 }  // namespace dexlab::shrink

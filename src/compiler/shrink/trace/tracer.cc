@@ -292,11 +292,12 @@ void trace_program(Trace& trace, RuleMatcher& matcher, std::vector<Match>& match
              return trace.facts.holds({Kind::kLive, form});
            });
   };
-  while (trace.facts.has_news()) {
+  // The class path can fulfil a condition even if nothing is live.
+  do {
     const std::vector<Match> more = matcher.match_conditional(tracer.run(), is_live);
     tracer.roots().add(more);
     matches.insert(matches.end(), more.begin(), more.end());
-  }
+  } while (trace.facts.has_news());
 }
 
 }  // namespace dexlab::shrink
