@@ -91,6 +91,14 @@ TEST_F(KotlinMetadata, KeepsAnUnknownFieldAndTheStringsThatItMayName) {
   EXPECT_THAT(element(result, 1), ElementsAre("p/C", "goes", "stays", "La;", "b", "()La;"));
 }
 
+TEST_F(KotlinMetadata, AcceptsAFunctionWhoseTypesImplyNoMethod) {
+  const std::string unit = child(3, number(6, 2));
+  const std::string records = child(1, number(1, 2)) + child(1, number(2, 2));
+  const RewrittenMetadata result = rewrite(static_cast<char>(records.size()) + records +
+                                           child(9, number(2, 1) + unit + child(6, unit)));
+  EXPECT_EQ(result.problem, "");
+}
+
 TEST_F(KotlinMetadata, GivesAReasonForDamage) {
   EXPECT_EQ(rewrite(data(number(4, 3))).problem, "a name is missing from its strings");
   EXPECT_EQ(rewrite(data().substr(0, 10)).problem, "its protocol buffer is damaged");

@@ -234,7 +234,8 @@ std::optional<Declarations::Member> Declarations::new_field(const Member& old) c
 std::optional<Declarations::Member> Declarations::new_method(const Member& old,
                                                              TypeId holder) const {
   const dex::ProtoId proto = symbols_.proto(old.descriptor);
-  if (proto == dex::ProtoId::kNone) fail("the method {} has no valid descriptor", old.name);
+  // A suspending lambda names no method, and its types may imply one such as "(V)V".
+  if (proto == dex::ProtoId::kNone) return std::nullopt;
   const dex::MethodId id =
       fates_.method(symbols_.method({holder, symbols_.string(old.name), proto}));
   if (id == dex::MethodId::kNone || symbols_[id].holder != fates_.type(holder)) return std::nullopt;
