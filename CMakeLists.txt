@@ -21,7 +21,7 @@ foreach(layer timing support
     compiler/program compiler/desugar compiler/ir compiler/codegen compiler/shrink
     compiler/driver
     lab/common lab/retrace lab/size lab/history lab/analysis lab/bench lab/workflows lab/server
-    tools/d8 tools/r8 tools/bazel tools/dexlab)
+    tools/d8 tools/r8 tools/bazel tools/jvm tools/dexlab)
   if(NOT DEXLAB_COMPILERS_ONLY OR NOT layer MATCHES "^(lab/.*|formats/(android|elf)|tools/dexlab)$")
     add_subdirectory(src/${layer})
   endif()

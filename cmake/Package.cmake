@@ -18,7 +18,7 @@ install(DIRECTORY docs TYPE DOC)
 
 # The licence of each thing that is linked or embedded; docs/install.md says which is where.
 set(licenses ${CMAKE_INSTALL_DOCDIR}/licenses)
-foreach(package libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev libc6-dev libcli11-dev
+foreach(package libasm-java libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev libc6-dev libcli11-dev
     libcpp-httplib-dev libdeflate-dev libexpat1-dev libfmt-dev libprotozero-dev libpugixml-dev
     libsqlitecpp-dev libssl-dev libstdc++6 libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
     rapidjson-dev robin-map-dev)

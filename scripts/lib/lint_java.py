@@ -15,6 +15,7 @@ from harness import machine, programs, reference
 from harness.process import Failure, Unavailable
 
 _PROGRAMS = machine.TESTS / "programs"
+_CLIENT = machine.ROOT / "src/tools/jvm/java/dexlab/client"
 # What the tools of the tests are compiled against, by the package that they import.
 _LIBRARIES = {
     "org.objectweb.asm": ["asm-all"],
@@ -52,16 +53,20 @@ def _check_program(path: Path, files: Sequence[Path]) -> bool:
 def _check_folder(folder: Path, files: Sequence[Path]) -> bool:
     text = "".join(file.read_text() for file in files)
     jars = [jar for package, names in _LIBRARIES.items() if package in text for jar in names]
+    class_path = [*map(machine.debian_jar, jars)]
+    if any("org.gradle." in file.read_text() for file in folder.rglob("*.java")):
+        class_path += machine.gradle_api()
+    used = _CLIENT.glob("*.java") if "import dexlab.client." in text else ()
     with tempfile.TemporaryDirectory() as sources:
         # javac finds a source by its package, which the project's folders do not always spell out.
-        for file in folder.rglob("*.java"):
+        for file in [*folder.rglob("*.java"), *used]:
             package = re.search(r"^package ([\w.]+);", file.read_text(), re.M)
             link = Path(sources, *(package[1].split(".") if package else []), file.name)
             if not file.is_relative_to(_PROGRAMS) and not link.exists():
                 link.parent.mkdir(parents=True, exist_ok=True)
                 link.symlink_to(file)
         flags = ["-sourcepath", sources, "-implicit:none"]
-        return _javac(machine.DEFAULT_RELEASE, [*map(machine.debian_jar, jars)], [*flags, *files])
+        return _javac(machine.DEFAULT_RELEASE, class_path, [*flags, *files])
 
 
 def main() -> int:

@@ -11,8 +11,8 @@ from testing.class_files import ClassFile
 from testing.dashboard import visit
 from testing.programs import BUILD, IS_SANITIZED, NOT_ROOT, SOURCE, TIMEOUT, ScratchCase, zip_of
 
-LICENCES = """GPL-3 LGPL-2.1 d3-hierarchy libboost libc libcli libcpp-httplib libdeflate libexpat
-    libfmt libprotozero libpugixml libsqlitecpp libssl libstdc++ libtomlplusplus libxxhash
+LICENCES = """GPL-3 LGPL-2.1 d3-hierarchy libasm-java libboost libc libcli libcpp-httplib libdeflate
+    libexpat libfmt libprotozero libpugixml libsqlitecpp libssl libstdc++ libtomlplusplus libxxhash
     nlohmann-json rapidjson robin-map uplot""".split()
 
 

@@ -37,13 +37,15 @@ void send(const std::string& path, Bytes content) {
 
 /// It holds the target's name. So if the file system takes two targets for one, as it may "a.dex"
 /// and "A.dex", the second temporary file cannot be created, and neither output is lost unseen.
+/// By the process's number, dexlab.jar finds the files of a child that was killed.
 std::string temporary_for(const std::string& target, uint64_t token) {
-  constexpr size_t kLongestKept = 220;
+  constexpr size_t kLongestKept = 210;
   std::string name = name_of(target);
   if (name.size() > kLongestKept) {
     name = fmt::format("{:x}", hash_text(platform::kIgnoresCase ? lower_case(name) : name));
   }
-  return fmt::format("{}.dexlab-{:x}-{}.tmp", folder_of(target), token, name);
+  return fmt::format("{}.dexlab-{}-{:x}-{}.tmp", folder_of(target), platform::process_id(), token,
+                     name);
 }
 
 }  // namespace

@@ -6,6 +6,10 @@
 
 #include <cstdlib>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace dexlab::platform {
 
 void* allocate_huge_pages(size_t size, [[maybe_unused]] size_t page_size) {
@@ -16,6 +20,12 @@ void* allocate_huge_pages(size_t size, [[maybe_unused]] size_t page_size) {
 #else
   // macOS on Arm has none, and Windows gives them only to privileged programs.
   return std::malloc(size);
+#endif
+}
+
+void release_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
 #endif
 }
 

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from pathlib import Path
 
 from .process import Unavailable, run
@@ -53,6 +54,18 @@ def kotlin() -> Path:
 
 def kotlin_jar(name: str) -> Path:
     return kotlin() / "lib" / f"{name}.jar"
+
+
+def gradle() -> Path:
+    if home := os.environ.get("DEXLAB_GRADLE_HOME"):
+        return Path(home)
+    return _fetched("gradle-9.3.1/share/gradle-9.3.1", "Gradle")
+
+
+def gradle_api() -> list[Path]:
+    """What a plug-in is compiled against. The manifests of the others name jars that are absent."""
+    jars = [jar for name in ("gradle", "groovy") for jar in gradle().glob(f"lib/{name}-*.jar")]
+    return [jar for jar in jars if not re.search("-(main|launcher|kotlin)-", jar.name)]
 
 
 def apk(name: str) -> Path:

@@ -1,0 +1,3 @@
+package com.android.tools.r8;
+
+public interface ClassFileResourceProvider {}

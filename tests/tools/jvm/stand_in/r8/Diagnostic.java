@@ -1,0 +1,5 @@
+package com.android.tools.r8;
+
+public interface Diagnostic {
+  String getDiagnosticMessage();
+}

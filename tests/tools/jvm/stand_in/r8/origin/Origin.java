@@ -1,0 +1,7 @@
+package com.android.tools.r8.origin;
+
+public class Origin {
+  public static Origin unknown() {
+    return new Origin();
+  }
+}

@@ -1,0 +1,5 @@
+package com.android.tools.r8.position;
+
+public interface Position {
+  Position UNKNOWN = new Position() {};
+}

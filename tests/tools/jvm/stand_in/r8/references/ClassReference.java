@@ -1,0 +1,3 @@
+package com.android.tools.r8.references;
+
+public record ClassReference(String binaryName) {}
