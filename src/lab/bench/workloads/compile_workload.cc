@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <utility>
+
 #include "lab/bench/process/scratch_folder.h"
 #include "lab/bench/workloads/class_files.h"
 #include "lab/bench/workloads/outputs.h"
