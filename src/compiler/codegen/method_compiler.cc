@@ -34,12 +34,25 @@ struct MethodCompiler::State {
         arena(arena),
         call_sites{arena} {}
 
-  dex::Code compile(const classfile::Method& method, timing::Timing& timing) {
-    timing.time("Build SSA", [&] { build(function, method, call_sites); });
+  /// Gives an error the method's name.
+  template <typename Step>
+  auto within(const classfile::Method& method, Step step) {
+    try {
+      return step();
+    } catch (const Error& error) {
+      fail("{}: {}: {}", origin, function.symbols.describe(method.id), error.what());
+    }
+  }
+
+  void build_and_optimise(const classfile::Method& method, timing::Timing& timing) {
+    timing.time("Build SSA", [&] { ir::build(function, method, call_sites); });
     timing.time("Optimise", [&] {
       if (device_classes.knows_levels()) run_pass(function, "sdk-tests", fold_sdk_tests);
       optimize(function);
     });
+  }
+
+  dex::Code generate(timing::Timing& timing) {
     timing.time("Lower", [&] { lower(function, device_classes); });
     const Allocation allocation =
         timing.time("Allocate registers", [&] { return allocate_registers(function); });
@@ -89,12 +102,28 @@ void MethodCompiler::begin_class(const classfile::Class& cls) {
 
 const dex::Code* MethodCompiler::compile(const classfile::Method& method, timing::Timing& timing,
                                          std::string* dump) {
+  return finish(
+      method, [](ir::Function&) { return false; }, timing, dump);
+}
+
+ir::Function& MethodCompiler::build(const classfile::Method& method, timing::Timing& timing) {
+  state_->function.dump = nullptr;
+  state_->within(method, [&] { state_->build_and_optimise(method, timing); });
+  return state_->function;
+}
+
+const dex::Code* MethodCompiler::finish(const classfile::Method& method,
+                                        FunctionRef<bool(ir::Function&)> load,
+                                        timing::Timing& timing, std::string* dump) {
   state_->function.dump = dump;
-  try {
-    return state_->arena.make(state_->compile(method, timing));
-  } catch (const Error& error) {
-    fail("{}: {}: {}", state_->origin, state_->function.symbols.describe(method.id), error.what());
-  }
+  return state_->within(method, [&] {
+    if (load(state_->function)) {
+      end_pass(state_->function, "shrink");
+    } else {
+      state_->build_and_optimise(method, timing);
+    }
+    return state_->arena.make(state_->generate(timing));
+  });
 }
 
 }  // namespace dexlab::codegen

@@ -7,7 +7,11 @@
 
 #include "compiler/ir/options.h"
 #include "compiler/program/class_path.h"
+#include "support/function_ref.h"
 
+namespace dexlab::ir {
+struct Function;
+}
 namespace dexlab::program {
 class Platform;
 }
@@ -33,6 +37,13 @@ class MethodCompiler {
   /// the class's origin and the method if the code is invalid, or needs a higher API level.
   const dex::Code* compile(const classfile::Method& method, timing::Timing& timing,
                            std::string* dump = nullptr);
+
+  /// The two halves of compile(), for work on the whole program between them. The function that
+  /// build() gives lasts until the next call. `load` fills one, or returns false if the method is
+  /// to be built from its JVM code after all.
+  ir::Function& build(const classfile::Method& method, timing::Timing& timing);
+  const dex::Code* finish(const classfile::Method& method, FunctionRef<bool(ir::Function&)> load,
+                          timing::Timing& timing, std::string* dump = nullptr);
 
  private:
   struct State;

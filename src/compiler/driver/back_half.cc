@@ -23,13 +23,14 @@ BackHalf::BackHalf(const Options& options, int min_api, dex::Symbols& symbols,
       methods_(symbols, class_path, {.min_api = min_api, .debug = options.debug}, arena, platform) {
 }
 
-const dex::Class* BackHalf::compile(const classfile::Class& cls, timing::Timing& timing,
-                                    std::string* dump) {
+const dex::Class* BackHalf::compile(const classfile::Class& cls, CodeLoader load,
+                                    timing::Timing& timing, std::string* dump) {
   methods_.begin_class(cls);
   const std::span<dex::Method> methods = arena_.array<dex::Method>(cls.methods.size());
   for (size_t i = 0; i < methods.size(); ++i) {
-    if (cls.methods[i].body != nullptr)
-      methods[i].code = compile_code(cls.methods[i], timing, dump);
+    if (cls.methods[i].body == nullptr) continue;
+    const auto load_method = [&](ir::Function& function) { return load(i, function); };
+    methods[i].code = compile_code(cls.methods[i], load_method, timing, dump);
   }
 
   const timing::Scope scope = timing.scope("Convert metadata");
@@ -54,13 +55,14 @@ const dex::Class* BackHalf::compile(const classfile::Class& cls, timing::Timing&
                                   .origin = cls.origin});
 }
 
-const dex::Code* BackHalf::compile_code(const classfile::Method& method, timing::Timing& timing,
-                                        std::string* dump) {
+const dex::Code* BackHalf::compile_code(const classfile::Method& method,
+                                        FunctionRef<bool(ir::Function&)> load,
+                                        timing::Timing& timing, std::string* dump) {
   const bool is_dumped =
       dump != nullptr && symbols_.describe(method.id).find(options_.dump_ir) != std::string::npos;
-  if (!is_dumped) return methods_.compile(method, timing);
+  if (!is_dumped) return methods_.finish(method, load, timing);
   *dump += "# method " + symbols_.describe(method.id) + "\n";
-  return methods_.compile(method, timing, dump);
+  return methods_.finish(method, load, timing, dump);
 }
 
 std::span<dex::Field> BackHalf::convert_fields(const classfile::Class& cls) {

@@ -22,10 +22,19 @@ class BackHalf {
   /// Only reads `cls`, which can therefore be compiled again. If `dump` is set, it gets the text of
   /// the methods that Options::dump_ir selects, as far as their compilation went.
   const dex::Class* compile(const classfile::Class& cls, timing::Timing& timing,
-                            std::string* dump = nullptr);
+                            std::string* dump = nullptr) {
+    return compile(
+        cls, [](size_t, ir::Function&) { return false; }, timing, dump);
+  }
+
+  /// Gives the IR of the method at a position, or returns false if it has only JVM code.
+  using CodeLoader = FunctionRef<bool(size_t, ir::Function&)>;
+  const dex::Class* compile(const classfile::Class& cls, CodeLoader load, timing::Timing& timing,
+                            std::string* dump);
 
  private:
-  const dex::Code* compile_code(const classfile::Method& method, timing::Timing& timing,
+  const dex::Code* compile_code(const classfile::Method& method,
+                                FunctionRef<bool(ir::Function&)> load, timing::Timing& timing,
                                 std::string* dump);
   std::span<dex::Field> convert_fields(const classfile::Class& cls);
   uint32_t flags_of(const classfile::Method& method) const;

@@ -64,6 +64,8 @@ struct ShrinkOptions {
   bool renames = true;
   /// Whether the inputs' files that are not code go to the output.
   bool writes_data_resources = true;
+  /// Optimisations that are left out, each as NAME or NAME=TEXT; see docs/optimiser.md.
+  std::vector<std::string> disabled_passes;
   /// May name %MAP_ID and %MAP_HASH.
   std::optional<std::string> source_file_template;
   /// May name %MAP_HASH.

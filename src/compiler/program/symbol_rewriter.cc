@@ -47,6 +47,11 @@ class SymbolRewriter {
     return changes_ != 0;
   }
 
+  Value rewritten(Value value) {
+    rewrite(value);
+    return value;
+  }
+
  private:
   void rewrite_declaration(classfile::Declaration& declaration) {
     rewrite_in_signature(declaration.signature);
@@ -334,6 +339,10 @@ class SymbolRewriter {
 
 bool rewrite_symbols(classfile::Class& cls, SymbolMap& map, dex::Symbols& symbols, Arena& arena) {
   return SymbolRewriter(cls.type, map, symbols, arena).rewrite_class(cls);
+}
+
+Value rewrite_value(Value value, SymbolMap& map, dex::Symbols& symbols, Arena& arena) {
+  return SymbolRewriter(TypeId::kNone, map, symbols, arena).rewritten(value);
 }
 
 }  // namespace dexlab::program

@@ -38,4 +38,7 @@ class SymbolMap {
 /// symbols become one. `Class::constant_pool` still shows the file.
 bool rewrite_symbols(classfile::Class& cls, SymbolMap& map, dex::Symbols& symbols, Arena& arena);
 
+/// The same for one constant, which may stand for any symbol.
+dex::Value rewrite_value(dex::Value value, SymbolMap& map, dex::Symbols& symbols, Arena& arena);
+
 }  // namespace dexlab::program

@@ -12,12 +12,30 @@ struct FieldOrigin {
   dex::FieldId original;
 };
 
+/// A place in the input's source.
+struct SourcePosition {
+  static constexpr uint32_t kOutermost = ~0U;
+
+  bool operator==(const SourcePosition&) const = default;
+
+  /// kNone for code that the compiler wrote.
+  dex::MethodId method;
+  /// 0 if it is not known.
+  uint32_t line;
+  /// The position of the call that the code was inlined at.
+  uint32_t caller = kOutermost;
+};
+
 struct MethodOrigin {
   dex::MethodId id;
   /// As desugaring left it, before renaming.
   dex::MethodId desugared;
   /// As a class file had it, maybe in another class; kNone if the compiler wrote the method.
   dex::MethodId original;
+  /// Whether a rule or reflection needs it as it is.
+  bool is_pinned = false;
+  /// Unless this is empty, code was inlined, and line N of the method's table is position N - 1.
+  std::vector<SourcePosition> positions;
 };
 
 struct ClassOrigin {
@@ -43,6 +61,8 @@ struct RuleEffect {
 struct Outcome {
   /// Every class of the output, by original name.
   std::vector<ClassOrigin> classes;
+  /// Of the input's classes, as far as their code may be in the output.
+  std::vector<std::pair<dex::TypeId, dex::StringId>> source_files;
   /// Parallel to the configuration's rules. Empty unless a report on them is to be written.
   std::vector<RuleEffect> rules;
 };

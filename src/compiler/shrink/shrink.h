@@ -19,6 +19,13 @@ struct Configuration;
 
 namespace dexlab::shrink {
 
+enum class Optimisation : uint8_t {
+  kNone,
+  /// Only what tracing has shown to be dead is taken out of the code.
+  kLocal,
+  kFull,
+};
+
 struct Job {
   dex::Symbols& symbols;
   /// Finds the program's class files, and the library.
@@ -33,6 +40,11 @@ struct Job {
   const Mapping* mapping;
   bool shrinks;
   bool renames;
+  Optimisation optimisation;
+  std::span<const std::string> disabled_passes;
+  int min_api;
+  /// Whether to fill MethodOrigin::positions. If not, inlined code has the line of its call.
+  bool maps_inlined_code;
   /// Whether to fill Outcome::rules.
   bool reports_on_rules;
   unsigned threads;
@@ -47,6 +59,17 @@ struct Finding {
   std::string message;
 };
 
+/// The code of the output's methods. May be used from several threads.
+class OutputCode {
+ public:
+  virtual ~OutputCode() = default;
+
+  /// Returns false if the method has only JVM code. Call sites are numbered from `next_call_site`
+  /// on, and their values go into `arena`.
+  virtual bool load(const classfile::Method& method, MethodOrigin& origin, ir::Function& function,
+                    uint64_t& next_call_site, Arena& arena) = 0;
+};
+
 struct Shrunk {
   /// Parallel to the outcome's classes.
   std::vector<const classfile::Class*> classes;
@@ -58,8 +81,8 @@ struct Shrunk {
   std::string seeds;
   std::string usage;
   std::string answers;
-  /// The classes point into this.
-  std::shared_ptr<const void> memory;
+  /// The classes last as long as this does.
+  std::unique_ptr<OutputCode> code;
 };
 
 Shrunk shrink(const Job& job);

@@ -42,6 +42,8 @@ bool parse_flag(std::string_view flag, FlagValues& values, Options& options) {
     shrink.map_id_template = values.only_value();
   } else if (flag == "--pg-conf-output") {
     shrink.configuration_output = Destination{values.only_value()};
+  } else if (flag == "--disable-pass") {
+    shrink.disabled_passes.push_back(values.value());
   } else if (flag == "--keep-report-output") {
     shrink.keep_report_output = Destination{values.only_value()};
   } else {

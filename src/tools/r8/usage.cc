@@ -64,6 +64,7 @@ Reports:
   --print-memory            Print memory with the times.
   --trace FILE              Write a trace for Perfetto.
   --dump-ir TEXT            Print the code after each pass, for each method whose name contains TEXT.
+  --disable-pass NAME[=TEXT]   Leave out an optimisation, or only where a name contains TEXT.
   --version, --help
 
 Examples:

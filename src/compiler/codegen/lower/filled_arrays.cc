@@ -67,8 +67,9 @@ class ArrayFiller {
     const Instruction& element = function_[store.operands[0]];
     const Instruction& index = function_[store.operands[2]];
     // A long list needs its elements in a row, which is free only if they are made for it.
-    const bool is_placeable = filling.stores.size() <= kMostListedRegisters ||
-                              (element.block == store.block && element.origin > index.origin);
+    const bool is_placeable =
+        filling.stores.size() <= kMostListedRegisters ||
+        (element.block == store.block && store.operands[0] > store.operands[2]);
     if (store.block != function_[array].block || index.op != Op::kConstant ||
         index.literal != filling.count || !is_placeable ||
         !fits(element, symbols_[function_[array].type].substr(1))) {

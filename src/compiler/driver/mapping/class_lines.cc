@@ -63,7 +63,7 @@ MethodLines ClassLines::read(const dex::Method& method, const shrink::MethodOrig
   }
   plan.form = LineForm::kNumbered;
   plan.rows = kNoLines;
-  if (!rows_.empty() && !is_synthesized(origin)) {
+  if (!rows_.empty() && (!is_synthesized(origin) || !origin.positions.empty())) {
     // A stack overflow is reported at a method's start, before anything that can throw.
     rows_.front().address = 0;
     plan.rows = arena_.copy(rows_);
@@ -166,8 +166,24 @@ void ClassLines::map_addresses(const shrink::MethodOrigin& origin, std::span<con
 }
 
 void ClassLines::map(const shrink::MethodOrigin& origin, LineRange lines, LineRange original) {
-  const Frame frame{source_of(origin), original};
-  text_.add_range(origin, is_synthesized(origin), lines, {&frame, 1});
+  if (origin.positions.empty() || original.first == 0) {
+    const Frame frame{source_of(origin), original};
+    return text_.add_range(origin, is_synthesized(origin), lines, {&frame, 1});
+  }
+  for (uint32_t i = 0; i < original.size(); ++i) {
+    chain_.clear();
+    for (uint32_t at = original.first + i - 1; at != shrink::SourcePosition::kOutermost;) {
+      const auto [method, line, caller] = origin.positions[at];
+      const bool is_outermost = caller == shrink::SourcePosition::kOutermost;
+      if (is_outermost || method != dex::MethodId::kNone) {
+        chain_.push_back({is_outermost ? source_of(origin) : method, {line, line}});
+      }
+      at = caller;
+    }
+    const LineRange part =
+        original.size() == 1 ? lines : LineRange{lines.first + i, lines.first + i};
+    text_.add_range(origin, is_synthesized(origin), part, chain_);
+  }
 }
 
 }  // namespace dexlab::compiler

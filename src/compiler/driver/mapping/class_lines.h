@@ -68,6 +68,7 @@ class ClassLines {
   ClassText text_;
   dex::DebugInfoBuilder builder_;
   std::vector<LineRow> rows_;
+  std::vector<Frame> chain_;
   /// The name and the lines of the class's last kept table.
   std::pair<dex::StringId, LineRange> last_kept_;
 };

@@ -1,6 +1,6 @@
 // The last step of shrinking: short line tables, one name for all source files, and the mapping
 // that restores both. docs/retrace.md describes the result.
-#include <unordered_set>
+#include <unordered_map>
 
 #include "compiler/driver/mapping/class_lines.h"
 #include "compiler/driver/mapping/source_file.h"
@@ -25,11 +25,7 @@ class LineMapper {
         origins_(compilation.shrunk->classes) {}
 
   void run() {
-    const std::optional<std::string>& given = compilation_.options.shrink->source_file_template;
-    // Without a mapping nobody could restore the lines, so they stay.
-    const bool has_mapping = compilation_.options.writes_mapping() ||
-                             compilation_.rules->print_mapping ||
-                             (given && given->find('%') != std::string::npos);
+    const bool has_mapping = needs_mapping(compilation_);
     std::optional<SourceFileName> name = source_file_name(compilation_, has_mapping);
     copy_classes();
     if (has_mapping) {
@@ -119,17 +115,24 @@ class LineMapper {
     return mapped;
   }
 
-  /// An interface may be gone while its static methods live on, and their frames need its file.
+  /// A class may be gone while its code lives on, and the frames of that code need its file.
   void add_removed_classes(std::vector<MappedClass>& mapped) {
-    std::unordered_set<dex::TypeId> listed;
-    for (const shrink::ClassOrigin& origin : origins_) listed.insert(origin.original);
+    const auto& listed_files = compilation_.shrunk->source_files;
+    std::unordered_map<dex::TypeId, dex::StringId> files(listed_files.begin(), listed_files.end());
+    for (const shrink::ClassOrigin& origin : origins_) files.erase(origin.original);
     ClassText text(symbols_);
+    const auto add_holder = [&](dex::MethodId method) {
+      const auto file =
+          method == dex::MethodId::kNone ? files.end() : files.find(symbols_[method].holder);
+      if (file == files.end()) return;
+      text.begin_removed(file->first, file->second, mapped.size() - origins_.size());
+      mapped.push_back(text.finish(compilation_.arena()));
+      files.erase(file);
+    };
     for (const shrink::ClassOrigin& origin : origins_) {
       for (const shrink::MethodOrigin& method : origin.methods) {
-        const dex::TypeId holder = symbols_[source_of(method)].holder;
-        if (holder == origin.original || !listed.insert(holder).second) continue;
-        text.begin_removed(holder, origin.source_file, mapped.size() - origins_.size());
-        mapped.push_back(text.finish(compilation_.arena()));
+        add_holder(method.original);
+        for (const shrink::SourcePosition& position : method.positions) add_holder(position.method);
       }
     }
   }

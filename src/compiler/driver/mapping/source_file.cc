@@ -14,6 +14,12 @@ bool renames(const Compilation& compilation) {
 
 }  // namespace
 
+bool needs_mapping(const Compilation& compilation) {
+  const std::optional<std::string>& given = compilation.options.shrink->source_file_template;
+  return compilation.options.writes_mapping() || compilation.rules->print_mapping ||
+         (given && given->find('%') != std::string::npos);
+}
+
 bool may_renumber_lines(const Compilation& compilation) {
   return renames(compilation) || (compilation.rules->optimizes && !compilation.options.debug);
 }

@@ -5,6 +5,9 @@
 
 namespace dexlab::compiler {
 
+/// Without a mapping nobody could restore the lines, so they stay.
+bool needs_mapping(const Compilation& compilation);
+
 /// Whether the build renames or optimises. If it does neither, lines keep their numbers.
 bool may_renumber_lines(const Compilation& compilation);
 

@@ -5,6 +5,8 @@
 #include "compiler/driver/compilation.h"
 #include "compiler/driver/front_half.h"
 #include "compiler/driver/link_helpers.h"
+#include "compiler/driver/mapping/source_file.h"
+#include "compiler/driver/shrink/parameter_names.h"
 #include "compiler/driver/shrink/services.h"
 #include "compiler/shrink/id_table.h"
 #include "compiler/shrink/shrink.h"
@@ -22,9 +24,11 @@ using Finding = shrink::Finding;
 
 class ShrinkerHost final : public shrink::Host {
  public:
-  ShrinkerHost(Compilation& compilation, const FrontHalf& front)
+  ShrinkerHost(Compilation& compilation, const FrontHalf& front, const program::Platform* platform)
       : compilation_(compilation),
         front_(front),
+        platform_(platform),
+        builders_(compilation),
         workers_(compilation.threads),
         warnings_(compilation.class_files.size()) {
     for (const ClassFile& file : compilation.class_files) {
@@ -48,6 +52,21 @@ class ShrinkerHost final : public shrink::Host {
     return loaded;
   }
 
+  void build(const classfile::Class& cls, std::span<const classfile::Method* const> methods,
+             unsigned worker,
+             FunctionRef<void(const classfile::Method&, ir::Function&)> take) override {
+    // Call sites get their final numbers later. Until then they need only differ.
+    constexpr uint32_t kProvisional = 1U << 31;
+    const ir::Options options{.min_api = compilation_.min_api, .debug = compilation_.options.debug};
+    codegen::MethodCompiler& builder =
+        builders_.get(*workers_[worker], compilation_.symbols, compilation_.class_path, options,
+                      workers_[worker]->arena, platform_);
+    builder.begin_input(kProvisional + batches_++);
+    builder.begin_class(cls);
+    for (const classfile::Method* method : methods)
+      take(*method, builder.build(*method, workers_[worker]->timing));
+  }
+
   void for_each(std::string_view title, size_t count,
                 FunctionRef<void(size_t, unsigned, Arena&)> task) override {
     compilation_.for_each(title, count, [&](size_t i, const Compilation::Worker& worker) {
@@ -66,6 +85,17 @@ class ShrinkerHost final : public shrink::Host {
                                   std::ranges::any_of(library->maintained, begins_name));
   }
 
+  bool is_newer(shrink::Item item) const override {
+    if (platform_ == nullptr) return false;
+    const int api = compilation_.min_api;
+    switch (item.kind) {
+      case shrink::Item::Kind::kClass: return platform_->newer_class(item.type(), api).has_value();
+      case shrink::Item::Kind::kField:
+        return platform_->newer_member(item.field(), api).has_value();
+      default: return platform_->newer_member(item.method(), api).has_value();
+    }
+  }
+
   void report_warnings() const {
     for (const std::span<const std::string_view> list : warnings_) {
       for (const std::string_view text : list)
@@ -76,6 +106,9 @@ class ShrinkerHost final : public shrink::Host {
  private:
   Compilation& compilation_;
   const FrontHalf& front_;
+  const program::Platform* platform_;
+  PerWorker<codegen::MethodCompiler> builders_;
+  std::atomic<uint32_t> batches_ = 0;
   shrink::IdTable<TypeId, const ClassFile*> files_;
   /// Each is valid while its worker is in a task.
   std::vector<const Compilation::Worker*> workers_;
@@ -169,14 +202,19 @@ shrink::Shrunk run_shrinker(Compilation& compilation, ShrinkerHost& host) {
        .mapping = mapping ? &*mapping : nullptr,
        .shrinks = options.shrinks && rules.shrinks,
        .renames = options.renames && rules.obfuscates && !compilation.options.debug,
+       .optimisation = compilation.options.debug ? shrink::Optimisation::kNone
+                       : rules.optimizes         ? shrink::Optimisation::kFull
+                                                 : shrink::Optimisation::kLocal,
+       .disabled_passes = options.disabled_passes,
+       .min_api = compilation.min_api,
+       .maps_inlined_code = needs_mapping(compilation),
        .reports_on_rules = options.keep_report_output.has_value(),
        .threads = compilation.threads,
        .host = host,
        .timing = compilation.timing});
 }
 
-void compile_output(Compilation& compilation, const shrink::Shrunk& shrunk,
-                    const ApiLevels& levels) {
+void compile_output(Compilation& compilation, shrink::Shrunk& shrunk, const ApiLevels& levels) {
   const Options& options = compilation.options;
   const OutputClasses finder(compilation.class_path, shrunk.classes);
   compilation.classes.resize(shrunk.classes.size());
@@ -185,10 +223,20 @@ void compile_output(Compilation& compilation, const shrink::Shrunk& shrunk,
   compilation.for_each("Compile classes", shrunk.classes.size(), [&](size_t i, const auto& worker) {
     BackHalf& back = halves.get(worker, options, compilation.min_api, compilation.symbols, finder,
                                 worker.arena, levels.platform());
-    back.begin_input(i);
+    uint64_t next_call_site = uint64_t{i} << 32;
+    const auto load = [&](size_t method, ir::Function& function) {
+      return shrunk.code->load(shrunk.classes[i]->methods[method],
+                               shrunk.outcome.classes[i].methods[method], function, next_call_site,
+                               worker.arena);
+    };
     const classfile::Class& cls = *shrunk.classes[i];
-    compilation.classes[i] = {back.compile(cls, worker.timing, dumps.empty() ? nullptr : &dumps[i]),
-                              cls.type, ProgramClass::Role::kOrdinary, true};
+    const dex::Class* compiled =
+        back.compile(cls, load, worker.timing, dumps.empty() ? nullptr : &dumps[i]);
+    if (compilation.rules->keeps_parameter_names) {
+      compiled = with_parameter_names(*compiled, shrunk.outcome.classes[i], compilation.class_path,
+                                      compilation.symbols, worker.arena);
+    }
+    compilation.classes[i] = {compiled, cls.type, ProgramClass::Role::kOrdinary, true};
   });
   for (const std::string& dump : dumps) {
     compilation.has_dumped_ir |= !dump.empty();
@@ -217,7 +265,7 @@ void shrink_classes(Compilation& compilation) {
   const ApiLevels levels(compilation);
   const FrontHalf front(compilation.options, compilation.min_api, compilation.symbols,
                         compilation.class_path, compilation.core_library.get(), levels.platform());
-  ShrinkerHost host(compilation, front);
+  ShrinkerHost host(compilation, front, levels.platform());
   shrink::Shrunk shrunk = run_shrinker(compilation, host);
 
   host.report_warnings();

@@ -9,7 +9,6 @@ namespace {
 
 using classfile::Definition;
 using classfile::Detail;
-using classfile::Op;
 using dex::TypeId;
 
 /// Finds the classes for which it matters whether they are in the same package as one class.
@@ -36,9 +35,8 @@ class MateFinder {
       if (method.body == nullptr) continue;
       // Code generation may add a cast to the return type.
       use_class(symbols_[symbols_[method.id].proto].return_type, false);
-      for (const classfile::Instruction& each : method.body->code) use(each);
-      for (const classfile::ExceptionRange& range : method.body->exception_ranges) {
-        if (range.type != TypeId::kNone) use_class(range.type);
+      if (const Code* code = program_.code_of(method.id)) {
+        for (const Reference& each : code->references) use(each);
       }
     }
   }
@@ -98,27 +96,27 @@ class MateFinder {
     }
   }
 
-  void use(const classfile::Instruction& each) {
-    is_super_call_ = each.op == Op::kInvokespecial;
-    if (is_invoke(each.op)) {
-      use_member(each.method, trace_.method_targets.get(each.method));
-    } else if (is_field_access(each.op)) {
-      use_member(each.field, trace_.field_targets.get(each.field));
-    } else if (has_type_operand(each.op)) {
-      use_class(each.type);
+  void use(const Reference& each) {
+    using Kind = Reference::Kind;
+    is_super_call_ = each.kind == Kind::kSuperCall || each.kind == Kind::kDirectCall;
+    if (each.is_call()) {
+      use_member(each.method(), trace_.method_targets.get(each.method()));
+    } else if (each.is_field()) {
+      use_member(each.field(), trace_.field_targets.get(each.field()));
+    } else if (each.is_type()) {
+      use_class(each.type());
       // A protected constructor of a superclass serves `super()`, but not `new`.
-      if (each.op == Op::kNew && hierarchy_.in_same_package(user_, each.type) &&
-          hierarchy_.is_subclass(user_, each.type)) {
-        add(each.type);
+      if (each.kind == Kind::kNew && hierarchy_.in_same_package(user_, each.type()) &&
+          hierarchy_.is_subclass(user_, each.type())) {
+        add(each.type());
       }
-    } else if (each.op == Op::kConstMethodHandle) {
-      use({.type = dex::ValueType::kMethodHandle, .bits = raw(each.method_handle)});
-    } else if (each.op == Op::kConstMethodType) {
-      use_classes(each.proto);
-    } else if (each.op == Op::kInvokedynamic) {
-      use_classes(each.dynamic->proto);
-      use(each.dynamic->bootstrap.value);
-      for (const classfile::Constant& argument : each.dynamic->arguments) use(argument.value);
+    } else if (each.kind == Kind::kCallSite) {
+      const dex::CallSite& site = symbols_[dex::CallSiteId{each.id}];
+      for (const dex::Value& value : std::span(site.values, site.count)) use(value);
+    } else {
+      use({.type = each.kind == Kind::kHandle ? dex::ValueType::kMethodHandle
+                                              : dex::ValueType::kMethodType,
+           .bits = each.id});
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/ir/function.h"
 #include "compiler/shrink/kotlin/metadata.h"
 #include "compiler/shrink/trace/known_values.h"
 #include "formats/keep_rules/configuration.h"
@@ -113,31 +114,37 @@ Item Renamer::renamed(Item item) const {
   return Item::of(symbols_.method({new_type(ref.holder), new_name(item.method()), proto}));
 }
 
-void Renamer::adapt_class_strings(classfile::Class& cls, Arena& arena) const {
-  const auto adapted = [&](StringId text) {
-    const TypeId type = class_named(symbols_[text], symbols_);
-    if (!trace_.program.is_input(type) || new_class(type) == type) return text;
-    std::string name(dex::internal_name(symbols_[new_class(type)]));
-    std::ranges::replace(name, '/', '.');
-    return symbols_.string(name);
-  };
-  for (classfile::Field& field : cls.fields) {
-    if (field.value == nullptr || field.value->type != dex::ValueType::kString) continue;
-    field.value = arena.make(dex::Value::of(adapted(static_cast<StringId>(field.value->bits))));
-  }
-  for (const classfile::Method& method : cls.methods) {
-    if (method.body == nullptr) continue;
-    for (classfile::Instruction& each : method.body->code) {
-      if (each.op == classfile::Op::kConstString) each.string = adapted(each.string);
+bool Renamer::adapts_strings_of(TypeId original) const {
+  const keep_rules::ClassFilter& filter = trace_.rules.adapt_class_strings;
+  return !filter.empty() && filter.matches(symbols_.describe(original));
+}
+
+StringId Renamer::adapted(StringId text) const {
+  const TypeId type = class_named(symbols_[text], symbols_);
+  if (!trace_.program.is_input(type) || new_class(type) == type) return text;
+  std::string name(dex::internal_name(symbols_[new_class(type)]));
+  std::ranges::replace(name, '/', '.');
+  return symbols_.string(name);
+}
+
+void Renamer::rename_in_code(ir::Function& function, uint64_t& next_call_site, Arena& arena) {
+  rewrite_symbols(function, *this, &next_call_site, arena);
+  for (ir::Instruction& each : function.values) {
+    if (!each.is(dex::Opcode::kConstString)) continue;
+    const MethodId source = function.positions[each.origin].method;
+    if (source != MethodId::kNone && adapts_strings_of(symbols_[source].holder)) {
+      each.symbol.id = raw(adapted(StringId{each.symbol.id}));
     }
   }
 }
 
 std::string Renamer::rename_in_text(classfile::Class& cls, Arena& arena) const {
-  const keep_rules::ClassFilter& filter = trace_.rules.adapt_class_strings;
-  if (!filter.empty() && filter.matches(symbols_.describe(cls.type)))
-    adapt_class_strings(cls, arena);
-
+  for (classfile::Field& field : cls.fields) {
+    if (field.value != nullptr && field.value->type == dex::ValueType::kString &&
+        adapts_strings_of(cls.type)) {
+      field.value = arena.make(dex::Value::of(adapted(static_cast<StringId>(field.value->bits))));
+    }
+  }
   dex::Annotation* metadata = std::ranges::find_if(
       cls.annotations,
       [&](const dex::Annotation& each) { return symbols_[each.type] == kotlin::kMetadataType; });

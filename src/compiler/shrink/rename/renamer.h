@@ -23,12 +23,15 @@ class Renamer final : public program::SymbolMap {
   /// What is written in strings: Kotlin's metadata, and class names under -adaptclassstrings. Call
   /// it before the class's symbols are rewritten. Returns a warning, or nothing.
   std::string rename_in_text(classfile::Class& cls, Arena& arena) const;
+  /// The arguments are those of rewrite_symbols().
+  void rename_in_code(ir::Function& function, uint64_t& next_call_site, Arena& arena);
 
  private:
   dex::TypeId new_type(dex::TypeId type) const;
   dex::StringId new_name(dex::FieldId field) const;
   dex::StringId new_name(dex::MethodId method) const;
-  void adapt_class_strings(classfile::Class& cls, Arena& arena) const;
+  bool adapts_strings_of(dex::TypeId original) const;
+  dex::StringId adapted(dex::StringId text) const;
 
   const Trace& trace_;
   dex::Symbols& symbols_;

@@ -9,7 +9,7 @@
 
 namespace dexlab::shrink {
 
-// These are asked before pruning, while the classes still have all their members.
+// `trace` is the last one. `reasons` are of the first, whose methods are those of the input.
 
 /// The answers to -whyareyoukeeping and -whyareyounotobfuscating.
 std::string answer_questions(const Trace& trace, std::span<const Match> matches, Reasons& reasons);
@@ -20,8 +20,11 @@ void check_discarded(const Trace& trace, std::span<const Match> matches, Reasons
 std::string print_seeds(const Trace& trace, std::span<const Match> matches);
 /// The text of -printusage.
 std::string print_usage(const Trace& trace);
-/// A finding for each reflective use that may miss what is removed or, if `renames`, renamed.
-void check_open_reflection(const Trace& trace, bool renames, std::vector<Finding>& into);
+
+/// Before pruning: a finding for each reflective use that may miss what is removed, renamed or
+/// optimised.
+void check_open_reflection(const Trace& trace, bool renames, bool optimises,
+                           std::vector<Finding>& into);
 
 /// After pruning: a finding for each class that the program needs and that is nowhere to be found,
 /// unless -dontwarn covers it or all its users.

@@ -47,15 +47,25 @@ void find_missing_classes(const Trace& trace, std::vector<Finding>& into) {
 
   const std::vector<ProgramClass*>& classes = program.classes();
   std::vector<std::vector<TypeId>> uses(classes.size());
-  program.host().for_each("Find missing classes", classes.size(),
-                          [&](size_t i, unsigned, Arena& arena) {
-                            // Helpers name classes of Android, which a JDK that serves as the
-                            // library lacks.
-                            if (classes[i]->is_synthesized || is_excused(classes[i]->type()))
-                              return;
-                            MissingTypes visitor(is_missing, uses[i]);
-                            program::rewrite_symbols(*classes[i]->cls, visitor, symbols, arena);
-                          });
+  program.host().for_each(
+      "Find missing classes", classes.size(), [&](size_t i, unsigned, Arena& arena) {
+        // Helpers name classes of Android, which a JDK that serves as the
+        // library lacks.
+        if (classes[i]->is_synthesized || is_excused(classes[i]->type())) return;
+        MissingTypes visitor(is_missing, uses[i]);
+        program::rewrite_symbols(*classes[i]->cls, visitor, symbols, arena);
+        for (const classfile::Method& method : classes[i]->cls->methods) {
+          const Code* code = program.code_of(method.id);
+          for (const Reference& each :
+               code == nullptr ? std::span<const Reference>() : code->references) {
+            if (!each.is_field() && !each.is_call() && !each.is_type()) continue;
+            const auto kind = each.is_type()    ? dex::ValueType::kType
+                              : each.is_field() ? dex::ValueType::kField
+                                                : dex::ValueType::kMethod;
+            program::rewrite_value({.type = kind, .bits = each.id}, visitor, symbols, arena);
+          }
+        }
+      });
   std::map<std::string, std::vector<TypeId>> users;
   for (size_t i = 0; i < classes.size(); ++i) {
     for (const TypeId type : uses[i]) users[symbols.describe(type)].push_back(classes[i]->type());

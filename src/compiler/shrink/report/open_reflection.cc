@@ -31,8 +31,12 @@ bool matches(std::string_view pattern, std::string_view text) {
 
 class Checker {
  public:
-  Checker(const Trace& trace, bool renames)
-      : trace_(trace), program_(trace.program), symbols_(trace.symbols), renames_(renames) {}
+  Checker(const Trace& trace, bool renames, bool optimises)
+      : trace_(trace),
+        program_(trace.program),
+        symbols_(trace.symbols),
+        renames_(renames),
+        optimises_(optimises) {}
 
   /// Empty if nothing is at risk.
   std::string warning_for(const OpenReflection& use) const {
@@ -44,7 +48,9 @@ class Checker {
   template <typename Id>
   const char* fate_of(Id id, bool can_be_renamed) const {
     if (!trace_.is_live(id)) return "removed";
-    return renames_ && can_be_renamed && !trace_.is_pinned(id, kPinName) ? "renamed" : nullptr;
+    if (renames_ && can_be_renamed && !trace_.is_pinned(id, kPinName)) return "renamed";
+    return optimises_ && can_be_renamed && !trace_.is_pinned(id, kPinShape) ? "open to optimisation"
+                                                                            : nullptr;
   }
 
   std::string warning(const OpenReflection& use, Item example, std::string_view fate,
@@ -142,12 +148,14 @@ class Checker {
   const Program& program_;
   const dex::Symbols& symbols_;
   const bool renames_;
+  const bool optimises_;
 };
 
 }  // namespace
 
-void check_open_reflection(const Trace& trace, bool renames, std::vector<Finding>& into) {
-  const Checker checker(trace, renames);
+void check_open_reflection(const Trace& trace, bool renames, bool optimises,
+                           std::vector<Finding>& into) {
+  const Checker checker(trace, renames, optimises);
   std::set<std::string> warnings;
   for (const OpenReflection& use : trace.open_reflection) {
     // -dontnote is ProGuard's way to silence such hints.

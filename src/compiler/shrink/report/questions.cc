@@ -52,7 +52,7 @@ std::string answer_questions(const Trace& trace, std::span<const Match> matches,
     if (!form) {
       text += "Nothing is keeping " + describe(match.item, trace.symbols) + "\n";
     } else if (kind == RuleKind::kWhyAreYouKeeping) {
-      text += reasons.explain(*form);
+      text += reasons.explain(match.item, *form);
     } else {
       text += explain_name(trace, matches, match.item, *form);
     }
@@ -70,7 +70,7 @@ void check_discarded(const Trace& trace, std::span<const Match> matches, Reasons
       continue;
     }
     if (const std::optional<Item> form = live_form_of(trace, match.item)) {
-      std::string chain = reasons.explain(*form);
+      std::string chain = reasons.explain(match.item, *form);
       chain.pop_back();
       into.push_back({Finding::Kind::kNotDiscarded,
                       fmt::format("{}: -checkdiscard: item {} was not discarded\n{}",

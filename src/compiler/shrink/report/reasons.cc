@@ -36,7 +36,11 @@ std::string_view words_for(Why why) {
 Reasons::Reasons(const Trace& trace) : trace_(trace) {
   for (const auto& [fact, cause] : trace.facts.derivations()) {
     const Node premise = node_of(cause.premise);
-    const Node condition = cause.condition.kind == Kind::kNone ? premise : node_of(cause.condition);
+    // The condition of an -if rule may have held only before the program was optimised.
+    const bool has_condition =
+        cause.condition.kind != Kind::kNone &&
+        (!cause.condition.is_about_item() || trace.facts.holds(cause.condition));
+    const Node condition = has_condition ? node_of(cause.condition) : premise;
     steps_.push_back({node_of(fact), premise, condition});
     consequences_[premise].push_back(steps_.size() - 1);
     if (condition != premise) consequences_[condition].push_back(steps_.size() - 1);
@@ -89,7 +93,9 @@ std::string Reasons::describe_rule(uint32_t number) const {
   return text;
 }
 
-std::string Reasons::explain(Item item) {
+std::string Reasons::explain(Item original, Item form) {
+  Item item = trace_.facts.holds({Kind::kLive, form}) ? form : original;
+  if (!trace_.facts.holds({Kind::kLive, item})) return describe(original, trace_.symbols) + "\n";
   if (shortest_steps_.empty()) find_shortest_steps();
   const dex::Symbols& symbols = trace_.symbols;
   // To be only declared is a weaker reason than to be run.
@@ -159,7 +165,8 @@ void Reasons::find_needed_rules() {
 
 std::span<const uint32_t> Reasons::needed_rules(Fact fact) {
   if (needed_rules_.empty()) find_needed_rules();
-  return *needed_rules_[nodes_.at(fact.key())];
+  const auto& needed = needed_rules_[nodes_.at(fact.key())];
+  return needed ? std::span(*needed) : std::span<const uint32_t>();
 }
 
 }  // namespace dexlab::shrink

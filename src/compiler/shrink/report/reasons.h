@@ -13,8 +13,9 @@ class Reasons {
   /// The trace must have recorded its derivations.
   explicit Reasons(const Trace& trace);
 
-  /// The shortest chain from a rule to a live item, as lines for people.
-  std::string explain(Item item);
+  /// The shortest chain from a rule to a live item, as lines for people. Desugaring or optimising
+  /// may have given the item another form.
+  std::string explain(Item original, Item form);
 
   /// The rules without any one of which the fact would not hold, in order.
   std::span<const uint32_t> needed_rules(Fact fact);

@@ -32,6 +32,7 @@ void trace_annotations(Trace& trace, const ArenaVector<dex::Annotation>& annotat
     if (annotation.visibility == dex::Visibility::kBuild) continue;
     const Fact kept = Fact::numbered(Kind::kAnnotation, trace.annotations.size());
     trace.annotations.push_back(&annotation);
+    trace.pins[premise.item] |= kPinShape;
     if (trace.program.is_input(annotation.type)) {
       trace.facts.derive_when(kept,
                               {Why::kAnnotates, premise, Fact::of(Kind::kLive, annotation.type)});
@@ -47,6 +48,7 @@ void trace_declaration(Trace& trace, const classfile::Declaration& declaration,
   if (!trace.attributes.signatures || declaration.signature == dex::StringId::kNone) return;
   program::rewrite_signature(declaration.signature, trace.symbols, [&](TypeId type) {
     if (trace.program.is_input(type)) trace.use_type(type, {Why::kNamed, premise});
+    trace.pin(type, kPinShape);
     return type;
   });
 
@@ -92,6 +94,9 @@ void trace_class(Trace& trace, const classfile::Class& cls, const Fact& premise)
   trace_declaration(trace, cls, premise);
   if (const TypeId outer = kept_outer_class(trace, cls); outer != TypeId::kNone) {
     trace.outer_classes[cls.type] = outer;
+    trace.pin(cls.type, kPinShape);
+    trace.pin(outer, kPinShape);
+    trace.pin(cls.enclosing_method, kPinShape);
     trace.use_type(outer, {Why::kHolder, premise});
   }
   if (cls.is_record) trace_record(trace, cls, premise);

@@ -40,36 +40,49 @@ void Dispatch::add_call(dex::MethodId reference, const FoundMethod& resolved) {
 }
 
 void Dispatch::select(const Call& call, TypeId receiver) {
-  select(call.resolved, receiver,
-         {Why::kOverrides, Fact::of(Kind::kVirtualCall, call.reference),
-          Fact::of(Kind::kInstances, receiver)});
+  const dex::MethodId method =
+      select(call.resolved, receiver,
+             {Why::kOverrides, Fact::of(Kind::kVirtualCall, call.reference),
+              Fact::of(Kind::kInstances, receiver)});
+  Selection& selection = trace_.selections[call.reference];
+  if (selection.method == dex::MethodId::kNone) selection.method = method;
+  // An object that is only of an interface is a proxy, which takes every call.
+  selection.is_varied |= method == dex::MethodId::kNone || method != selection.method ||
+                         trace_.program.own_class(receiver)->cls->is_interface();
+  if (selection.is_varied)
+    trace_.is_dispatched[method] = trace_.is_dispatched[selection.method] = 1;
 }
 
-void Dispatch::select(const FoundMethod& resolved, TypeId receiver, const Cause& cause) {
+dex::MethodId Dispatch::select(const FoundMethod& resolved, TypeId receiver, const Cause& cause) {
   const FoundMethod selected = resolver_.select_virtual(resolved, receiver);
   const uint64_t signature = program::signature_of(trace_.symbols[resolved->id]);
-  if (!selected) return keep_candidates(receiver, signature, cause);
-  if (selected.holder.source != Source::kProgram) return;
+  if (!selected) keep_candidates(receiver, signature, cause);
+  if (!selected || selected.holder.source != Source::kProgram) return dex::MethodId::kNone;
   trace_.facts.derive(Kind::kCode, selected->id, cause);
 
   // From another package, a package-private method is overridden only through those in between.
   const program::Hierarchy& hierarchy = trace_.program.hierarchy();
   if (resolved->is(dex::kAccPublic | dex::kAccProtected) ||
       hierarchy.in_same_package(selected.holder->type, resolved.holder->type)) {
-    return;
+    return selected->id;
   }
   hierarchy.any_superclass(selected.holder->type, Detail::kMembers, [&](TypeId, Definition cls) {
     const classfile::Method* method =
         cls ? hierarchy.declared_method(*cls.cls, signature) : nullptr;
-    if (method != nullptr) trace_.facts.derive(Kind::kLive, method->id, cause);
+    if (method != nullptr) {
+      trace_.facts.derive(Kind::kLive, method->id, cause);
+      trace_.is_dispatched[method->id] = 1;
+    }
     return method == resolved.member;
   });
+  return selected->id;
 }
 
 void Dispatch::keep_candidates(TypeId type, uint64_t signature, const Cause& cause) {
   const auto keep = [&](const FoundMethod& method) {
     if (method && method.holder.source == Source::kProgram) {
       trace_.facts.derive(Kind::kCode, method->id, cause);
+      trace_.is_dispatched[method->id] = 1;
     }
   };
   const FoundMethod inherited = resolver_.find_in_superclasses(type, signature);
@@ -95,7 +108,8 @@ void Dispatch::keep_library_overrides(ProgramClass& cls) {
     if (!found || found.source == Source::kProgram) continue;
     for (const classfile::Method& method : found->methods) {
       if (is_overridable(method) && program.has_method_named(symbols[method.id].name)) {
-        select({found, &method}, cls.type(), cause);
+        const dex::MethodId selected = select({found, &method}, cls.type(), cause);
+        trace_.is_dispatched[selected] = 1;
       }
     }
   }

@@ -31,7 +31,9 @@ class Dispatch {
 
   Receivers& receivers_of(dex::TypeId type);
   void select(const Call& call, dex::TypeId receiver);
-  void select(const program::FoundMethod& resolved, dex::TypeId receiver, const Cause& cause);
+  /// Returns kNone unless one method of the program is selected.
+  dex::MethodId select(const program::FoundMethod& resolved, dex::TypeId receiver,
+                       const Cause& cause);
   void keep_library_overrides(ProgramClass& cls);
 
   Trace& trace_;

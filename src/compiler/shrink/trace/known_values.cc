@@ -102,7 +102,7 @@ std::string KnownValues::text_of_source(ValueId source) {
 std::string KnownValues::text_of_builder(ValueId builder, ValueId reader) {
   if (!function_[builder].is(Opcode::kNewInstance)) return any_text();
   std::vector<ValueId> users(uses_[builder].begin(), uses_[builder].end());
-  std::ranges::sort(users, {}, [&](ValueId id) { return std::pair(function_[id].origin, id); });
+  std::ranges::sort(users);
   std::string text;
   for (const ValueId id : users) {
     const Instruction& user = function_[id];

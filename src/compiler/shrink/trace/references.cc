@@ -5,7 +5,6 @@
 namespace dexlab::shrink {
 namespace {
 
-using classfile::Op;
 using dex::FieldId;
 using dex::MethodId;
 using dex::TypeId;
@@ -17,37 +16,49 @@ void trace_class_object(Trace& trace, TypeId type, const Cause& cause) {
   if (cls != TypeId::kNone) trace.facts.derive(Kind::kClassObject, cls, cause);
 }
 
+/// A method type holds the class objects of its types.
+void trace_method_type(Trace& trace, dex::ProtoId proto, const Cause& cause) {
+  trace_class_object(trace, trace.symbols[proto].return_type, cause);
+  for (const TypeId type : trace.symbols.parameters(proto)) trace_class_object(trace, type, cause);
+}
+
+/// For a member that is used through a constant, and not by an instruction.
+void expose(Trace& trace, Fact use, const Cause& cause) {
+  trace.facts.derive(use, cause);
+  trace.exposed_references.push_back(use.item);
+}
+
 void trace_handle(Trace& trace, dex::MethodHandleId id, const Fact& premise) {
   using dex::MethodHandleKind;
   const auto [kind, member] = trace.symbols[id];
   const Cause cause{Why::kNamed, premise};
-  if (dex::is_field_accessor(kind)) return trace.facts.derive(Kind::kUse, FieldId{member}, cause);
+  if (dex::is_field_accessor(kind))
+    return expose(trace, Fact::of(Kind::kUse, FieldId{member}), cause);
   const bool is_virtual =
       kind == MethodHandleKind::kInvokeInstance || kind == MethodHandleKind::kInvokeInterface;
-  trace.facts.derive(is_virtual ? Kind::kVirtualCall : Kind::kUse, MethodId{member}, cause);
+  expose(trace, Fact::of(is_virtual ? Kind::kVirtualCall : Kind::kUse, MethodId{member}), cause);
   if (kind == MethodHandleKind::kInvokeConstructor) {
     trace.facts.derive(Kind::kInstances, trace.symbols[MethodId{member}].holder, cause);
   }
 }
 
 /// A bootstrap method gets the site's name as a string, and may look it up in any class at hand.
-void trace_call_site(Trace& trace, const classfile::Dynamic& site, TypeId user,
-                     const Fact& premise) {
+void trace_call_site(Trace& trace, const dex::CallSite& site, TypeId user, const Fact& premise) {
   const dex::Symbols& symbols = trace.symbols;
-  const Cause cause{Why::kNamed, premise};
-  trace.use_types(site.proto, cause);
-  trace_value(trace, site.bootstrap.value, cause);
-  std::vector<TypeId> types = {user, symbols[site.proto].return_type};
-  std::vector<dex::StringId> names = {site.name};
-  std::ranges::copy(symbols.parameters(site.proto), std::back_inserter(types));
-  const auto [kind, bootstrap] =
-      symbols[static_cast<dex::MethodHandleId>(site.bootstrap.value.bits)];
-  if (!dex::is_field_accessor(kind)) types.push_back(symbols[MethodId{bootstrap}].holder);
-  for (const classfile::Constant& argument : site.arguments) {
-    const dex::Value& value = argument.value;
-    trace_value(trace, value, cause);
-    if (value.type == ValueType::kType) types.push_back(static_cast<TypeId>(value.bits));
-    if (value.type == ValueType::kString) names.push_back(static_cast<dex::StringId>(value.bits));
+  std::vector<TypeId> types = {user};
+  std::vector<dex::StringId> names;
+  for (const dex::Value& value : std::span(site.values, site.count)) {
+    trace_value(trace, value, {Why::kNamed, premise});
+    const auto id = static_cast<uint32_t>(value.bits);
+    if (value.type == ValueType::kType) types.push_back(TypeId{id});
+    if (value.type == ValueType::kString) names.push_back(dex::StringId{id});
+    if (value.type == ValueType::kMethodType) {
+      types.push_back(symbols[dex::ProtoId{id}].return_type);
+      std::ranges::copy(symbols.parameters(dex::ProtoId{id}), std::back_inserter(types));
+    } else if (value.type == ValueType::kMethodHandle) {
+      const auto [kind, member] = symbols[dex::MethodHandleId{id}];
+      if (!dex::is_field_accessor(kind)) types.push_back(symbols[MethodId{member}].holder);
+    }
   }
   for (const TypeId type : types) {
     const ProgramClass* cls = trace.program.own_class(type);
@@ -64,9 +75,8 @@ void trace_call_site(Trace& trace, const classfile::Dynamic& site, TypeId user,
 
 /// A super call starts at the caller's superclass, whichever class it names.
 void trace_super_call(Trace& trace, MethodId reference, TypeId user, const Fact& premise) {
-  const dex::MethodRef& ref = trace.symbols[reference];
-  if (ref.holder == user || ref.name == trace.symbols.common().init) return;
-  const program::FoundMethod selected = trace.program.resolver().select_special(user, ref);
+  const program::FoundMethod selected =
+      trace.program.resolver().select_special(user, trace.symbols[reference]);
   if (selected && selected.holder.source == classfile::Source::kProgram) {
     trace.facts.derive(Kind::kCode, selected->id, {Why::kCalled, premise});
   }
@@ -78,47 +88,41 @@ void trace_cast(Trace& trace, TypeId type, const Cause& cause) {
   if (!trace.rules.is_compatibility_mode) return;
   const ProgramClass* cls = trace.program.own_class(trace.class_of(type));
   if (cls == nullptr) return;
+  trace.pin(cls->type(), kPinShape);
   trace.facts.derive(Kind::kInstances, cls->type(), cause);
   const MethodId constructor = trace.symbols.method(trace.symbols[cls->type()], "<init>", "()V");
-  if (trace.program.own_method(constructor) != nullptr) {
+  if (trace.program.own_method(constructor) != nullptr)
     trace.keep_member(Item::of(constructor), cause);
-  }
 }
 
 }  // namespace
 
-void trace_code(Trace& trace, const classfile::Method& method, const Fact& premise) {
+void trace_code(Trace& trace, const Code& code, const Fact& premise) {
+  using enum Reference::Kind;
   Facts& facts = trace.facts;
-  const TypeId user = trace.symbols[method.id].holder;
+  const TypeId user = trace.symbols[premise.item.method()].holder;
   const Cause named{Why::kNamed, premise};
-  for (const classfile::Instruction& each : method.body->code) {
-    switch (each.op) {
-      case Op::kGetstatic:
-      case Op::kPutstatic:
-      case Op::kGetfield:
-      case Op::kPutfield: facts.derive(Kind::kUse, each.field, {Why::kAccessed, premise}); break;
-      case Op::kInvokespecial: trace_super_call(trace, each.method, user, premise); [[fallthrough]];
-      case Op::kInvokestatic: facts.derive(Kind::kUse, each.method, {Why::kCalled, premise}); break;
-      case Op::kInvokevirtual:
-      case Op::kInvokeinterface:
-        facts.derive(Kind::kVirtualCall, each.method, {Why::kCalled, premise});
+  for (const Reference& each : code.references) {
+    switch (each.kind) {
+      case kRead:
+      case kWrite: facts.derive(Kind::kUse, each.field(), {Why::kAccessed, premise}); break;
+      case kSuperCall: trace_super_call(trace, each.method(), user, premise); [[fallthrough]];
+      case kDirectCall:
+      case kStaticCall: facts.derive(Kind::kUse, each.method(), {Why::kCalled, premise}); break;
+      case kVirtualCall:
+        facts.derive(Kind::kVirtualCall, each.method(), {Why::kCalled, premise});
         break;
-      case Op::kNew:
-        facts.derive(Kind::kInstances, each.type, {Why::kInstantiated, premise});
+      case kNew: facts.derive(Kind::kInstances, each.type(), {Why::kInstantiated, premise}); break;
+      case kClassObject: trace_class_object(trace, each.type(), named); [[fallthrough]];
+      case kCast: trace_cast(trace, each.type(), named); break;
+      case kTest:
+      case kNewArray: trace.use_type(each.type(), named); break;
+      case kProto: trace_method_type(trace, dex::ProtoId{each.id}, named); break;
+      case kHandle: trace_handle(trace, dex::MethodHandleId{each.id}, premise); break;
+      case kCallSite:
+        trace_call_site(trace, trace.symbols[dex::CallSiteId{each.id}], user, premise);
         break;
-      case Op::kConstClass: trace_class_object(trace, each.type, named); [[fallthrough]];
-      case Op::kCheckcast: trace_cast(trace, each.type, named); break;
-      case Op::kNewArray:
-      case Op::kMultianewarray:
-      case Op::kInstanceof: trace.use_type(each.type, named); break;
-      case Op::kConstMethodType: trace.use_types(each.proto, named); break;
-      case Op::kConstMethodHandle: trace_handle(trace, each.method_handle, premise); break;
-      case Op::kInvokedynamic: trace_call_site(trace, *each.dynamic, user, premise); break;
-      default: break;
     }
-  }
-  for (const classfile::ExceptionRange& range : method.body->exception_ranges) {
-    if (range.type != TypeId::kNone) trace.use_type(range.type, named);
   }
 }
 
@@ -127,9 +131,9 @@ void trace_value(Trace& trace, const dex::Value& value, const Cause& cause) {
   switch (value.type) {
     case ValueType::kType: return trace_class_object(trace, TypeId{id}, cause);
     case ValueType::kField:
-    case ValueType::kEnum: return trace.facts.derive(Kind::kUse, FieldId{id}, cause);
-    case ValueType::kMethod: return trace.facts.derive(Kind::kUse, MethodId{id}, cause);
-    case ValueType::kMethodType: return trace.use_types(dex::ProtoId{id}, cause);
+    case ValueType::kEnum: return expose(trace, Fact::of(Kind::kUse, FieldId{id}), cause);
+    case ValueType::kMethod: return expose(trace, Fact::of(Kind::kUse, MethodId{id}), cause);
+    case ValueType::kMethodType: return trace_method_type(trace, dex::ProtoId{id}, cause);
     case ValueType::kMethodHandle:
       return trace_handle(trace, dex::MethodHandleId{id}, cause.premise);
     case ValueType::kAnnotation: trace.use_type(TypeId{id}, cause); [[fallthrough]];

@@ -2,15 +2,12 @@
 
 #include <unordered_set>
 
-#include "compiler/ir/build/build.h"
 #include "compiler/shrink/trace/known_values.h"
 #include "formats/keep_rules/configuration.h"
-#include "support/error.h"
 
 namespace dexlab::shrink {
 namespace {
 
-using classfile::Op;
 using dex::MethodId;
 using dex::Opcode;
 using dex::TypeId;
@@ -96,8 +93,7 @@ class Reflection::Search {
       : trace_(trace),
         program_(trace.program),
         symbols_(trace.symbols),
-        function_(trace.symbols, {.min_api = 10000, .debug = false}),
-        call_sites_{arena_} {
+        function_(trace.symbols, {}) {
     for (const Api& api : kApis) is_of_interest_[symbols_.string(api.name)] = 1;
     for (const Match& match : matches) {
       if (trace.rules.rules[match.rule].kind == keep_rules::RuleKind::kIdentifierNameString) {
@@ -106,16 +102,11 @@ class Reflection::Search {
     }
   }
 
-  void trace(const classfile::Method& method) {
-    if (std::ranges::none_of(method.body->code, [&](const auto& each) { return matters(each); })) {
+  void trace(const classfile::Method& method, const Code& code) {
+    if (std::ranges::none_of(code.references, [&](const auto& each) { return matters(each); }))
       return;
-    }
     user_ = method.id;
-    try {
-      ir::build(function_, method, call_sites_);
-    } catch (const Error&) {
-      return;  // Compiling the method reports this, with its name.
-    }
+    code.load(method, function_);
     KnownValues values(function_);
     function_.for_each_instruction([&](ir::ValueId id) { follow(function_[id], values); });
     // A name that is built from another class's name needs that one to stay.
@@ -158,13 +149,13 @@ class Reflection::Search {
     return identifiers_.contains(program::signature_of(symbols_[id]));
   }
 
-  bool matters(const classfile::Instruction& use) const {
-    if (is_invoke(use.op)) {
-      return is_of_interest_.get(symbols_[use.method].name) != 0 &&
-             (api_of(use.method) != nullptr || is_identifier(use.method));
+  bool matters(const Reference& use) const {
+    if (use.is_call()) {
+      return is_of_interest_.get(symbols_[use.method()].name) != 0 &&
+             (api_of(use.method()) != nullptr || is_identifier(use.method()));
     }
-    return (use.op == Op::kPutfield || use.op == Op::kPutstatic) && !identifiers_.empty() &&
-           is_identifier(use.field);
+    return use.kind == Reference::Kind::kWrite && !identifiers_.empty() &&
+           is_identifier(use.field());
   }
 
   void follow(const ir::Instruction& use, KnownValues& values) {
@@ -220,6 +211,16 @@ class Reflection::Search {
   Cause cause() const { return {Why::kReflection, Fact::of(Kind::kCode, user_)}; }
 
   void leave_open(Goal goal, const KnownClass& cls, std::string name = {kAnyText}) {
+    // What stays of a class that reflection searches must stay as it is.
+    if (const ProgramClass* own = program_.own_class(cls.type)) {
+      trace_.pin(cls.type, kPinShape);
+      for (const classfile::Field& field : own->cls->fields) {
+        if (goal == Goal::kField) trace_.pin(field.id, kPinShape);
+      }
+      for (const classfile::Method& method : own->cls->methods) {
+        if (goal != Goal::kField) trace_.pin(method.id, kPinShape);
+      }
+    }
     trace_.open_reflection.push_back(
         {user_, api_, goal, cls.type, cls.includes_subtypes, std::move(name)});
   }
@@ -342,8 +343,6 @@ class Reflection::Search {
   Program& program_;
   dex::Symbols& symbols_;
   ir::Function function_;
-  Arena arena_;
-  ir::CallSites call_sites_;
   /// By a member's name, so that most instructions are passed over at once.
   IdTable<dex::StringId, uint8_t> is_of_interest_;
   /// The signatures of the members that -identifiernamestring matches. A reference may name a
@@ -358,6 +357,8 @@ Reflection::Reflection(Trace& trace, std::span<const Match> matches)
 
 Reflection::~Reflection() = default;
 
-void Reflection::trace(const classfile::Method& method) { search_->trace(method); }
+void Reflection::trace(const classfile::Method& method, const Code& code) {
+  search_->trace(method, code);
+}
 
 }  // namespace dexlab::shrink

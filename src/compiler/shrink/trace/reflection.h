@@ -16,7 +16,7 @@ class Reflection {
   ~Reflection();
 
   /// For each method of the program that can run, and has code.
-  void trace(const classfile::Method& method);
+  void trace(const classfile::Method& method, const Code& code);
 
  private:
   class Search;

@@ -31,13 +31,13 @@ Fact Roots::next_step(std::optional<Root> root) {
 Fact Roots::cause_of(const Match& match) {
   Fact cause = Fact::numbered(Kind::kRule, match.rule);
   for (const Item original : match.condition) {
-    for (const Item form : trace_.program.desugared_forms(original)) {
-      if (!trace_.facts.holds({Kind::kLive, form})) continue;
-      const Fact step = next_step(std::nullopt);
-      trace_.facts.derive(step, {Why::kSame, cause, {Kind::kLive, form}});
-      cause = step;
-      break;
-    }
+    const std::vector<Item> forms = trace_.program.desugared_forms(original);
+    if (forms.empty()) continue;  // Optimising has removed it, but what it fulfilled still counts.
+    const Item form =
+        trace_.facts.holds({Kind::kLive, forms.front()}) ? forms.front() : forms.back();
+    const Fact step = next_step(std::nullopt);
+    trace_.facts.derive(step, {Why::kSame, cause, {Kind::kLive, form}});
+    cause = step;
   }
   return cause;
 }
@@ -92,8 +92,7 @@ void Roots::apply(const Fact& step) {
 void Roots::pin(const Root& root) {
   const keep_rules::Modifiers& modifiers = trace_.rules.rules[root.rule].modifiers;
   const unsigned pins = (modifiers.allows_obfuscation ? 0 : kPinName) |
-                        (modifiers.allows_repackaging ? 0 : kPinPackage) |
-                        (modifiers.allows_optimization ? 0 : kPinShape);
+                        (modifiers.allows_repackaging ? 0 : kPinPackage) | kPinShape;
   trace_.pins[root.item] |= pins;
   if (!modifiers.includes_descriptor_classes || root.item.kind == Item::Kind::kClass) return;
   const auto pin_class = [&](TypeId type) {
@@ -132,6 +131,7 @@ void Roots::keep_everything() {
   const Cause cause{Why::kRule, Fact::numbered(Kind::kRule, Fact::kNoRule)};
   for (const ProgramClass* own : program.classes()) {
     const auto keep = [&](auto id, Kind kind) {
+      trace_.pin(id, kPinShape);
       trace_.facts.derive(kind, id, cause);
       trace_.facts.derive(Kind::kAttributes, id, cause);
     };

@@ -30,6 +30,14 @@ struct Target {
   uint32_t access = 0;
 };
 
+/// The methods that the virtual calls through one reference can run.
+struct Selection {
+  /// The first that was found, or kNone if the reference's class has no instances.
+  dex::MethodId method{};
+  /// Whether there are others, or the call can fail.
+  bool is_varied = false;
+};
+
 /// Which attributes of class files the rules ask for.
 struct KeptAttributes {
   explicit KeptAttributes(const keep_rules::Configuration& rules);
@@ -99,6 +107,11 @@ struct Trace {
   /// By each reference of which kUse or kVirtualCall holds.
   IdTable<dex::FieldId, Target<dex::FieldId>> field_targets;
   IdTable<dex::MethodId, Target<dex::MethodId>> method_targets;
+  IdTable<dex::MethodId, Selection> selections;
+  /// Set for the methods that calls can reach without a Selection of just that method.
+  IdTable<dex::MethodId, uint8_t> is_dispatched;
+  /// References to members in method handles and annotations.
+  std::vector<Item> exposed_references;
   /// For each class of which the output is to say where it lies: the class around it.
   IdTable<dex::TypeId, dex::TypeId> outer_classes;
   /// The names in references through the program's classes that resolve to nothing.

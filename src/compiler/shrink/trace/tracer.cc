@@ -1,5 +1,5 @@
-// One thread draws the consequences of each fact. Those about a class that is not yet desugared are
-// put aside until nothing else is left, so that the classes can be desugared in parallel.
+// One thread draws the consequences of each fact. Those that need a class to be desugared, or code
+// to be built, are put aside until nothing else is left, so that this can be done in parallel.
 #include "compiler/shrink/trace/tracer.h"
 
 #include "compiler/shrink/describe.h"
@@ -40,6 +40,7 @@ class Tracer {
   std::vector<TypeId> run() {
     std::vector<Fact> waiting;
     std::vector<TypeId> wanted;
+    std::vector<MethodId> unbuilt;
     while (facts_.has_news()) {
       while (facts_.has_news()) {
         const Fact fact = facts_.take_news();
@@ -47,18 +48,29 @@ class Tracer {
         if (program_.is_waiting(holder)) {
           waiting.push_back(fact);
           wanted.push_back(holder);
+        } else if (fact.kind == Kind::kCode && lacks_code(fact.item.method())) {
+          unbuilt.push_back(fact.item.method());
         } else {
           follow(fact);
         }
       }
       program_.load(std::exchange(wanted, {}));
       for (const Fact& fact : std::exchange(waiting, {})) follow(fact);
+      // Those facts lead to more methods, which make the batch larger.
+      if (facts_.has_news()) continue;
+      program_.build(unbuilt);
+      for (const MethodId method : std::exchange(unbuilt, {}))
+        follow(Fact::of(Kind::kCode, method));
     }
     for (const TypeId type : changed_) is_changed_[type] = 0;
     return std::exchange(changed_, {});
   }
 
  private:
+  bool lacks_code(MethodId method) const {
+    return program_.own_method(method)->body != nullptr && program_.code_of(method) == nullptr;
+  }
+
   void follow(const Fact& fact) {
     const Item item = fact.item;
     switch (fact.kind) {
@@ -222,8 +234,9 @@ class Tracer {
     const classfile::Method& method = *program_.own_method(fact.item.method());
     if (method.is(dex::kAccNative)) trace_native_method(trace_, method.id);
     if (method.body == nullptr) return;
-    trace_code(trace_, method, fact);
-    reflection_.trace(method);
+    const Code& code = *program_.code_of(method.id);
+    trace_code(trace_, code, fact);
+    reflection_.trace(method, code);
   }
 
   void follow_instances(const Fact& fact) {
@@ -262,6 +275,7 @@ class Tracer {
       if (with_code == above->cls->methods.end()) continue;
       facts_.derive(Kind::kInitialised, type, cause);
       facts_.derive(Kind::kLive, with_code->id, {Why::kRuntime, fact});
+      trace_.is_dispatched[with_code->id] = 1;
     }
   }
 
@@ -277,9 +291,21 @@ class Tracer {
   IdTable<TypeId, uint8_t> is_changed_;
 };
 
+void pin_exposed_members(Trace& trace) {
+  for (const Item reference : trace.exposed_references) {
+    trace.pin(holder_of(reference, trace.symbols), kPinShape);
+    if (reference.kind == Item::Kind::kField) {
+      trace.pin(trace.field_targets.get(reference.field()).id, kPinShape);
+    } else {
+      trace.pin(trace.method_targets.get(reference.method()).id, kPinShape);
+      trace.pin(trace.selections.get(reference.method()).method, kPinShape);
+    }
+  }
+}
+
 }  // namespace
 
-void trace_program(Trace& trace, RuleMatcher& matcher, std::vector<Match>& matches,
+void trace_program(Trace& trace, RuleMatcher* matcher, std::vector<Match>& matches,
                    std::span<const Service> services, bool shrinks) {
   Tracer tracer(trace, matches);
   tracer.roots().add(matches);
@@ -294,10 +320,13 @@ void trace_program(Trace& trace, RuleMatcher& matcher, std::vector<Match>& match
   };
   // The class path can fulfil a condition even if nothing is live.
   do {
-    const std::vector<Match> more = matcher.match_conditional(tracer.run(), is_live);
+    const std::vector<TypeId> changed = tracer.run();
+    if (matcher == nullptr) break;
+    const std::vector<Match> more = matcher->match_conditional(changed, is_live);
     tracer.roots().add(more);
     matches.insert(matches.end(), more.begin(), more.end());
   } while (trace.facts.has_news());
+  pin_exposed_members(trace);
 }
 
 }  // namespace dexlab::shrink

@@ -7,9 +7,9 @@
 
 namespace dexlab::shrink {
 
-/// `matches` are those of the rules without -if; it gains those of the others. Unless `shrinks` is
-/// set, everything is live.
-void trace_program(Trace& trace, RuleMatcher& matcher, std::vector<Match>& matches,
+/// `matches` are those of the rules without -if; with a matcher, it gains those of the others.
+/// Unless `shrinks` is set, everything is live.
+void trace_program(Trace& trace, RuleMatcher* matcher, std::vector<Match>& matches,
                    std::span<const Service> services, bool shrinks);
 
 }  // namespace dexlab::shrink

@@ -1,7 +1,4 @@
-#include "compiler/shrink/prune/prune.h"
-
-#include "formats/classfile/code_builder.h"
-#include "formats/dex/model/descriptors.h"
+#include "compiler/shrink/prune.h"
 
 namespace dexlab::shrink {
 namespace {
@@ -86,11 +83,8 @@ class Pruner {
     if (!keeps || !kept_.method_parameters) method.parameters = {};
     if (!kept_.annotation_defaults) method.default_value = nullptr;
 
-    if (!trace_.facts.holds(Kind::kCode, method.id) && !method.is(dex::kAccAbstract)) {
+    if (!trace_.facts.holds(Kind::kCode, method.id) && !method.is(dex::kAccAbstract))
       remove_code(method);
-    } else if (method.body != nullptr) {
-      method.body->locals.erase_if([&](const auto& local) { return is_removed(local.type); });
-    }
   }
 
   /// The method is there only for calls to name it.
@@ -107,11 +101,7 @@ class Pruner {
       method.body = nullptr;
       return;
     }
-    method.body = arena_.make<classfile::Body>();
-    method.body->max_locals = 1 + dex::parameter_words(symbols_.shorty(symbols_[method.id].proto));
-    classfile::CodeBuilder code(*method.body, arena_);
-    code.add(classfile::Op::kAconstNull);
-    code.add(classfile::Op::kAthrow);
+    give_throwing_body(method, symbols_, arena_);
   }
 
   void prune_class_attributes() {
@@ -167,6 +157,9 @@ void prune(Trace& trace) {
   std::vector<Class*> live;
   for (const ProgramClass* own : program.classes()) {
     if (trace.is_live(own->type())) live.push_back(own->cls);
+    for (const Method& method : own->cls->methods) {
+      if (!trace.facts.holds(Kind::kCode, method.id)) program.drop_code(method.id);
+    }
   }
   program.host().for_each("Prune classes", live.size(), [&](size_t i, unsigned, Arena& arena) {
     Pruner(trace, *live[i], arena).run();

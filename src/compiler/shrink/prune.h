@@ -8,7 +8,4 @@ namespace dexlab::shrink {
 /// Removes classes, members and attributes, and closes the program.
 void prune(Trace& trace);
 
-/// Makes references name the classes that declare their members, so that fewer of them differ.
-void rebind_references(const Trace& trace, classfile::Class& user);
-
 }  // namespace dexlab::shrink
