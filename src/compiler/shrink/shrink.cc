@@ -81,7 +81,7 @@ class Shrinker final : public OutputCode {
     if (asks_why(job_.rules)) {
       Reasons reasons(first);
       result_.answers = answer_questions(*trace_, matches_, reasons);
-      check_discarded(*trace_, matches_, reasons, result_.findings);
+      result_.answers += check_discarded(*trace_, matches_, reasons, result_.findings);
     }
     if (job_.rules.print_usage) result_.usage = print_usage(*trace_);
     if (job_.reports_on_rules) find_effects_of_rules();

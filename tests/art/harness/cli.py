@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from . import art, debugger, instrumented, jars, layouts, machine, merging, programs, reference
-from . import execution, machine_code
+from . import execution, machine_code, shrunk_jobs
 from .compilers import Compiler, WarmD8
 from .generated import backport_calls, hierarchies, large, random_programs, whole_programs
 from .matrix import Configuration, Matrix
@@ -124,6 +124,8 @@ def _parser() -> argparse.ArgumentParser:
     real = command("jars", jars.command, "compile and verify real jars, and watch their size")
     real.add_argument("names", nargs="*", default=jars.USUAL, help=" ".join(jars.JARS))
     real.add_argument("--record", action="store_true", help="accept the sizes as the new limits")
+    jobs = command("shrunk", shrunk_jobs.command, "shrink real programs, and run them")
+    jobs.add_argument("names", nargs="*", default=shrunk_jobs.USUAL, help=" ".join(shrunk_jobs.JOBS))
     oat = command("oat", machine_code.command, "compare dex2oat's code for real jars with D8's")
     oat.add_argument("names", nargs="*", default=machine_code.USUAL, help=" ".join(jars.JARS))
     oat.add_argument("--mode", nargs="+", choices=modes, default=["release"])

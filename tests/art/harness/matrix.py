@@ -89,6 +89,8 @@ class Matrix:
         )
         if configuration.layout == "shrunk" and "--checksums" in program.compiler_flags:
             return False  # The flag is the dexer's alone.
+        if program.layout not in ("", configuration.layout):
+            return False
         in_range = program.min_api <= configuration.api <= program.max_api
         return in_range and not (uses_d8 and program.d8_fails)
 

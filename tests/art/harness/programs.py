@@ -7,7 +7,7 @@ from pathlib import Path
 from . import machine
 
 _DIRECTIVE = re.compile(
-    r"^// (release|javac|library|min-api|variant|keep|d8 fails|dex|no dex)(?: if (.+?))?: (.*)$",
+    r"^// (release|javac|library|min-api|variant|layout|keep|d8 fails|dex|no dex)(?: if (.+?))?: (.*)$",
     re.M,
 )
 
@@ -37,6 +37,7 @@ class Program:
     variant: str = ""
     compiler_flags: tuple[str, ...] = ()
     jvm_flags: tuple[str, ...] = ()
+    layout: str = ""  # the only one that it runs in, if any
     rules: tuple[str, ...] = ()  # what the shrinker must be told, besides to keep main
 
     @property
@@ -70,6 +71,8 @@ def parse(package: str, sources: dict[str, str]) -> list[Program]:
             program = replace(program, debian_jars=tuple(value.split()))
         elif key == "min-api":
             program = replace(program, min_api=int(value))
+        elif key == "layout":
+            program = replace(program, layout=value)
         elif key == "keep":
             program = replace(program, rules=(*program.rules, value))
         elif key == "d8 fails":

@@ -13,8 +13,8 @@ Optimizer::Optimizer(const Job& job)
   using enum Step;
   if (switches_.is_full()) {
     // What one round of methods sees of arguments and fields, the next can use.
-    steps_ = {kMethods, kMethods,           kSignatures, kMergeVertically,
-              kMethods, kMergeHorizontally, kMethods};
+    steps_ = {kMethods,         kMethods,    kSignatures,        kMergeVertically, kMethods,
+              kMergeVertically, kSignatures, kMergeHorizontally, kMethods};
   } else if (job.optimisation != Optimisation::kNone) {
     steps_ = {kMethods};
   }

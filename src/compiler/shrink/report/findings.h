@@ -13,9 +13,9 @@ namespace dexlab::shrink {
 
 /// The answers to -whyareyoukeeping and -whyareyounotobfuscating.
 std::string answer_questions(const Trace& trace, std::span<const Match> matches, Reasons& reasons);
-/// A finding for each item that -checkdiscard names and that stays.
-void check_discarded(const Trace& trace, std::span<const Match> matches, Reasons& reasons,
-                     std::vector<Finding>& into);
+/// A finding for each item that -checkdiscard names and that stays. Returns why they stay.
+std::string check_discarded(const Trace& trace, std::span<const Match> matches, Reasons& reasons,
+                            std::vector<Finding>& into);
 /// The text of -printseeds. `matches` include those of -if rules.
 std::string print_seeds(const Trace& trace, std::span<const Match> matches);
 /// The text of -printusage.

@@ -60,23 +60,20 @@ std::string answer_questions(const Trace& trace, std::span<const Match> matches,
   return text;
 }
 
-void check_discarded(const Trace& trace, std::span<const Match> matches, Reasons& reasons,
-                     std::vector<Finding>& into) {
+std::string check_discarded(const Trace& trace, std::span<const Match> matches, Reasons& reasons,
+                            std::vector<Finding>& into) {
+  std::string chains;
   for (const Match& match : matches) {
     const keep_rules::Rule& rule = trace.rules.rules[match.rule];
-    // A rule that lists members asks only about those.
-    if (rule.kind != RuleKind::kCheckDiscard ||
-        (match.item.kind == Item::Kind::kClass && !rule.target.members.empty())) {
-      continue;
-    }
+    if (rule.kind != RuleKind::kCheckDiscard) continue;
     if (const std::optional<Item> form = live_form_of(trace, match.item)) {
-      std::string chain = reasons.explain(match.item, *form);
-      chain.pop_back();
+      chains += reasons.explain(match.item, *form);
       into.push_back({Finding::Kind::kNotDiscarded,
-                      fmt::format("{}: -checkdiscard: item {} was not discarded\n{}",
-                                  position_of(rule), describe(match.item, trace.symbols), chain)});
+                      fmt::format("{}: -checkdiscard: item {} was not discarded", position_of(rule),
+                                  describe(match.item, trace.symbols))});
     }
   }
+  return chains;
 }
 
 }  // namespace dexlab::shrink

@@ -104,16 +104,16 @@ std::string Reasons::explain(Item original, Item form) {
   Why pending = Why::kSame;
   std::string remark;
   for (Node node = nodes_.at(Fact{kind, item}.key());;) {
-    const auto& [fact, cause] = trace_.facts.derivations()[shortest_steps_[node]];
+    const Cause& cause = trace_.facts.derivations()[shortest_steps_[node]].cause;
     node = steps_[shortest_steps_[node]].premise;
     if (cause.why == Why::kOverrides) {
       remark = " (on an instance of " + describe(cause.condition.item, symbols) + ")";
-    } else if (fact.kind == Kind::kStep && cause.condition.kind == Kind::kLive &&
-               cause.condition.item != item) {
-      text += "|- is kept because this is:\n|  " + describe(cause.condition.item, symbols) + "\n";
+    } else if (cause.why == Why::kCondition && cause.condition.item != item) {
+      text +=
+          "|- is wanted while this stays:\n|  " + describe(cause.condition.item, symbols) + "\n";
       item = cause.condition.item;
     }
-    if (cause.why != Why::kSame) pending = cause.why;
+    if (cause.why != Why::kSame && cause.why != Why::kCondition) pending = cause.why;
     if (cause.premise.kind == Kind::kRule) {
       if (cause.premise.item.id != Fact::kNoRule)
         return text + describe_rule(cause.premise.item.id);

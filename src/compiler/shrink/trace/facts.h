@@ -62,6 +62,8 @@ enum class Why : uint8_t {
   /// Both say the same to a reader, so a chain of reasons leaves the step out.
   kSame,
   kRule,
+  /// The rule applies because the second premise holds.
+  kCondition,
   kCalled,
   kAccessed,
   kNamed,

@@ -36,7 +36,7 @@ Fact Roots::cause_of(const Match& match) {
     const Item form =
         trace_.facts.holds({Kind::kLive, forms.front()}) ? forms.front() : forms.back();
     const Fact step = next_step(std::nullopt);
-    trace_.facts.derive(step, {Why::kSame, cause, {Kind::kLive, form}});
+    trace_.facts.derive(step, {Why::kCondition, cause, {Kind::kLive, form}});
     cause = step;
   }
   return cause;
@@ -53,8 +53,9 @@ void Roots::add(std::span<const Match> matches) {
       const TypeId holder = holder_of(match.item, trace_.symbols);
       trace_.facts.derive_when(step, {Why::kSame, cause, Fact::of(Kind::kLive, holder)});
     } else if (match.item.kind != Item::Kind::kClass) {
-      trace_.facts.derive_when(step,
-                               {Why::kSame, cause, Fact::of(Kind::kLive, match.matched_class)});
+      const bool keeps_class = rule.kind != keep_rules::RuleKind::kKeepClassMembers;
+      trace_.facts.derive_when(step, {keeps_class ? Why::kSame : Why::kCondition, cause,
+                                      Fact::of(Kind::kLive, match.matched_class)});
     } else {
       trace_.facts.derive(Kind::kLive, match.item.type(), {Why::kRule, cause});
       trace_.facts.derive_when(step, {Why::kSame, cause, {Kind::kLive, match.item}});

@@ -95,7 +95,8 @@ def _new_type(rng: random.Random, root: str, earlier: list[_Type]) -> _Type:
     for name in _CLASS_METHODS if made.is_class else []:
         above = [_ACCESS.index(t.methods[name][0]) for t in made.chain() if name in t.methods]
         if rng.random() < 0.5:
-            made.methods[name] = (rng.choice(_ACCESS[max(above, default=0) :]), True)
+            least = max(above, default=0)
+            made.methods[name] = (rng.choice(_ACCESS[least:]), True)
     return made
 
 
@@ -135,12 +136,14 @@ class _Code:
         if not names:
             return None
         call = self._rng.choice(names) + self._arguments(depth)
-        return self._rng.choice([
-            f"(({view.name}) new {made.name}({self.number(depth - 1)})).{call}",
-            f"(({view.name}) new {made.name}(n)).{call}",
-            f"(o instanceof {view.name} ? (({view.name}) o).{call} : 7)",
-            f"(({view.name}) o).{call}" if self._rng.random() < 0.2 else "n",
-        ])
+        return self._rng.choice(
+            [
+                f"(({view.name}) new {made.name}({self.number(depth - 1)})).{call}",
+                f"(({view.name}) new {made.name}(n)).{call}",
+                f"(o instanceof {view.name} ? (({view.name}) o).{call} : 7)",
+                f"(({view.name}) o).{call}" if self._rng.random() < 0.2 else "n",
+            ]
+        )
 
     def _static_use(self, depth: int) -> str | None:
         target = self._pick("class", "abstract class")
@@ -158,10 +161,18 @@ class _Code:
         if not target:
             return None
         value = f"{target.name}.of({self.number(depth - 1)})"
-        common = [f"{value}.ordinal()", f"({value} == {target.name}.TWO ? 1 : 2)", f"{value}.weight",
-                  f"{target.name}.score({value})"]
-        rare = [f"{value}.name().length()", f'{target.name}.valueOf("ONE").ordinal()',
-                f"java.util.EnumSet.of({value}).size()", f"{target.name}.values().length"]
+        common = [
+            f"{value}.ordinal()",
+            f"({value} == {target.name}.TWO ? 1 : 2)",
+            f"{value}.weight",
+            f"{target.name}.score({value})",
+        ]
+        rare = [
+            f"{value}.name().length()",
+            f'{target.name}.valueOf("ONE").ordinal()',
+            f"java.util.EnumSet.of({value}).size()",
+            f"{target.name}.values().length",
+        ]
         return self._rng.choice(common if self._rng.random() < 0.8 else rare)
 
     def _lambda(self, depth: int) -> str:
@@ -203,11 +214,14 @@ class _Code:
             method, shared = 'Log.opaque("repleh")', 'Log.opaque("derahs")'
             members = "static int helper(...); static int shared; <init>(int);"
             self._rules.add(f"-keep class {target.name} {{ {members} }}")
-        use = self._rng.choice([
-            f"sum += (Integer) {found}.getMethod({method}, int.class, Object.class).invoke(null, n, o);",
-            f"sum += {found}.getField({shared}).getInt(null);",
-            f"sum += {found}.getConstructor(int.class).newInstance(n) == o ? 1 : 2;",
-        ])
+        use = self._rng.choice(
+            [
+                f"sum += (Integer) {found}.getMethod({method}, int.class, Object.class)"
+                ".invoke(null, n, o);",
+                f"sum += {found}.getField({shared}).getInt(null);",
+                f"sum += {found}.getConstructor(int.class).newInstance(n) == o ? 1 : 2;",
+            ]
+        )
         handler = "if (e.getCause() == null) throw new Error(e); sum--;"
         return f"try {{ {use} }} catch (ReflectiveOperationException e) {{ {handler} }}"
 
@@ -217,8 +231,8 @@ class _Code:
         forms = [f"sum += {value};"] * 4 + [
             f"if ({value} % 3 == 0) sum ^= {self.number(1)};",
             f"if ({value} % 5 == 1) throw new Log.Problem(sum);",
-            f"try {{ sum += {value}; }} catch ({caught} e) {{ sum = Log.say(\"caught\", sum); }}",
-            f"try {{ sum += {value}; }} finally {{ Log.say(\"finally\", sum); }}",
+            f'try {{ sum += {value}; }} catch ({caught} e) {{ sum = Log.say("caught", sum); }}',
+            f'try {{ sum += {value}; }} finally {{ Log.say("finally", sum); }}',
             f"for (int {name} = 0; {name} < 2; {name}++) sum += {name} * {value};",
             f"synchronized (Log.class) {{ sum -= {value}; }}",
         ]
@@ -230,7 +244,8 @@ class _Code:
             return f"{{ return {self.number(0)}; }}"
         statements = " ".join(self._statement() for _ in range(self._rng.randint(1, 2)))
         start = f'int sum = Log.say("{self._owner.simple_name}.{label}:", n);'
-        return f"{{\n    if (Log.fuel-- <= 0) return n;\n    {start}\n    {statements}\n    return sum;\n  }}"
+        lines = ["if (Log.fuel-- <= 0) return n;", start, statements, "return sum;"]
+        return "{\n" + "".join(f"    {line}\n" for line in lines) + "  }"
 
 
 def _enum_members(rng: random.Random, name: str) -> list[str]:
@@ -242,7 +257,9 @@ def _enum_members(rng: random.Random, name: str) -> list[str]:
         "public final int weight;",
         f"{name}(int weight) {{ this.weight = weight;{effect} }}",
         "int extra() { return 1; }",
-        f"public static {name} of(int n) {{ return {absent}n % 3 == 0 ? ONE : n > 4 ? TWO : THREE; }}",
+        f"public static {name} of(int n) {{",
+        f"  return {absent}n % 3 == 0 ? ONE : n > 4 ? TWO : THREE;",
+        "}",
         f"public static int score({name} e) {{",
         "  switch (e) { case THREE: return 30; case ONE: return e.extra(); default: return -1; }",
         "}",
@@ -315,7 +332,9 @@ def program(seed: int) -> Program:
         sources[f"{made.simple_name}.java"] = _source(rng, made, code, root)
     code = _Code(rng, _Type(root, "Main", "interface", True), types, rules)
     steps = range(rng.randint(2, 6))
-    methods = "".join(f"  static int step{i}{_PARAMETERS} {code.body('step', False)}\n" for i in steps)
+    methods = "".join(
+        f"  static int step{i}{_PARAMETERS} {code.body('step', False)}\n" for i in steps
+    )
     calls = "".join(
         f'    Log.fuel = 25; try {{ Log.say("=", step{i}({rng.randint(0, 9)}, args)); }}'
         ' catch (Log.Problem e) { Log.say("problem", e.code); }'
@@ -324,7 +343,9 @@ def program(seed: int) -> Program:
         for i in steps
     )
     directives = "".join(f"// keep: {rule}\n" for rule in sorted(rules))
-    sources["Main.java"] = f"""{directives}package {root};
+    sources[
+        "Main.java"
+    ] = f"""{directives}package {root};
 public class Main {{
 {methods}  public static void main(String[] args) {{
 {calls}    System.out.println(Log.text);

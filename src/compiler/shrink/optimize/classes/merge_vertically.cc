@@ -230,12 +230,24 @@ class Merger {
     }
   }
 
+  /// Whether the lower class has a member of this name that is not the upper one's.
+  bool has_name(const Pair& pair, dex::StringId name) const {
+    const auto is_named = [&](const auto& member) { return symbols_[member.id].name == name; };
+    return std::ranges::any_of(pair.lower->own->supertypes, [&](TypeId type) {
+      const classfile::Definition cls = program_.find(type, classfile::Detail::kMembers);
+      return type != pair.upper->own->type() &&
+             (!cls || std::ranges::any_of(cls->fields, is_named) ||
+              std::ranges::any_of(cls->methods, is_named));
+    });
+  }
+
   void plan_members(const Pair& pair) {
     const Class& above = *pair.upper->own->cls;
     for (const classfile::Field& field : above.fields) {
       const dex::FieldRef& ref = symbols_[field.id];
-      changes_.fields[field.id] =
-          symbols_.field({ref.holder, program_.fresh_name(ref.name), ref.type});
+      if (has_name(pair, ref.name))
+        changes_.fields[field.id] =
+            symbols_.field({ref.holder, program_.fresh_name(ref.name), ref.type});
     }
     std::vector<MethodId> constructors;
     for (const Method& method : pair.lower->own->cls->methods)
@@ -251,8 +263,9 @@ class Merger {
         changes_.is_dropped[method.id] =
             overrider_of(method, *pair.lower) != nullptr || is_inherited ? 1 : 0;
       } else if (!symbols_[ref.name].starts_with('<')) {
-        changes_.methods[method.id] =
-            symbols_.method({ref.holder, program_.fresh_name(ref.name), ref.proto});
+        if (has_name(pair, ref.name))
+          changes_.methods[method.id] =
+              symbols_.method({ref.holder, program_.fresh_name(ref.name), ref.proto});
       } else if (std::ranges::count(constructors, rewritten(method.id)) > 1) {
         MethodId id = rewritten(method.id);
         for (; std::ranges::count(constructors, id) != 0; id = with_int_parameter(id, symbols_))

@@ -73,8 +73,14 @@ class Shortener {
     if (change.removed == 0 && !change.drops_result) return;
     const TypeId result =
         change.drops_result ? symbols_.type("V") : symbols_[ref.proto].return_type;
-    const dex::StringId name = is_constructor ? ref.name : world_.program.fresh_name(ref.name);
-    const MethodId id = symbols_.method({ref.holder, name, symbols_.proto(result, parameters)});
+    dex::MethodRef shorter{ref.holder, ref.name, symbols_.proto(result, parameters)};
+    const uint64_t signature = program::signature_of(shorter);
+    if (!is_constructor &&
+        (!signatures_.insert(signature).second || world_[symbols_.method(shorter)] != nullptr ||
+         world_.is_declared_nearby(ref.holder, signature))) {
+      shorter.name = world_.program.fresh_name(ref.name);
+    }
+    const MethodId id = symbols_.method(shorter);
     if (world_[id] != nullptr || !taken_.insert(id).second) return;
     changes_.methods[facts.id()] = id;
     plans_[facts.id()] = change;
@@ -135,6 +141,7 @@ class Shortener {
   Changes changes_;
   std::unordered_map<MethodId, Change> plans_;
   std::set<MethodId> taken_;
+  std::set<uint64_t> signatures_;
   std::vector<classfile::Method*> now_static_;
 };
 

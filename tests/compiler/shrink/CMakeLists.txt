@@ -1,0 +1,1 @@
+dexlab_python_tests(shrink)
