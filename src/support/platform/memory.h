@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 
 namespace dexlab::platform {
 
@@ -9,5 +10,13 @@ void* allocate_huge_pages(size_t size, size_t page_size);
 
 /// Gives back to the system what was freed and the allocator still holds.
 void release_free_memory();
+
+/// Only the pages that are touched cost anything, which calloc does not promise. Throws
+/// std::bad_alloc.
+void* allocate_zeros(size_t size);
+void free_zeros(void* pages, size_t size);
+
+/// Several times as fast as std::string_view::find() if the part's first byte is a common one.
+bool contains(std::string_view text, std::string_view part);
 
 }  // namespace dexlab::platform

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstdlib>
 
 #include "formats/flags/unsupported_flags.h"
 #include "support/error.h"
@@ -63,6 +64,20 @@ std::vector<std::string> expand_argument_files(std::span<const std::string> argu
     }
   }
   return expanded;
+}
+
+template <typename Integer>
+bool parse_whole(std::string_view text, Integer& number) {
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end();
+}
+
+/// macOS has no std::from_chars() for fractions before its version 26.
+bool parse_whole(std::string_view text, double& number) {
+  const std::string terminated(text);
+  char* end = nullptr;
+  number = std::strtod(terminated.c_str(), &end);
+  return !text.empty() && *end == '\0';
 }
 
 /// "a:b:c" gives "a" and "b:c".
@@ -258,8 +273,7 @@ class Parser final : FlagValues {
   template <typename Number>
   Number number(std::string_view text, Number least, Number most) const {
     Number parsed{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), parsed);
-    if (error != std::errc() || end != text.end() || !(parsed >= least && parsed <= most)) {
+    if (!parse_whole(text, parsed) || !(parsed >= least && parsed <= most)) {
       fail("{} takes a number from {} to {}, not '{}'", flag_, least, most, text);
     }
     return parsed;

@@ -3,13 +3,12 @@
 // stays in the processor's cache.
 #pragma once
 
-#include <sys/mman.h>
-
 #include <array>
 #include <atomic>
 #include <bit>
 #include <cstdint>
-#include <new>
+
+#include "support/platform/memory.h"
 
 namespace dexlab::program {
 
@@ -21,9 +20,9 @@ class IdTable {
   IdTable(const IdTable&) = delete;
   IdTable& operator=(const IdTable&) = delete;
   ~IdTable() {
-    munmap(first_, kFirstCount * sizeof(Value));
+    platform::free_zeros(first_, kFirstCount * sizeof(Value));
     for (size_t i = 0; i < later_.size(); ++i) {
-      if (later_[i] != nullptr) munmap(later_[i], (kFirstCount << i) * sizeof(Value));
+      if (later_[i] != nullptr) platform::free_zeros(later_[i], (kFirstCount << i) * sizeof(Value));
     }
   }
 
@@ -41,12 +40,8 @@ class IdTable {
   static constexpr int kFirstBits = 18;
   static constexpr size_t kFirstCount = size_t{1} << kFirstBits;
 
-  /// A compile pays only for the pages that it touches, which calloc does not promise.
   static Value* zeros(size_t count) {
-    void* pages = mmap(nullptr, count * sizeof(Value), PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED) throw std::bad_alloc();
-    return static_cast<Value*>(pages);
+    return static_cast<Value*>(platform::allocate_zeros(count * sizeof(Value)));
   }
 
   std::atomic_ref<Value> slot_of(Id id) const {
@@ -60,7 +55,8 @@ class IdTable {
     if (segment.load() == nullptr) {
       Value* fresh = zeros(count);
       Value* none = nullptr;
-      if (!segment.compare_exchange_strong(none, fresh)) munmap(fresh, count * sizeof(Value));
+      if (!segment.compare_exchange_strong(none, fresh))
+        platform::free_zeros(fresh, count * sizeof(Value));
     }
     return segment.load()[index - count];
   }

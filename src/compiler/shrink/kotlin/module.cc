@@ -30,7 +30,8 @@ size_t header_size(std::string_view content) {
     return value;
   };
   const size_t parts = number(0);
-  const bool has_flags = parts >= 2 && std::pair(number(1), number(2)) >= std::pair(1UL, 4UL);
+  const bool has_flags =
+      parts >= 2 && std::pair(number(1), number(2)) >= std::pair<size_t, size_t>(1, 4);
   const size_t size = 4 * (1 + parts + (has_flags ? 1 : 0));
   if (size > content.size()) fail("it is cut short");
   return size;

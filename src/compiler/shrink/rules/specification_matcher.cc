@@ -1,9 +1,9 @@
 #include "compiler/shrink/rules/specification_matcher.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "formats/dex/model/mutf8.h"
+#include "support/platform/memory.h"
 
 namespace dexlab::shrink {
 namespace {
@@ -32,8 +32,7 @@ bool is_of_kind(const Class& cls, ClassSpecification::Kind kind) {
 /// that is wanted. A class from DEX has no constant pool, and costs nothing to read.
 bool may_have_all(std::span<const Pattern> annotations, const Class& cls) {
   const auto mentions = [&](std::string_view text) {
-    return memmem(cls.constant_pool.data(), cls.constant_pool.size(), text.data(), text.size()) !=
-           nullptr;
+    return platform::contains(as_text(cls.constant_pool), text);
   };
   const auto mentions_prefix = [&](const Pattern& annotation) {
     std::string text = "L" + dex::utf8_to_mutf8(annotation.prefix());

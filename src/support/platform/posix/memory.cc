@@ -1,10 +1,10 @@
 #include "support/platform/memory.h"
 
-#ifdef __linux__
 #include <sys/mman.h>
-#endif
 
 #include <cstdlib>
+#include <cstring>
+#include <new>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -18,7 +18,6 @@ void* allocate_huge_pages(size_t size, [[maybe_unused]] size_t page_size) {
   if (data != nullptr) madvise(data, size, MADV_HUGEPAGE);
   return data;
 #else
-  // macOS on Arm has none, and Windows gives them only to privileged programs.
   return std::malloc(size);
 #endif
 }
@@ -27,6 +26,18 @@ void release_free_memory() {
 #ifdef __GLIBC__
   malloc_trim(0);
 #endif
+}
+
+void* allocate_zeros(size_t size) {
+  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  return pages;
+}
+
+void free_zeros(void* pages, size_t size) { munmap(pages, size); }
+
+bool contains(std::string_view text, std::string_view part) {
+  return part.empty() || memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
 }
 
 }  // namespace dexlab::platform
