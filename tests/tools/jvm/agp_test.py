@@ -201,6 +201,8 @@ class WithAgp(JvmCase):
             for number in range(33000):
                 cls.method(f"m{number}", code=None, access=0x101)
         self.write("wide.jar", zip_of({f"{cls.name}.class": cls for cls in wide}))
+        # Of several duplicates, D8 names whichever its threads find first.
+        self.write("one.jar", zip_of({"Twice.class": ClassFile("Twice")}))
         handles = javac(
             self.folder / "handles",
             {
@@ -211,7 +213,7 @@ class WithAgp(JvmCase):
         dex = self.folder / "dex"
         with self.driver() as dexlab, self.driver(jar=None) as d8:
             dexlab.run(
-                self.dex_library(output=self.empty("dex")),
+                self.dex_library(input=self.folder / "one.jar", output=self.empty("dex")),
                 self.dex_library(input=self.folder / "wide.jar", min_api=19),
             )
             for hint, job in {
