@@ -13,7 +13,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from . import art, cache, final_code, layouts, machine, reference
+from . import art, cache, final_code, layouts, machine, reference, traces
+
 from .compilers import Compiler, WarmD8
 from .process import Argument, Failure, Unavailable
 from .programs import DumpCheck, Program
@@ -168,6 +169,10 @@ class Matrix:
             ("" if alone else f"=== {program.package}\n") + reference.output(program)
             for program in group
         )
+        if any(program.prints_traces for program in group):
+            if configuration.layout == "shrunk":
+                actual = traces.retraced(actual, self._session.compiler, folder)
+            expected, actual = (traces.without_library_frames(text) for text in (expected, actual))
         (folder / "expected.txt").write_text(expected)
         (folder / "actual.txt").write_text(actual)
         art.require_same(expected, actual)

@@ -7,7 +7,8 @@ from pathlib import Path
 from . import machine
 
 _DIRECTIVE = re.compile(
-    r"^// (release|javac|library|min-api|variant|layout|keep|d8 fails|dex|no dex)(?: if (.+?))?: (.*)$",
+    r"^// (release|javac|library|min-api|variant|layout|keep|traces|d8 fails|dex|no dex)"
+    r"(?: if (.+?))?: (.*)$",
     re.M,
 )
 
@@ -39,6 +40,8 @@ class Program:
     jvm_flags: tuple[str, ...] = ()
     layout: str = ""  # the only one that it runs in, if any
     rules: tuple[str, ...] = ()  # what the shrinker must be told, besides to keep main
+    prints_traces: bool = False
+
 
     @property
     def name(self) -> str:
@@ -75,6 +78,8 @@ def parse(package: str, sources: dict[str, str]) -> list[Program]:
             program = replace(program, layout=value)
         elif key == "keep":
             program = replace(program, rules=(*program.rules, value))
+        elif key == "traces":
+            program = replace(program, prints_traces=True)
         elif key == "d8 fails":
             program = replace(program, d8_fails=True)
         elif key == "variant":

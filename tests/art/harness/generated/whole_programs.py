@@ -2,7 +2,7 @@
 
 They have what whole-program work can get wrong: initialisers with effects, package-private and
 protected overrides, unused interfaces, enums, lambdas, exceptions, and reflection with its rules.
-Every step adds to a log, so a change in order shows.
+Every step adds to a log, so a change in order shows, and caught exceptions print their frames.
 """
 
 import random
@@ -21,7 +21,13 @@ _LOG = """public class Log {
   public static int say(String what, int n) { text.append(what).append(n).append(' '); return n; }
   public static String opaque(String text) { return new StringBuilder(text).reverse().toString(); }
   public static int apply(Function function, int n) { return function.apply(n); }
+  public static int trace(Throwable e) {
+    text.append('\\n');
+    for (StackTraceElement frame : e.getStackTrace()) text.append("\\tat " + frame + "\\n");
+    return 1;
+  }
   public interface Function { int apply(int n); }
+  public static class Plain extends IllegalStateException {}
   public static class Problem extends RuntimeException {
     public final int code;
     public Problem(int code) { this.code = code; }
@@ -228,10 +234,12 @@ class _Code:
     def _statement(self) -> str:
         value, name = self.number(2), self._fresh()
         caught = self._rng.choice(["Log.Problem", "NullPointerException", "RuntimeException"])
+        thrown = self._rng.choice(["Problem(sum)", "Problem(sum)", "Plain()"])
+        handled = self._rng.choice(["sum", "Log.trace(e)"])
         forms = [f"sum += {value};"] * 4 + [
             f"if ({value} % 3 == 0) sum ^= {self.number(1)};",
-            f"if ({value} % 5 == 1) throw new Log.Problem(sum);",
-            f'try {{ sum += {value}; }} catch ({caught} e) {{ sum = Log.say("caught", sum); }}',
+            f"if ({value} % 5 == 1) throw new Log.{thrown};",
+            f'try {{ sum += {value}; }} catch ({caught} e) {{ sum = Log.say("caught", {handled}); }}',
             f'try {{ sum += {value}; }} finally {{ Log.say("finally", sum); }}',
             f"for (int {name} = 0; {name} < 2; {name}++) sum += {name} * {value};",
             f"synchronized (Log.class) {{ sum -= {value}; }}",
@@ -242,9 +250,9 @@ class _Code:
         self._has_this = has_this
         if self._rng.random() < 0.2:
             return f"{{ return {self.number(0)}; }}"
-        statements = " ".join(self._statement() for _ in range(self._rng.randint(1, 2)))
+        statements = [self._statement() for _ in range(self._rng.randint(1, 2))]
         start = f'int sum = Log.say("{self._owner.simple_name}.{label}:", n);'
-        lines = ["if (Log.fuel-- <= 0) return n;", start, statements, "return sum;"]
+        lines = ["if (Log.fuel-- <= 0) return n;", start, *statements, "return sum;"]
         return "{\n" + "".join(f"    {line}\n" for line in lines) + "  }"
 
 
@@ -337,15 +345,17 @@ def program(seed: int) -> Program:
     )
     calls = "".join(
         f'    Log.fuel = 25; try {{ Log.say("=", step{i}({rng.randint(0, 9)}, args)); }}'
-        ' catch (Log.Problem e) { Log.say("problem", e.code); }'
-        ' catch (NullPointerException e) { Log.say("null", 0); }'
-        ' catch (ClassCastException e) { Log.say("cast", 0); }\n'
+        ' catch (Log.Problem e) { Log.say("problem", e.code + Log.trace(e)); }'
+        ' catch (IllegalStateException e) { Log.say("plain", Log.trace(e)); }'
+        ' catch (NullPointerException e) { Log.say("null", Log.trace(e)); }'
+        ' catch (ClassCastException e) { Log.say("cast", Log.trace(e)); }\n'
         for i in steps
     )
     directives = "".join(f"// keep: {rule}\n" for rule in sorted(rules))
     sources[
         "Main.java"
-    ] = f"""{directives}package {root};
+    ] = f"""// traces: retraced
+{directives}package {root};
 public class Main {{
 {methods}  public static void main(String[] args) {{
 {calls}    System.out.println(Log.text);
