@@ -10,6 +10,7 @@ RULES = """
 -keep class app.ReflectKt { public static void main(...); public static *** twice(...); }
 -keep class app.Order, app.Order$Companion, app.Meters, app.Label { *; }
 -keep,allowobfuscation,allowshrinking class app.Account, app.Money, app.Shape**
+-keepclassmembers,allowobfuscation,allowshrinking class app.Account { *; }
 -keepclassmembers class app.Shape$Dot { *** INSTANCE; }
 # kotlin-reflect prints a function type as one only if its interface has its name.
 -keepnames class kotlin.jvm.functions.Function2

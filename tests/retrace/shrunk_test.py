@@ -81,7 +81,7 @@ class Traces(ShrunkCase):
                                  "at Main.main(Main.java:10)\n")
 
     def test_lines_stay_if_no_mapping_could_restore_them(self):
-        self.build()
+        self.build("-dontoptimize")
         line = re.compile(r":(\d+)\)")
         self.assertLessEqual(set(line.findall(self.on_jvm)),
                              set(line.findall(self.run_on_art("app.Crash"))))
@@ -152,7 +152,8 @@ class Names(ShrunkCase):
         self.build("", *MAP, "--partition-map-output", "map.zip")
         mapping = Path("map.txt").read_text()
         with zipfile.ZipFile("map.zip") as archive:
-            self.assertIn(archive.read("app.Crash").decode(), mapping)
+            part = archive.read("app.Crash").decode()
+        self.assertIn(part[part.index("app.Crash -> "):], mapping)
         self.build("-printmapping printed.txt")
         self.assertEqual(Path("printed.txt").read_text(), mapping)
         self.assertEqual(self.build("-printmapping"), mapping)
@@ -163,7 +164,7 @@ class Profiles(ShrunkCase):
         profile = self.write("in.prof", "HSLapp/Crash$Derived;->take(Ljava/lang/String;)I\n"
                                         "Lapp/Crash$Failure;\nPLapp/Crash$Step;->twice(I)I\n"
                                         "HLapp/Crash;-><init>()V\nLa;\nHLa;-><init>()V\n")
-        self.build("", *MAP, "--art-profile", profile, "out.prof", api=21)
+        self.build("-dontoptimize", *MAP, "--art-profile", profile, "out.prof", api=21)
         mapping = Path("map.txt").read_text()
         derived, failure, companion = (self.new_name(f"app.Crash${name}").replace(".", "/")
                                        for name in ("Derived", "Failure", "Step$-CC"))

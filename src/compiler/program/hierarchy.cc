@@ -2,6 +2,8 @@
 
 #include <tsl/robin_set.h>
 
+#include <memory>
+
 #include "formats/dex/model/descriptors.h"
 
 namespace dexlab::program {
@@ -18,24 +20,38 @@ constexpr size_t kShortList = 32;
 /// A queue that takes each type only once.
 class TypeQueue {
  public:
-  explicit TypeQueue(TypeId first) {
-    types_.reserve(kShortList);
-    add(first);
-  }
+  explicit TypeQueue(TypeId first) { add(first); }
 
   void add(TypeId type) {
     if (type == TypeId::kNone) return;
-    const auto first_types = std::span(types_).first(std::min(types_.size(), kShortList));
+    const auto first_types = std::span(first_).first(std::min(size_, kShortList));
     if (std::ranges::find(first_types, type) != first_types.end()) return;
-    if (types_.size() < kShortList || later_types_.insert(type).second) types_.push_back(type);
+    if (size_ < kShortList) {
+      first_[size_++] = type;
+      return;
+    }
+    if (!later_) later_ = std::make_unique<Later>();
+    if (!later_->seen.insert(type).second) return;
+    later_->types.push_back(type);
+    ++size_;
   }
 
-  bool empty() const { return next_ == types_.size(); }
-  TypeId take() { return types_[next_++]; }
+  bool empty() const { return next_ == size_; }
+  TypeId take() {
+    const size_t index = next_++;
+    return index < kShortList ? first_[index] : later_->types[index - kShortList];
+  }
 
  private:
-  std::vector<TypeId> types_;
-  tsl::robin_set<TypeId> later_types_;
+  struct Later {
+    std::vector<TypeId> types;
+    tsl::robin_set<TypeId> seen;
+  };
+
+  /// Nearly every search ends within these, and so allocates nothing.
+  std::array<TypeId, kShortList> first_;
+  std::unique_ptr<Later> later_;
+  size_t size_ = 0;
   size_t next_ = 0;
 };
 

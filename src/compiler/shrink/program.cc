@@ -125,10 +125,7 @@ void Program::add(Class& cls, TypeId owner) {
 
 void Program::index_members(const Class& cls) {
   for (classfile::Field& field : cls.fields) fields_[field.id] = &field;
-  for (classfile::Method& method : cls.methods) {
-    methods_[method.id] = &method;
-    method_names_[symbols_[method.id].name] = 1;
-  }
+  for (classfile::Method& method : cls.methods) methods_[method.id] = &method;
 }
 
 void Program::build(std::vector<MethodId> methods) {
@@ -257,15 +254,16 @@ std::vector<Item> Program::desugared_forms(Item original) const {
 }
 
 void Program::close(FunctionRef<bool(TypeId)> stays) {
-  is_closed_ = true;
+  const bool is_sorted = std::exchange(is_closed_, true);
   std::erase_if(classes_, [&](const ProgramClass* each) {
     if (stays(each->type())) return false;
     class_numbers_[each->type()] = 0;
     return true;
   });
-  std::ranges::sort(classes_, {}, [&](const ProgramClass* each) { return symbols_[each->type()]; });
-  methods_ = {};
-  fields_ = {};
+  const auto name_of = [&](const ProgramClass* each) { return symbols_[each->type()]; };
+  if (!is_sorted) std::ranges::sort(classes_, {}, name_of);
+  methods_.clear();
+  fields_.clear();
   hierarchy_.emplace(symbols_, *this);
   for (ProgramClass* each : classes_) {
     index_members(*each->cls);

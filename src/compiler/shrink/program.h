@@ -58,8 +58,6 @@ class Program final : public classfile::ClassFinder {
   /// These two are null for an id that no loaded class of the program declares.
   classfile::Method* own_method(dex::MethodId id) const { return methods_.get(id); }
   classfile::Field* own_field(dex::FieldId id) const { return fields_.get(id); }
-  /// Whether a loaded class has a method of this name.
-  bool has_method_named(dex::StringId name) const { return method_names_.get(name) != 0; }
 
   /// Null until build() has been asked for it, and for a method that has lost its code.
   Code* code_of(dex::MethodId method) const { return codes_.get(method); }
@@ -127,7 +125,6 @@ class Program final : public classfile::ClassFinder {
   IdTable<dex::TypeId, uint32_t> class_numbers_;
   IdTable<dex::MethodId, classfile::Method*> methods_;
   IdTable<dex::FieldId, classfile::Field*> fields_;
-  IdTable<dex::StringId, uint8_t> method_names_;
   /// For each method with code: its original id, or kNone.
   IdTable<dex::MethodId, std::optional<dex::MethodId>> originals_;
   /// By original id, for the methods that desugaring moved or renamed.

@@ -73,6 +73,7 @@ class Shrinker final : public OutputCode {
   void trace_again(bool is_last) {
     auto next = std::make_shared<Trace>(program_, job_.rules, is_last && job_.reports_on_rules);
     next->pins = std::move(trace_->pins);
+    next->skips_constructors = trace_->skips_constructors;
     trace_ = std::move(next);
     trace_program(*trace_, nullptr, matches_, job_.services, job_.shrinks);
   }

@@ -9,10 +9,12 @@ struct Value {
   /// kNumber includes null, as 0.
   enum class Kind : uint8_t { kNothing, kNumber, kString, kObject, kAnything };
 
-  static Value number(int64_t bits) { return {Kind::kNumber, bits}; }
-  static Value string(dex::StringId text) { return {Kind::kString, raw(text)}; }
+  static Value number(int64_t bits) { return {.kind = Kind::kNumber, .bits = bits}; }
+  static Value string(dex::StringId text) { return {.kind = Kind::kString, .bits = raw(text)}; }
   /// Not null, and of exactly this class unless that is kNone.
-  static Value object(dex::TypeId exact = {}) { return {Kind::kObject, raw(exact)}; }
+  static Value object(dex::TypeId exact = {}) {
+    return {.kind = Kind::kObject, .bits = raw(exact)};
+  }
   static Value anything() { return {Kind::kAnything}; }
 
   bool is_nothing() const { return kind == Kind::kNothing; }
@@ -26,12 +28,24 @@ struct Value {
   Value join(const Value& other) const {
     if (is_nothing() || *this == other) return other;
     if (other.is_nothing()) return *this;
-    return is_object() && other.is_object() ? object() : anything();
+    if (!is_object() || !other.is_object()) return anything();
+    return exact_class() == other.exact_class() ? object(exact_class()) : object();
   }
+
+  /// What is left of it where it is known not to be null.
+  Value unless_null() const {
+    if (is_zero()) return {};
+    return kind == Kind::kAnything ? object() : *this;
+  }
+
+  Value without_identity() const { return {.kind = kind, .bits = bits}; }
 
   bool operator==(const Value&) const = default;
 
   Kind kind = Kind::kNothing;
+  /// If set, it is the one object that a class initialiser made for this field. That means
+  /// something only among the values of one step.
+  dex::FieldId singleton{};
   int64_t bits = 0;
 };
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from . import art, final_code, machine
-from .process import Argument, Failure, excerpt, run
+from . import art, final_code, machine, soft_findings
+from .process import Argument, Failure, run
 from .session import Session
 
 _RULES = machine.ROOT / "benchmarks" / "shrink"
@@ -120,7 +120,10 @@ def _check(session: Session, name: str, mode: str, folder: Path) -> str:
         entries.extractall(folder / "dex")
     files = art.dex_files(folder / "dex")
     libraries: list[Path] = []
+    jars = job.inputs()
     if job.is_android:
+        with zipfile.ZipFile(jars[0]) as aar:
+            jars = [Path(aar.extract("classes.jar", folder))]
         (folder / "android").mkdir()
         arguments: list[Argument] = [
             "--min-api",
@@ -131,12 +134,7 @@ def _check(session: Session, name: str, mode: str, folder: Path) -> str:
         ]
         session.compiler.compile(arguments, folder / "commands.sh")
         libraries = art.dex_files(folder / "android")
-    # The other findings are of classes that this ART, or the job itself, lacks.
-    findings = art.findings(files, libraries)
-    if faults := [
-        f for f in findings if not f.startswith(("SOFT [unresolved]", "SOFT [no-superclass]"))
-    ]:
-        raise Failure("ART's verifier objects\n" + excerpt("\n".join(faults), 6))
+    soft_findings.account(art.findings(files, libraries), jars)
     final_code.check(files, "release", job.api)
     if job.command:
         _compare_runs(job, archive, files, folder)

@@ -53,6 +53,8 @@ def _missing(message: str, inputs: _Inputs, unlinked: set[str]) -> set[str] | No
         lacking = f"{owner}.{name}"
         is_absent = inputs.is_foreign(owner) or lacking in _ABSENT_FROM_INPUT
         return {lacking} if is_absent and not backported else None
+    if caller := re.search(r"unknown super class in invoke-super from \S+ ([\w.$-]+)\.", message):
+        return set() if caller[1] in unlinked else None
     if re.search(r"Also unlocking \d+$", message):
         return set()  # A note on a second name for a lock; an unbalanced one is a REJECT.
     if message.endswith("Unresolved catch handler"):

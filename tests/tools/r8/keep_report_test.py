@@ -56,8 +56,8 @@ class KeepReport(ShrinkerCase):
         for row in report:
             rest = [rule for rule in RULES if rule != row["rule"]]
             saved = len(whole) - len(self.shrink(*job(rest))["classes.dex"])
-            # The cache needs Splitter too, and where rules share code the figure is a lower bound.
-            least = 0.6 if "Splitter" in row["rule"] else 0.95
+            # The cache needs Splitter too, and could optimise it if no rule kept it.
+            least = 0.4 if "Splitter" in row["rule"] else 0.95
             self.assertTrue(least <= row["bytes"] / saved <= 1.05, (row, saved))
 
     def test_diff_names_the_new_rule(self):

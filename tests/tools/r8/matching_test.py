@@ -55,7 +55,7 @@ class MatchingTest(ScratchCase):
         self.assertEqual(seeds, "a.OutsideAdapter\na.OutsideAdapter: OutsideAdapter()\n")
 
     def test_main_dex_rules_name_the_original_classes(self):
-        self.shrink("-keep,allowobfuscation class a.Main { static *; }",
+        self.shrink("-keep,allowobfuscation class a.Main { static *; } -dontoptimize",
                     "--main-dex-rules", self.write("main.pro", "-keep class a.Helper { *; }"),
                     "--main-dex-list-output", "list.txt", "--pg-map-output", "map.txt")
         lines = [line for line in Path("map.txt").read_text().splitlines() if line.endswith(":")]

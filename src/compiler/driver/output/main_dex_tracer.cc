@@ -69,9 +69,10 @@ std::vector<const dex::Class*> MainDexTracer::supertypes(const dex::Class& cls,
       outside->push_back(type);
     }
   };
-  // The superclasses come first, as they do when a method is looked up.
-  for (size_t i = 0; i < all.size(); ++i) add(all[i]->superclass);
-  for (size_t i = 0; i < all.size(); ++i) std::ranges::for_each(symbols_[all[i]->interfaces], add);
+  // The superclasses come first, as they do when a method is looked up. The list grows meanwhile.
+  for (size_t next = 0; next != all.size();) add(all[next++]->superclass);
+  for (size_t next = 0; next != all.size();)
+    std::ranges::for_each(symbols_[all[next++]->interfaces], add);
   return all;
 }
 

@@ -1,7 +1,7 @@
 // The steps of optimisation, in order. docs/optimiser.md describes them.
 #pragma once
 
-#include "compiler/shrink/optimize/world.h"
+#include "compiler/shrink/optimize/methods/observations.h"
 #include "compiler/shrink/rules/rule_matcher.h"
 #include "compiler/shrink/shrink.h"
 
@@ -19,13 +19,14 @@ class Optimizer {
   bool take_step(const Trace& trace, std::span<const Match> matches);
 
  private:
-  enum class Step : uint8_t { kMethods, kSignatures, kMergeVertically, kMergeHorizontally };
+  enum class Step : uint8_t { kMethods, kEnums, kSignatures, kMergeVertically, kMergeHorizontally };
 
   const Job& job_;
   const Switches switches_;
   std::vector<Step> steps_;
   size_t next_ = 0;
   Observations observed_;
+  Ordinals ordinals_;
 };
 
 }  // namespace dexlab::shrink

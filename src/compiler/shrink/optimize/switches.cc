@@ -7,9 +7,11 @@ namespace {
 
 /// By Pass.
 constexpr auto kNames = std::to_array<std::string_view>(
-    {"rebind", "assumptions", "constants", "casts", "widen", "switch-maps", "arguments", "results",
-     "null-checks", "devirtualise", "inline", "unused-values", "unread-fields", "local-objects",
-     "initialisers", "signatures", "merge-vertically", "merge-horizontally"});
+    {"rebind",        "assumptions",   "constants",        "casts",
+     "widen",         "switch-maps",   "arguments",        "results",
+     "null-checks",   "devirtualise",  "inline",           "unused-values",
+     "unread-fields", "local-objects", "initialisers",     "unbox-enums",
+     "outline",       "signatures",    "merge-vertically", "merge-horizontally"});
 static_assert(kNames.size() == dex::raw(Pass::kMergeHorizontally) + 1);
 
 }  // namespace

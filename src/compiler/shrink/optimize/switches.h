@@ -28,6 +28,8 @@ enum class Pass : uint8_t {
   kUnreadFields,
   kLocalObjects,
   kInitialisers,
+  kUnboxEnums,
+  kOutline,
   kSignatures,
   kMergeVertically,
   kMergeHorizontally,

@@ -25,8 +25,12 @@ bool holds_weakly(std::string_view descriptor) {
 
 }  // namespace
 
-World::World(const Trace& trace, const Switches& switches)
-    : trace(trace), program(trace.program), symbols(trace.symbols), switches(switches) {
+World::World(const Trace& trace, const Switches& switches, const Ordinals& ordinals)
+    : trace(trace),
+      program(trace.program),
+      symbols(trace.symbols),
+      switches(switches),
+      ordinals(ordinals) {
   add_members();
   relate_classes();
   find_overrides();
@@ -45,6 +49,9 @@ World::World(const Trace& trace, const Switches& switches)
 }
 
 void World::add_members() {
+  size_t method_count = 0;
+  for (const ProgramClass* own : program.classes()) method_count += own->cls->methods.size();
+  methods.reserve(method_count);
   for (ProgramClass* own : program.classes()) {
     const TypeId type = own->type();
     classes.push_back({.own = own,
@@ -67,6 +74,8 @@ void World::add_members() {
                          .is_open = is_pinned || trace.is_dispatched.get(method.id) != 0 ||
                                     symbols[method.id].name == symbols.common().clinit,
                          .earlier_summary = code == nullptr ? Summary() : code->summary});
+      Value& result = methods.back().earlier_summary.result;
+      result = result.without_identity();
     }
   }
   for (ClassFacts& each : classes) class_index_[each.own->type()] = &each;
@@ -87,8 +96,10 @@ void World::relate_classes() {
   };
   for (ClassFacts& each : classes) {
     const classfile::Class& cls = *each.own->cls;
+    // With only its Class, code can make a proxy. It finds no constructor, as those have gone.
     const bool has_instances = trace.facts.holds(Kind::kInstances, cls.type) ||
-                               trace.facts.holds(Kind::kClassObject, cls.type) ||
+                               (trace.facts.holds(Kind::kClassObject, cls.type) &&
+                                (cls.is_interface() || trace.skips_constructors)) ||
                                trace.is_pinned(cls.type, kPinShape);
     for (const TypeId type : program.supertypes(*each.own)) {
       ClassFacts* above = (*this)[type];
@@ -136,19 +147,24 @@ void World::count_references(const MethodFacts& user) {
 }
 
 void World::count_call(const Reference& call, TypeId user) {
+  const bool is_first = targets_.get(call.method()).kind != call.kind;
   MethodFacts* target = target_of(call, user);
+  if (target != nullptr) {
+    ++target->calls;
+    target->is_result_used |= call.uses_result;
+  }
+  if (!is_first) return;
+  if (call.kind != Reference::Kind::kSuperCall) targets_[call.method()] = {target, call.kind};
   MethodFacts* named = (*this)[resolved(call.method())];
   if (named != nullptr && (named != target || named->id() != call.method()))
     named->is_named_indirectly = true;
-  if (target == nullptr) {
-    const bool is_virtual = call.kind == Reference::Kind::kVirtualCall;
-    MethodFacts* first = is_virtual ? (*this)[trace.selections.get(call.method()).method] : named;
-    if (first != nullptr) first->is_open = true;
+  if (target != nullptr) {
+    target->is_named_indirectly |= target->id() != call.method();
     return;
   }
-  ++target->calls;
-  target->is_result_used |= call.uses_result;
-  target->is_named_indirectly |= target->id() != call.method();
+  const bool is_virtual = call.kind == Reference::Kind::kVirtualCall;
+  MethodFacts* first = is_virtual ? (*this)[trace.selections.get(call.method()).method] : named;
+  if (first != nullptr) first->is_open = true;
 }
 
 MethodId World::resolved(MethodId reference) const {
@@ -161,7 +177,7 @@ dex::FieldId World::resolved(dex::FieldId reference) const {
   return target == dex::FieldId::kNone ? reference : target;
 }
 
-MethodFacts* World::target_of(const Reference& call, TypeId user) const {
+MethodFacts* World::find_target(const Reference& call, TypeId user) const {
   MethodFacts* named = (*this)[resolved(call.method())];
   // A call of the wrong kind must go on failing.
   if (named == nullptr ||
@@ -187,6 +203,12 @@ MethodFacts* World::target_of(const Reference& call, TypeId user) const {
   if (holder->own->cls->is_interface() && std::ranges::any_of(holder->subtypes, may_be_proxy))
     return nullptr;
   return (*this)[selection.method];
+}
+
+void World::pin(MethodFacts& method) {
+  // A virtual call of a pinned method has no certain target.
+  if (!method.is_pinned && program::is_virtual(*method.method)) targets_ = {};
+  method.is_pinned = method.is_open = true;
 }
 
 bool World::needs_initialising(TypeId type, TypeId user, uint32_t wave) const {

@@ -56,23 +56,13 @@ struct ClassFacts {
   bool is_merged_away = false;
 };
 
-/// What one step saw of the values that flow between methods, for the next to use.
-struct Observations {
-  struct Field {
-    Value written;
-    /// No code can see its initial value.
-    bool is_set_before_use = false;
-  };
-
-  /// For each operand, over all calls.
-  std::unordered_map<dex::MethodId, std::vector<Value>> operands;
-  std::unordered_map<dex::FieldId, Field> fields;
-};
+/// By the field of an enum's constant.
+using Ordinals = std::unordered_map<dex::FieldId, int32_t>;
 
 class World {
  public:
   /// The program has just been pruned by this trace.
-  World(const Trace& trace, const Switches& switches);
+  World(const Trace& trace, const Switches& switches, const Ordinals& ordinals);
 
   /// These three are null for what the program does not declare.
   MethodFacts* operator[](dex::MethodId id) const { return method_index_.get(id); }
@@ -83,7 +73,10 @@ class World {
   dex::MethodId resolved(dex::MethodId reference) const;
   dex::FieldId resolved(dex::FieldId reference) const;
   /// The one method of the program that a call in `user` can run, or null.
-  MethodFacts* target_of(const Reference& call, dex::TypeId user) const;
+  MethodFacts* target_of(const Reference& call, dex::TypeId user) const {
+    const KnownTarget known = targets_.get(call.method());
+    return known.kind == call.kind ? known.method : find_target(call, user);
+  }
 
   /// What is known of a method while `wave` runs. A wave reads only what earlier ones wrote, so
   /// threads never change the result.
@@ -99,6 +92,14 @@ class World {
   /// Whether another class that shares a subtype with `holder` declares a method of this signature.
   bool is_declared_nearby(dex::TypeId holder, uint64_t signature) const;
 
+  bool can_change_signature(const MethodFacts& facts) const {
+    return facts.code != nullptr && !facts.is_open && !facts.is_named_indirectly &&
+           !facts.is_overridden && facts.method->parameter_annotations.empty() &&
+           switches.allows(Pass::kSignatures, facts.id());
+  }
+  /// Keeps callers from counting on a method's code.
+  void pin(MethodFacts& method);
+
   /// Loads the code of each method that `wants`, in parallel, and stores it if `edit` returns true.
   void edit_code(std::string_view title, FunctionRef<bool(const MethodFacts&)> wants,
                  FunctionRef<bool(MethodFacts&, ir::Function&, Arena&)> edit);
@@ -107,6 +108,7 @@ class World {
   Program& program;
   dex::Symbols& symbols;
   const Switches& switches;
+  const Ordinals& ordinals;
   /// In the program's order.
   std::vector<MethodFacts> methods;
   std::vector<FieldFacts> fields;
@@ -116,12 +118,21 @@ class World {
   bool has_finalizers = false;
 
  private:
+  /// What target_of() answers for the calls of one kind through a reference.
+  struct KnownTarget {
+    MethodFacts* method = nullptr;
+    /// kRead until it is known.
+    Reference::Kind kind = Reference::Kind::kRead;
+  };
+
+  MethodFacts* find_target(const Reference& call, dex::TypeId user) const;
   void add_members();
   void relate_classes();
   void find_overrides();
   void count_references(const MethodFacts& user);
   void count_call(const Reference& call, dex::TypeId user);
 
+  IdTable<dex::MethodId, KnownTarget> targets_;
   IdTable<dex::MethodId, MethodFacts*> method_index_;
   IdTable<dex::FieldId, FieldFacts*> field_index_;
   IdTable<dex::TypeId, ClassFacts*> class_index_;

@@ -9,7 +9,6 @@
 namespace dexlab::shrink {
 namespace {
 
-using classfile::Op;
 using dex::TypeId;
 using keep_rules::Rule;
 using keep_rules::RuleKind;
@@ -36,7 +35,7 @@ class Seeds {
     for (const Item item : trace_.found_by_reflection) add(item);
     for (const ProgramClass* own : trace_.program.classes()) {
       for (const classfile::Method& method : own->cls->methods) {
-        if (method.body != nullptr && trace_.facts.holds(Kind::kCode, method.id)) add_uses(method);
+        if (const Code* code = trace_.program.code_of(method.id)) add_uses(*code);
       }
     }
     std::string text;
@@ -152,16 +151,16 @@ class Seeds {
 
   /// The library calls an enum's values(), and ProGuard takes a class that code names for one that
   /// reflection creates.
-  void add_uses(const classfile::Method& method) {
+  void add_uses(const Code& code) {
     TypeId last_named{};
-    for (const classfile::Instruction& each : method.body->code) {
-      if (each.op == Op::kConstClass || each.op == Op::kCheckcast) {
-        last_named = trace_.class_of(each.type);
+    for (const Reference& each : code.references) {
+      if (each.kind == Reference::Kind::kClassObject || each.kind == Reference::Kind::kCast) {
+        last_named = trace_.class_of(each.type());
         if (is_compatibility_mode_) add_default_constructor(last_named);
-      } else if (each.op == Op::kGetstatic) {
-        last_named = symbols_[each.field].type;
-      } else if (is_invoke(each.op) && last_named != TypeId::kNone &&
-                 calls_values(symbols_[each.method])) {
+      } else if (each.kind == Reference::Kind::kRead) {
+        last_named = symbols_[each.field()].type;
+      } else if (each.is_call() && last_named != TypeId::kNone &&
+                 calls_values(symbols_[each.method()])) {
         add_if_declared(last_named, "values", "()[" + std::string(symbols_[last_named]));
       }
     }

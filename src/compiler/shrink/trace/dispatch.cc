@@ -101,13 +101,19 @@ void Dispatch::keep_library_overrides(ProgramClass& cls) {
   const auto is_overridable = [&](const classfile::Method& method) {
     return program::is_virtual(method) && symbols[method.id].name != symbols.common().init;
   };
+  for (const TypeId type : program.supertypes(cls)) {
+    const ProgramClass* own = program.own_class(type);
+    for (const classfile::Method& method :
+         own == nullptr ? std::span<classfile::Method>() : own->cls->methods.span())
+      last_owners_[symbols[method.id].name] = cls.type();
+  }
   bool lacks_supertype = false;
   for (const TypeId type : program.supertypes(cls)) {
     const Definition found = program.find(type, Detail::kMembers);
     lacks_supertype |= !found && trace_.may_be_on_device(type);
     if (!found || found.source == Source::kProgram) continue;
     for (const classfile::Method& method : found->methods) {
-      if (is_overridable(method) && program.has_method_named(symbols[method.id].name)) {
+      if (last_owners_.get(symbols[method.id].name) == cls.type() && is_overridable(method)) {
         const dex::MethodId selected = select({found, &method}, cls.type(), cause);
         trace_.is_dispatched[selected] = 1;
       }

@@ -40,6 +40,8 @@ class Dispatch {
   const program::Resolver resolver_;
   IdTable<dex::TypeId, uint32_t> numbers_;
   std::deque<Receivers> receivers_;
+  /// By a name: the last class with instances for which the program has a method of that name.
+  IdTable<dex::StringId, dex::TypeId> last_owners_;
 };
 
 }  // namespace dexlab::shrink

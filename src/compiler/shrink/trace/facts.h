@@ -96,6 +96,8 @@ class Facts {
   /// Only if `records` is set are derivations kept, and then also those of facts already known.
   explicit Facts(bool records) : records_(records) {}
 
+  bool records() const { return records_; }
+
   bool holds(Fact fact) const { return (bits_.get(fact.item) & bit_of(fact)) != 0; }
   template <typename Id>
   bool holds(Fact::Kind kind, Id id) const {

@@ -16,10 +16,16 @@ void trace_class_object(Trace& trace, TypeId type, const Cause& cause) {
   if (cls != TypeId::kNone) trace.facts.derive(Kind::kClassObject, cls, cause);
 }
 
+/// For a class in a constant, which the optimiser does not look into.
+void expose_class(Trace& trace, TypeId type, const Cause& cause) {
+  trace_class_object(trace, type, cause);
+  if (const TypeId cls = trace.class_of(type); cls != TypeId::kNone) trace.pin(cls, kPinShape);
+}
+
 /// A method type holds the class objects of its types.
 void trace_method_type(Trace& trace, dex::ProtoId proto, const Cause& cause) {
-  trace_class_object(trace, trace.symbols[proto].return_type, cause);
-  for (const TypeId type : trace.symbols.parameters(proto)) trace_class_object(trace, type, cause);
+  expose_class(trace, trace.symbols[proto].return_type, cause);
+  for (const TypeId type : trace.symbols.parameters(proto)) expose_class(trace, type, cause);
 }
 
 /// For a member that is used through a constant, and not by an instruction.
@@ -129,7 +135,7 @@ void trace_code(Trace& trace, const Code& code, const Fact& premise) {
 void trace_value(Trace& trace, const dex::Value& value, const Cause& cause) {
   const auto id = static_cast<uint32_t>(value.bits);
   switch (value.type) {
-    case ValueType::kType: return trace_class_object(trace, TypeId{id}, cause);
+    case ValueType::kType: return expose_class(trace, TypeId{id}, cause);
     case ValueType::kField:
     case ValueType::kEnum: return expose(trace, Fact::of(Kind::kUse, FieldId{id}), cause);
     case ValueType::kMethod: return expose(trace, Fact::of(Kind::kUse, MethodId{id}), cause);

@@ -77,6 +77,7 @@ constexpr Api kApis[] = {
     {kClass, "getConstructors", Action::kListConstructors, 0},
     {kClass, "getDeclaredConstructors", Action::kListConstructors, 0},
     {"Lsun/misc/Unsafe;", "allocateInstance", Action::kAllocate, 1},
+    {"Lsun/reflect/ReflectionFactory;", "newConstructorForSerialization", Action::kAllocate, 1},
     {kClass, "getResource", Action::kFindResource, 0, 1},
     {kClass, "getResourceAsStream", Action::kFindResource, 0, 1},
     {kProxy, "newProxyInstance", Action::kMakeProxy, 1},
@@ -103,8 +104,13 @@ class Reflection::Search {
   }
 
   void trace(const classfile::Method& method, const Code& code) {
-    if (std::ranges::none_of(code.references, [&](const auto& each) { return matters(each); }))
-      return;
+    bool is_reflective = false;
+    for (const Reference& each : code.references) {
+      if (!matters(each)) continue;
+      trace_.takes_names[each.is_call() ? Item::of(each.method()) : Item::of(each.field())] = 1;
+      is_reflective = true;
+    }
+    if (!is_reflective) return;
     user_ = method.id;
     code.load(method, function_);
     KnownValues values(function_);
@@ -196,7 +202,10 @@ class Reflection::Search {
         case Action::kListFields: leave_open(Goal::kField, cls); break;
         case Action::kListMethods: leave_open(Goal::kMethod, cls); break;
         case Action::kListConstructors: leave_open(Goal::kConstructor, cls); break;
-        case Action::kAllocate: instantiate(cls.type); break;
+        case Action::kAllocate:
+          trace_.skips_constructors |= cls.type == TypeId::kNone || cls.includes_subtypes;
+          instantiate(cls.type);
+          break;
         case Action::kFindResource:
           // A name that does not begin with a slash is looked up in the class's package.
           for (const std::string& name : values.texts(detail)) {
@@ -284,6 +293,9 @@ class Reflection::Search {
   }
 
   void find_member(Goal goal, const KnownClass& cls, const std::string& name) {
+    // Gson, Moshi and Objenesis get at these by reflection.
+    trace_.skips_constructors |=
+        name == "allocateInstance" || name == "newConstructorForSerialization";
     if (!is_known(name) || cls.type == TypeId::kNone || cls.includes_subtypes) {
       leave_open(goal, cls, name);
     }

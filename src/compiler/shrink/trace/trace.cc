@@ -53,11 +53,13 @@ dex::TypeId Trace::class_of(dex::TypeId type) const {
 }
 
 void Trace::use_type(dex::TypeId type, const Cause& cause) {
+  if (!facts.records() && std::exchange(is_used_type_[type], 1) != 0) return;
   const dex::TypeId cls = class_of(type);
   if (cls != dex::TypeId::kNone) facts.derive(Kind::kLive, cls, cause);
 }
 
 void Trace::use_types(dex::ProtoId proto, const Cause& cause) {
+  if (!facts.records() && std::exchange(is_used_proto_[proto], 1) != 0) return;
   use_type(symbols[proto].return_type, cause);
   for (const dex::TypeId type : symbols.parameters(proto)) use_type(type, cause);
 }

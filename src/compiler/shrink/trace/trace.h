@@ -124,6 +124,15 @@ struct Trace {
   std::vector<OpenReflection> open_reflection;
   /// What reflection asks for by a constant name.
   std::vector<Item> found_by_reflection;
+  /// The references whose operands tracing reads as names.
+  ItemTable<uint8_t> takes_names;
+  /// Whether the program can make an object of any class that it has, without a constructor.
+  bool skips_constructors = false;
+
+ private:
+  /// A second use tells nothing, unless reasons are recorded.
+  IdTable<dex::TypeId, uint8_t> is_used_type_;
+  IdTable<dex::ProtoId, uint8_t> is_used_proto_;
 };
 
 }  // namespace dexlab::shrink

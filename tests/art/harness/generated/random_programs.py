@@ -132,4 +132,5 @@ def program(seed: int) -> Program:
     cached = cache.entry(_generator().name, seed)
     if not cached.exists():
         cache.store(cached, _source(seed))
-    return parse(f"random{seed}", {"Main.java": cached.read_text()})[0]
+    rule = f"// keep: -keepnames class random{seed}.Oops\n"  # Its name goes into the hash.
+    return parse(f"random{seed}", {"Main.java": cached.read_text() + rule})[0]

@@ -26,6 +26,16 @@ _LOG = """public class Log {
     for (StackTraceElement frame : e.getStackTrace()) text.append("\\tat " + frame + "\\n");
     return 1;
   }
+  public static int length(Object text) { return say(text + ":", 1); }
+  public static final Object LEFT = new Object(), RIGHT = new Object(), SAME = LEFT;
+  public static int side(Object o) { return o == LEFT ? 1 : o == RIGHT ? 2 : 3; }
+  public abstract static class Job {
+    protected Job(int n) { if (n == 4) throw new Problem(n); }
+    public abstract int work(int n);
+    public int rest(int n) { return n - 1; }
+    public final int both(int n) { return fuel-- <= 0 ? n : work(n) + rest(n); }
+    public String toString() { return "job" + both(2); }
+  }
   public interface Function { int apply(int n); }
   public static class Plain extends IllegalStateException {}
   public static class Problem extends RuntimeException {
@@ -128,6 +138,7 @@ class _Code:
     def _object(self) -> str:
         made = self._pick("class")
         choices = ["o", "o", "null", '"text"', *(["this"] if self._has_this else [])]
+        choices.append("Log." + self._rng.choice(["LEFT", "RIGHT", "SAME"]))
         return self._rng.choice(choices + ([f"new {made.name}(n)"] * 3 if made else []))
 
     def _arguments(self, depth: int) -> str:
@@ -178,12 +189,29 @@ class _Code:
             f'{target.name}.valueOf("ONE").ordinal()',
             f"java.util.EnumSet.of({value}).size()",
             f"{target.name}.values().length",
+            f'Log.length("e" + {value})',
         ]
         return self._rng.choice(common if self._rng.random() < 0.8 else rare)
 
     def _lambda(self, depth: int) -> str:
         name = self._fresh()
         return f"Log.apply({name} -> {name} + {self.number(depth - 1)}, {self.number(0)})"
+
+    def _job(self, depth: int) -> str:
+        """An anonymous class. Those of one program differ in their fields and overrides."""
+        state = self._rng.choice(["", "", "int own = n;", "long own = 3;", "final Object own = o;"])
+        extra = ' + Log.say("own", own == own ? 1 : 0)' if state else ""
+        had_this, self._has_this = self._has_this, False
+        rest = f"public int rest(int k) {{ return {self.number(0)}; }}"
+        work = f"public int work(int k) {{ return k + {self.number(depth - 1)}{extra}; }}"
+        self._has_this = had_this
+        members = f"{state} {work} {self._rng.choice(['', rest])}"
+        made = f"new Log.Job({self.number(0)}) {{ {members} }}"
+        return self._rng.choice([f"{made}.both(n)", f'Log.length("<" + {made} + n)'])
+
+    def _text(self, depth: int) -> str:
+        part = self._rng.choice([self.number(depth - 1), f"Log.side({self._object()})"])
+        return f'Log.length("t" + ({part}))'
 
     def _own_use(self, depth: int) -> str | None:
         if not self._has_this or not self._owner.is_class:
@@ -205,6 +233,7 @@ class _Code:
             return self._rng.choice(["n", "n", "n + 1", "0", "3", "(o == null ? 1 : 2)"])
         makers = [self._virtual_call] * 4 + [self._static_use] * 4 + [self._own_use] * 2
         makers += [self._enum_use, self._enum_use, self._lambda, self._interface_use]
+        makers += [self._job, self._text]
         plain = f"new Log.Pair({self.number(0)}, n).sum()"
         return self._rng.choice(makers)(depth) or plain
 
@@ -239,6 +268,7 @@ class _Code:
         forms = [f"sum += {value};"] * 4 + [
             f"if ({value} % 3 == 0) sum ^= {self.number(1)};",
             f"if ({value} % 5 == 1) throw new Log.{thrown};",
+            f'if ({value} % 11 == 2) throw new IllegalStateException("s" + sum);',
             f'try {{ sum += {value}; }} catch ({caught} e) {{ sum = Log.say("caught", {handled}); }}',
             f'try {{ sum += {value}; }} finally {{ Log.say("finally", sum); }}',
             f"for (int {name} = 0; {name} < 2; {name}++) sum += {name} * {value};",

@@ -51,6 +51,10 @@ void Changes::apply(FunctionRef<void(const MethodFacts&, ir::Function&)> edit) {
         rewrite_symbols(function, *this, nullptr, arena);
         return true;
       });
+  apply_to_classes();
+}
+
+void Changes::apply_to_classes() {
   for (MethodFacts& each : world_.methods) {
     if (each.code == nullptr) continue;
     Summary& summary = each.code->summary;
@@ -108,8 +112,7 @@ MethodId with_int_parameter(MethodId method, dex::Symbols& symbols) {
 }
 
 ValueId add_int_parameter(ir::Function& function) {
-  const ValueId first = *std::ranges::find_if(
-      function.blocks[0].code, [&](ValueId id) { return function[id].op != ir::Op::kParameter; });
+  const ValueId first = first_after_parameters(function);
   function.method = with_int_parameter(function.method, function.symbols);
   return insert_before(function, first,
                        {.op = ir::Op::kParameter,

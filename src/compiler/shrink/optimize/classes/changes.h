@@ -17,10 +17,20 @@ class Changes final : public program::SymbolMap {
   dex::FieldId field(dex::FieldId field) override;
   dex::MethodId method(dex::MethodId method) override;
 
+  /// What a type or a method will be, by the changes that are listed so far.
+  template <typename Id>
+  Id rewritten(Id id) {
+    return static_cast<Id>(
+        program::rewrite_value(dex::Value::of(id), *this, world_.symbols, world_.program.arena())
+            .bits);
+  }
+
   /// Rewrites all code and all classes. `edit` gets each method's code first, under the old
   /// symbols. A merged class is left with its members, for the caller to move. The world is then
   /// out of date.
   void apply(FunctionRef<void(const MethodFacts&, ir::Function&)> edit);
+  /// The same, for a caller that has rewritten the code.
+  void apply_to_classes();
 
   IdTable<dex::TypeId, dex::TypeId> classes;
   IdTable<dex::FieldId, dex::FieldId> fields;

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <map>
-
 #include "compiler/ir/uses.h"
+#include "compiler/shrink/optimize/classes/distinct_classes.h"
 #include "compiler/shrink/optimize/classes/mergeable.h"
 #include "compiler/shrink/optimize/methods/edits.h"
 #include "formats/dex/model/method_descriptors.h"
@@ -18,131 +17,88 @@ using dex::TypeId;
 using ir::Instruction;
 using ir::Op;
 
-/// Each call of a merged method goes through a switch over its group.
-constexpr size_t kLargestGroup = 30;
 constexpr size_t kMostParameters = 64;
+/// In code units. Using one class of a group will run the initialisers of all.
+constexpr uint32_t kLargestInitialiser = 32;
+constexpr int kDeepestCalls = 3;
 
 class ShapeFinder {
  public:
-  ShapeFinder(World& world, bool renames)
-      : world_(world),
-        symbols_(world.symbols),
-        renames_(renames),
-        mergeability_(find_mergeability(world, Pass::kMergeHorizontally)) {}
+  explicit ShapeFinder(World& world) : world_(world), symbols_(world.symbols) {}
 
-  std::vector<std::vector<ClassShape>> run() {
-    find_classes_told_apart();
-    find_class_queries();
-    // Classes with the same types of fields come together, which spares casts.
-    std::map<std::string, std::multimap<std::string, ClassShape>> kinds;
-    for (ClassFacts& each : world_.classes) {
-      ClassShape shape{&each};
-      key_.clear();
-      if (!can_merge(each) || !describe(shape)) continue;
-      std::string types;
-      for (const classfile::Field* field : shape.fields)
-        types += symbols_[symbols_[field->id].type];
-      kinds[key_].emplace(types, std::move(shape));
+  std::vector<ClassShape> run(bool renames) {
+    const std::vector<Mergeability> mergeability =
+        find_mergeability(world_, Pass::kMergeHorizontally);
+    const std::vector<bool> is_distinct = find_distinct_classes(world_, renames);
+    std::vector<ClassShape> shapes;
+    for (size_t i = 0; i < world_.classes.size(); ++i) {
+      ClassShape shape{&world_.classes[i]};
+      if (!mergeability[i].can_go || is_distinct[i] || shape.facts->subtypes.size() != 1 ||
+          shape.facts->own->cls->is_interface() || !add_methods(shape) || !add_fields(shape))
+        continue;
+      shape.family = family_of(shape, mergeability[i].needs_package);
+      shapes.push_back(std::move(shape));
     }
-    std::vector<std::vector<ClassShape>> groups;
-    for (auto& [key, shapes] : kinds) {
-      groups.emplace_back();
-      for (auto& [types, shape] : shapes) {
-        if (groups.back().size() == kLargestGroup) groups.emplace_back();
-        groups.back().push_back(std::move(shape));
-      }
-    }
-    std::erase_if(groups, [](const auto& group) { return group.size() < 2; });
-    return groups;
+    return shapes;
   }
 
  private:
-  /// By tests and casts, or by the descriptors of methods, which would clash.
-  void find_classes_told_apart() {
-    const auto tell = [&](TypeId type) {
-      is_told_apart_[world_.trace.class_of(symbols_[type].empty() ? symbols_.common().object
-                                                                  : type)] = 1;
+  /// A class without an initialiser never gains one, which stays_within() counts on.
+  std::string family_of(const ClassShape& shape, bool needs_package) const {
+    const Class& cls = *shape.facts->own->cls;
+    std::string family = fmt::format("{} {} {} ", shape.facts->may_have_instances,
+                                     shape.initialiser != nullptr, symbols_[cls.superclass]);
+    std::vector<std::string_view> interfaces;
+    for (const TypeId type : cls.interfaces) interfaces.push_back(symbols_[type]);
+    std::ranges::sort(interfaces);
+    for (const std::string_view name : interfaces) family += name;
+    if (needs_package || !cls.is(dex::kAccPublic))
+      family.append(" in ").append(dex::package_of(symbols_[cls.type]));
+    return family;
+  }
+
+  /// Whether code starts no other class's initialiser. Merged classes could otherwise come to wait
+  /// for each other, in two threads.
+  bool stays_within(const MethodFacts& method, const ClassFacts& cls, int depth) const {
+    const auto starts_other = [&](TypeId type) {
+      return world_[type] != nullptr && world_[type] != &cls && !world_[type]->initialisers.empty();
     };
-    for (const MethodFacts& each : world_.methods) {
-      for_each_class_in(world_, symbols_[each.id()].proto, tell);
-      for (const Reference& use :
-           each.code == nullptr ? std::span<const Reference>() : each.code->references) {
-        if (use.is_type() && use.kind != Reference::Kind::kNew) tell(use.type());
+    return method.code != nullptr && depth <= kDeepestCalls &&
+           std::ranges::all_of(method.code->references, [&](const Reference& each) {
+             if (each.kind == Reference::Kind::kNew) return !starts_other(each.type());
+             const MethodFacts* callee =
+                 each.is_call() ? world_.target_of(each, method.holder->type()) : nullptr;
+             return callee == nullptr || (stays_within(*callee, cls, depth + 1) &&
+                                          !(callee->method->is(dex::kAccStatic) &&
+                                            starts_other(callee->holder->type())));
+           });
+  }
+
+  bool add_methods(ClassShape& shape) const {
+    const Class& cls = *shape.facts->own->cls;
+    for (const classfile::Method& method : cls.methods) {
+      const dex::MethodRef& ref = symbols_[method.id];
+      const MethodFacts& facts = *world_[method.id];
+      if (ref.name == symbols_.common().clinit) {
+        if (facts.code == nullptr || !facts.code->summary.is_quiet ||
+            facts.code->size > kLargestInitialiser || !stays_within(facts, *shape.facts, 0))
+          return false;
+        shape.initialiser = &facts;
+      }
+      if (method.is(dex::kAccStatic)) continue;
+      if (!shape.facts->may_have_instances || method.is(dex::kAccAbstract)) return false;
+      if (ref.name == symbols_.common().init) {
+        if (facts.code == nullptr || facts.is_open || facts.code->summary.has_handlers ||
+            symbols_.parameters(ref.proto).size() > kMostParameters)
+          return false;
+        shape.constructors.push_back(&facts);
+      } else if (world_.is_declared_nearby(cls.type, program::signature_of(ref))) {
+        if (!method.is(dex::kAccPublic)) return false;
+        shape.overrides[std::string(symbols_[ref.name]) + dex::descriptor_of(symbols_, ref.proto)] =
+            &facts;
       }
     }
-    for (const FieldFacts& each : world_.fields) tell(symbols_[each.field->id].type);
-  }
-
-  /// The class of an object tells merged classes apart no longer.
-  void find_class_queries() {
-    const auto is_query = [&](const Reference& use) {
-      return use.is_call() && use.uses_result &&
-             symbols_[symbols_[use.method()].name] == "getClass";
-    };
-    std::vector<std::vector<TypeId>> queried(world_.methods.size());
-    world_.edit_code(
-        "Find class queries",
-        [&](const MethodFacts& each) {
-          return std::ranges::any_of(each.code->references, is_query);
-        },
-        [&](MethodFacts& each, ir::Function& function, Arena&) {
-          const ir::Uses uses(function);
-          for (ValueId id = 0; id < function.values.size(); ++id) {
-            if (!is_call(function[id]) || !is_query(reference_of_call(function[id])) ||
-                function[id].operands.empty())
-              continue;
-            if (std::ranges::all_of(uses[id], [&](ValueId user) {
-                  return is_harmless(function, function[user], id);
-                }))
-              continue;
-            queried[&each - world_.methods.data()].push_back(
-                declared_type(function, function[id].operands[0]));
-          }
-          return false;
-        });
-    for (const std::vector<TypeId>& types : queried) {
-      for (const TypeId type : types) is_queried_[type] = 1;
-    }
-  }
-
-  /// Asking for a name that is made up anyway, or comparing with a class that is known better.
-  bool is_harmless(const ir::Function& function, const Instruction& user, ValueId query) const {
-    if (is_call(user)) {
-      const std::string_view name = symbols_[symbols_[method_of(user)].name];
-      return name == "getClassLoader" ||
-             (renames_ && (name == "getName" || name == "getSimpleName" || name == "append"));
-    }
-    if (user.op != Op::kIf || user.operands.size() != 2) return false;
-    const Instruction& other = function[user.operands[user.operands[0] == query ? 1 : 0]];
-    return other.is(Opcode::kConstClass) ||
-           (declared_type(function, function[query].operands[0]) == symbols_.common().object &&
-            other.is(Opcode::kInvokeVirtual) &&
-            symbols_[symbols_[method_of(other)].name] == "getClass" &&
-            declared_type(function, other.operands[0]) != symbols_.common().object);
-  }
-
-  bool is_nameless(const ProgramClass& own) const {
-    return own.is_synthesized ||
-           world_.program.inputs().find(own.type(), classfile::Detail::kMembers)->enclosing_class !=
-               TypeId::kNone;
-  }
-
-  bool can_merge(const ClassFacts& facts) const {
-    const Class& cls = *facts.own->cls;
-    if (!mergeability_[&facts - world_.classes.data()].can_go || cls.is_interface() ||
-        facts.subtypes.size() != 1 || is_told_apart_.get(cls.type) != 0 ||
-        (!facts.initialisers.empty() && facts.initialisers[0]->holder == facts.own)) {
-      return false;
-    }
-    if (!facts.may_have_instances) return true;
-    if (facts.own->is_synthesized) return true;
-    // The language promises nothing about the classes of lambdas. Those of other objects may be
-    // keys.
-    return renames_ && std::ranges::none_of(facts.own->supertypes, [&](TypeId type) {
-             return symbols_[type] == "Ljava/lang/Throwable;" ||
-                    (is_queried_.get(type) != 0 &&
-                     (type != symbols_.common().object || !is_nameless(*facts.own)));
-           });
+    return shape.facts->may_have_instances == !shape.constructors.empty();
   }
 
   /// A field of a public class can be widened to Object, and cast where it is read.
@@ -154,104 +110,76 @@ class ShapeFinder {
     return is_there && cls->is(dex::kAccPublic) ? "L" : symbols_[type];
   }
 
-  /// Fills the shape, and makes `key_` the same for the classes that can be merged.
-  bool describe(ClassShape& shape) {
-    const Class& cls = *shape.facts->own->cls;
-    key_ = fmt::format("{} {} ", shape.facts->may_have_instances, symbols_[cls.superclass]);
-    std::vector<std::string_view> interfaces;
-    for (const TypeId type : cls.interfaces) interfaces.push_back(symbols_[type]);
-    std::ranges::sort(interfaces);
-    for (const std::string_view name : interfaces) key_ += name;
-    if (mergeability_[shape.facts - world_.classes.data()].needs_package)
-      key_.append(" in ").append(dex::package_of(symbols_[cls.type]));
+  std::string slot_of(const classfile::Field& field, ClassShape& shape) const {
+    const std::string kind =
+        fmt::format("{}{}#", field.access & (dex::kAccFinal | dex::kAccVolatile),
+                    kind_of_type(symbols_[field.id].type));
+    for (int number = 0;; ++number) {
+      const auto [slot, is_new] = shape.fields.try_emplace(kind + std::to_string(number), &field);
+      if (slot->second == &field) return slot->first;
+    }
+  }
 
-    for (const classfile::Method& method : cls.methods) {
-      const dex::MethodRef& ref = symbols_[method.id];
-      if (method.is(dex::kAccStatic)) continue;
-      if (!shape.facts->may_have_instances || method.is(dex::kAccAbstract)) return false;
-      if (ref.name == symbols_.common().init) {
-        if (std::exchange(shape.constructor, world_[method.id]) != nullptr) return false;
-      } else if (world_.is_declared_nearby(cls.type, program::signature_of(ref))) {
-        if (!method.is(dex::kAccPublic)) return false;
-        shape.overrides.push_back(&method);
-      }
-    }
-    const auto text_of = [&](const classfile::Method* method) {
-      return std::string(symbols_[symbols_[method->id].name]) +
-             dex::descriptor_of(symbols_, symbols_[method->id].proto);
-    };
-    std::ranges::sort(shape.overrides, {}, text_of);
-    for (const classfile::Method* method : shape.overrides) key_ += " " + text_of(method);
-    if (shape.facts->may_have_instances &&
-        (shape.constructor == nullptr || !describe_constructor(shape)))
-      return false;
-    for (const classfile::Field& field : cls.fields) {
-      if (!field.is(dex::kAccStatic) && std::ranges::count(shape.fields, &field) == 0)
-        shape.fields.push_back(&field);
-    }
-    for (const classfile::Field* field : shape.fields) {
-      key_ += fmt::format(" {}{}", field->access & (dex::kAccFinal | dex::kAccVolatile),
-                          kind_of_type(symbols_[field->id].type));
+  /// The slots go first to the fields that the constructor sets, in its order.
+  bool add_fields(ClassShape& shape) const {
+    if (shape.constructors.size() == 1 && !describe_constructor(shape)) shape.construction.clear();
+    for (const classfile::Field& field : shape.facts->own->cls->fields) {
+      if (!field.is(dex::kAccStatic)) slot_of(field, shape);
     }
     return shape.facts->may_have_instances || shape.fields.empty();
   }
 
-  /// One constructor serves the group, so no stack trace may need to know whose it was.
-  bool describe_constructor(ClassShape& shape) {
-    const MethodFacts& constructor = *shape.constructor;
-    if (constructor.code == nullptr || constructor.is_open) return false;
+  bool describe_constructor(ClassShape& shape) const {
+    const MethodFacts& constructor = *shape.constructors[0];
     ir::Function& function = world_.program.function_of(0);
     constructor.code->load(*constructor.method, function);
+    if (function.order.size() != 1) return false;
     const std::span<const TypeId> types = symbols_.parameters(symbols_[constructor.id()].proto);
-    const bool has_lines = std::ranges::any_of(function.positions, [](const auto& each) {
-      return each.caller == ir::kNone && each.line != ir::kNone;
-    });
-    if (function.order.size() != 1 || types.size() > kMostParameters ||
-        (has_lines && constructor.code->summary.effect == Effect::kAny))
-      return false;
     const ir::Uses uses(function);
-    shape.parameter_fields.assign(types.size(), -1);
+    std::string& text = shape.construction;
+    shape.parameter_slots.resize(types.size());
     for (const Instruction& in : function.values) {
       if (in.op == Op::kParameter) continue;
-      key_ += fmt::format(" {}.{}", dex::raw(in.op), dex::raw(in.opcode));
-      for (const ValueId operand : in.operands) key_ += fmt::format(",{}", operand);
+      text += fmt::format(" {}.{}", dex::raw(in.op), dex::raw(in.opcode));
+      for (const ValueId operand : in.operands) text += fmt::format(",{}", operand);
       const FieldFacts* field = is_field_write(in) && !is_static_access(in) && in.operands[1] == 0
                                     ? world_[field_of(in)]
                                     : nullptr;
       if (in.op == Op::kConstant) {
-        key_ += fmt::format("={}.{}", dex::raw(in.kind), in.literal);
+        text += fmt::format("={}.{}", dex::raw(in.kind), in.literal);
       } else if (in.is(Opcode::kInvokeDirect) && in.operands[0] == 0) {
-        key_ += symbols_.describe(method_of(in));
-      } else if (field != nullptr && symbols_[field_of(in)].holder != constructor.holder->type()) {
-        key_.append(symbols_[symbols_[field_of(in)].holder])
-            .append(symbols_[symbols_[field_of(in)].name]);
-      } else if (field != nullptr && std::ranges::count(shape.fields, field->field) == 0) {
+        text += symbols_.describe(method_of(in));
+        for (uint32_t at = in.origin;
+             at != ir::kNone && constructor.code->summary.effect == Effect::kAny;
+             at = function.positions[at].caller)
+          shape.frames.push_back(function.positions[at]);
+      } else if (field != nullptr && symbols_[field_of(in)].holder != shape.type()) {
+        text.append(symbols_[symbols_[field_of(in)].holder])
+            .append(symbols_[symbols_[field_of(in)].name])
+            .append(symbols_[symbols_[field_of(in)].type]);
+      } else if (field != nullptr) {
+        const std::string slot = slot_of(*field->field, shape);
         const ValueId stored = in.operands[0];
         if (stored != 0 && stored <= types.size() && uses[stored].size() == 1)
-          shape.parameter_fields[stored - 1] = std::ssize(shape.fields);
-        shape.fields.push_back(field->field);
+          shape.parameter_slots[stored - 1] = slot;
+        text += slot;
       } else if (!in.is(Opcode::kReturnVoid)) {
         return false;
       }
     }
     for (size_t i = 0; i < types.size(); ++i)
-      key_.append(" ").append(shape.parameter_fields[i] >= 0 ? "field" : symbols_[types[i]]);
+      text.append(" ").append(shape.parameter_slots[i].empty() ? symbols_[types[i]] : "field");
     return true;
   }
 
   World& world_;
   dex::Symbols& symbols_;
-  const bool renames_;
-  const std::vector<Mergeability> mergeability_;
-  IdTable<TypeId, uint8_t> is_told_apart_;
-  IdTable<TypeId, uint8_t> is_queried_;
-  std::string key_;
 };
 
 }  // namespace
 
-std::vector<std::vector<ClassShape>> find_groups(World& world, bool renames) {
-  return ShapeFinder(world, renames).run();
+std::vector<ClassShape> find_shapes(World& world, bool renames) {
+  return ShapeFinder(world).run(renames);
 }
 
 }  // namespace dexlab::shrink

@@ -1,23 +1,36 @@
-// Finds the classes that are alike enough to become one.
+// Describes the classes that could share one class with others.
 #pragma once
 
+#include <map>
+
+#include "compiler/ir/instruction.h"
 #include "compiler/shrink/optimize/world.h"
 
 namespace dexlab::shrink {
 
 struct ClassShape {
+  dex::TypeId type() const { return facts->own->type(); }
+
   ClassFacts* facts = nullptr;
-  /// Null for a class that has only static members.
-  const MethodFacts* constructor = nullptr;
-  /// The instance fields. Those at the same position in the classes of a group can be one.
-  std::vector<const classfile::Field*> fields;
-  /// For each parameter of the constructor: the position of the field that it only goes to, or -1.
-  std::vector<int> parameter_fields;
+  /// Only classes of one family can be merged.
+  std::string family;
+  /// The instance fields, by slot. Fields of several classes that have one slot can be one.
+  std::map<std::string, const classfile::Field*> fields;
   /// The methods that override others, by name and descriptor.
-  std::vector<const classfile::Method*> overrides;
+  std::map<std::string, const MethodFacts*> overrides;
+  std::vector<const MethodFacts*> constructors;
+  const MethodFacts* initialiser = nullptr;
+
+  /// The rest is for a class whose one constructor is simple. Classes for which this is the same
+  /// can share that; for any other class it is empty.
+  std::string construction;
+  /// For each parameter: the slot that it only goes to, or nothing.
+  std::vector<std::string> parameter_slots;
+  /// Where it calls its superclass, innermost first, if a stack trace could show that.
+  std::vector<ir::Position> frames;
 };
 
-/// Each group has at least two classes.
-std::vector<std::vector<ClassShape>> find_groups(World& world, bool renames);
+/// Unless `renames` is set, classes whose names could be seen are left out.
+std::vector<ClassShape> find_shapes(World& world, bool renames);
 
 }  // namespace dexlab::shrink

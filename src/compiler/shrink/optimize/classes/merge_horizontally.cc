@@ -1,9 +1,9 @@
-// The first class of a group takes in the others. Its constructor gets the number of the class that
-// an object would have had, and each overriding method switches on that.
+// The first class of a group takes in the others. An object gets the number of the class that it
+// would have had, and each overriding method switches on that.
 #include "compiler/shrink/optimize/classes/changes.h"
-#include "compiler/shrink/optimize/classes/class_shapes.h"
+#include "compiler/shrink/optimize/classes/class_groups.h"
+#include "compiler/shrink/optimize/classes/merged_methods.h"
 #include "compiler/shrink/optimize/classes/passes.h"
-#include "formats/classfile/code_builder.h"
 
 namespace dexlab::shrink {
 namespace {
@@ -16,11 +16,27 @@ using dex::Opcode;
 using dex::TypeId;
 
 struct Group {
+  TypeId target() const { return shapes[0].type(); }
+
   std::vector<ClassShape> shapes;
   /// kNone if nothing tells the objects apart.
   FieldId class_number{};
-  /// For each overriding method: its declaration, and the new ids of what each class had.
-  std::vector<std::pair<Method, std::vector<MethodId>>> overrides;
+  std::map<std::string, FieldId> slots;
+  std::vector<MethodId> constructors;
+  /// Those that the compiler writes.
+  std::vector<Method> added;
+};
+
+/// How a constructor and its calls change.
+struct Construction {
+  /// The field for the class's number, or kNone.
+  FieldId field;
+  int32_t number;
+  /// One constructor serves several classes, and so is passed the number.
+  bool is_shared;
+  /// Parameters that only make its descriptor differ from another's.
+  int padding;
+  std::span<const ir::Position> frames;
 };
 
 class Merger {
@@ -29,114 +45,190 @@ class Merger {
       : world_(world), program_(world.program), symbols_(world.symbols), changes_(world) {}
 
   void run(bool renames) {
-    for (std::vector<ClassShape>& shapes : find_groups(world_, renames))
-      plan(groups_.emplace_back(Group{std::move(shapes)}));
+    for (std::vector<ClassShape>& shapes : find_groups(world_, renames)) {
+      for (const ClassShape& shape : shapes) changes_.classes[shape.type()] = shapes[0].type();
+      groups_.push_back({std::move(shapes)});
+    }
     if (groups_.empty()) return;
+    for (Group& group : groups_) plan(group);
     changes_.changes_classes = true;
     changes_.apply([&](const MethodFacts& each, ir::Function& function) { edit(each, function); });
     for (const Group& group : groups_) move_members(group);
+    for (const MethodId id : synthesized_) program_.mark_synthesized(id);
   }
 
  private:
   void plan(Group& group) {
-    const ClassShape& first = group.shapes[0];
-    const TypeId target = first.facts->own->type();
-    for (const Method* method : first.overrides) group.overrides.push_back({*method, {}});
-    if (!first.overrides.empty()) {
+    if (std::ranges::any_of(group.shapes,
+                            [](const auto& each) { return !each.overrides.empty(); })) {
       group.class_number = symbols_.field(
-          {target, program_.fresh_name(symbols_.string("class")), symbols_.type("I")});
+          {group.target(), program_.fresh_name(symbols_.string("class")), symbols_.type("I")});
     }
-    const std::vector<FieldId> fields = plan_fields(group);
+    plan_fields(group);
     for (const ClassShape& shape : group.shapes) {
-      const Class& cls = *shape.facts->own->cls;
-      changes_.classes[cls.type] = target;
-      for (const classfile::Field& field : cls.fields) {
+      for (const MethodFacts* each : shape.constructors) plan_constructor(group, shape, *each);
+    }
+    plan_methods(group);
+  }
+
+  void plan_fields(Group& group) {
+    std::map<std::string, std::vector<FieldId>> slots;
+    for (const ClassShape& shape : group.shapes) {
+      for (const auto& [slot, field] : shape.fields) slots[slot].push_back(field->id);
+      for (const classfile::Field& field : shape.facts->own->cls->fields) {
         const dex::FieldRef& ref = symbols_[field.id];
         if (field.is(dex::kAccStatic))
           changes_.fields[field.id] =
-              symbols_.field({target, program_.fresh_name(ref.name), ref.type});
-      }
-      for (const Method& method : cls.methods) {
-        const dex::MethodRef& ref = symbols_[method.id];
-        if (ref.name != symbols_.common().init)
-          changes_.methods[method.id] =
-              symbols_.method({target, program_.fresh_name(ref.name), ref.proto});
-      }
-      for (size_t i = 0; i < shape.overrides.size(); ++i)
-        group.overrides[i].second.push_back(changes_.methods[shape.overrides[i]->id]);
-    }
-    if (first.constructor != nullptr) plan_constructor(group, fields);
-  }
-
-  std::vector<FieldId> plan_fields(const Group& group) {
-    std::vector<FieldId> fields;
-    for (size_t i = 0; i < group.shapes[0].fields.size(); ++i) {
-      dex::FieldRef ref = symbols_[group.shapes[0].fields[i]->id];
-      const auto has_other_type = [&](const ClassShape& shape) {
-        return symbols_[shape.fields[i]->id].type != ref.type;
-      };
-      if (std::ranges::any_of(group.shapes, has_other_type)) ref.type = symbols_.common().object;
-      ref.name = program_.fresh_name(ref.name);
-      fields.push_back(symbols_.field(ref));
-      for (const ClassShape& shape : group.shapes) {
-        changes_.fields[shape.fields[i]->id] = fields.back();
-        changes_.is_shared[shape.fields[i]->id] = &shape == group.shapes.data() ? 0 : 1;
+              symbols_.field({group.target(), program_.fresh_name(ref.name), ref.type});
       }
     }
-    return fields;
+    for (const auto& [slot, fields] : slots) {
+      TypeId type = changes_.rewritten(symbols_[fields[0]].type);
+      for (const FieldId field : fields) {
+        if (changes_.rewritten(symbols_[field].type) != type) type = symbols_.common().object;
+      }
+      group.slots[slot] =
+          symbols_.field({group.target(), program_.fresh_name(symbols_[fields[0]].name), type});
+      for (const FieldId field : fields) {
+        changes_.fields[field] = group.slots[slot];
+        changes_.is_shared[field] = field == fields[0] ? 0 : 1;
+      }
+    }
   }
 
-  void plan_constructor(const Group& group, std::span<const FieldId> fields) {
-    const ClassShape& first = group.shapes[0];
-    dex::MethodRef ref = symbols_[first.constructor->id()];
+  void plan_constructor(Group& group, const ClassShape& shape, const MethodFacts& constructor) {
+    const auto is_alike = [&](const ClassShape& other) {
+      return !shape.construction.empty() && other.construction == shape.construction;
+    };
+    const bool is_shared = std::ranges::count_if(group.shapes, is_alike) > 1;
+    Construction& plan = constructions_[constructor.id()] = {
+        group.class_number, static_cast<int32_t>(&shape - group.shapes.data()), is_shared, 0,
+        is_shared ? shape.frames : std::span<const ir::Position>()};
+    const ClassShape& first = is_shared ? *std::ranges::find_if(group.shapes, is_alike) : shape;
+    if (&first != &shape) {
+      plan.padding = constructions_.at(first.constructors[0]->id()).padding;
+      changes_.methods[constructor.id()] = changes_.methods.get(first.constructors[0]->id());
+      changes_.is_dropped[constructor.id()] = 1;
+      return;
+    }
+    MethodId id =
+        is_shared ? shared_constructor(group, shape) : changes_.rewritten(constructor.id());
+    for (; std::ranges::count(group.constructors, id) != 0; id = with_int_parameter(id, symbols_))
+      ++plan.padding;
+    group.constructors.push_back(changes_.methods[constructor.id()] = id);
+    if (is_shared) synthesized_.push_back(id);
+    constructor.method->signature = dex::StringId::kNone;
+    constructor.method->parameters = {};
+    constructor.method->parameter_annotations = {};
+  }
+
+  MethodId shared_constructor(const Group& group, const ClassShape& shape) {
+    dex::MethodRef ref = symbols_[changes_.rewritten(shape.constructors[0]->id())];
     std::vector<TypeId> parameters(symbols_.parameters(ref.proto).begin(),
                                    symbols_.parameters(ref.proto).end());
     for (size_t i = 0; i < parameters.size(); ++i) {
-      if (first.parameter_fields[i] >= 0)
-        parameters[i] = symbols_[fields[first.parameter_fields[i]]].type;
+      if (!shape.parameter_slots[i].empty())
+        parameters[i] = symbols_[group.slots.at(shape.parameter_slots[i])].type;
     }
     if (group.class_number != FieldId::kNone) parameters.push_back(symbols_.type("I"));
     ref.proto = symbols_.proto(symbols_.type("V"), parameters);
-    for (size_t i = 0; i < group.shapes.size(); ++i) {
-      const MethodId id = group.shapes[i].constructor->id();
-      changes_.methods[id] = symbols_.method(ref);
-      changes_.is_dropped[id] = i == 0 ? 0 : 1;
-      if (group.class_number != FieldId::kNone) numbers_[id] = i + 1;
+    return symbols_.method(ref);
+  }
+
+  void plan_methods(Group& group) {
+    std::map<std::string, MethodId> overridden;
+    std::vector<MethodId> initialisers;
+    for (const ClassShape& shape : group.shapes) {
+      for (const auto& [name, method] : shape.overrides) overridden.try_emplace(name, method->id());
     }
-    number_fields_[first.constructor->id()] = group.class_number;
-    first.constructor->method->signature = dex::StringId::kNone;
-    first.constructor->method->parameters = {};
+    // Before the bodies get new names, which rewriting would give too.
+    std::map<std::string, MethodId> declarations;
+    for (const auto& [name, method] : overridden) declarations[name] = changes_.rewritten(method);
+    for (const ClassShape& shape : group.shapes) {
+      for (const Method& method : shape.facts->own->cls->methods) {
+        const dex::MethodRef& ref = symbols_[method.id];
+        if (ref.name == symbols_.common().init) continue;
+        const dex::StringId name =
+            ref.name == symbols_.common().clinit ? symbols_.string("initialise") : ref.name;
+        changes_.methods[method.id] =
+            symbols_.method({group.target(), program_.fresh_name(name), ref.proto});
+      }
+      if (shape.initialiser != nullptr)
+        initialisers.push_back(changes_.rewritten(shape.initialiser->id()));
+    }
+    for (const auto& [name, method] : overridden)
+      group.added.push_back(switch_for(group, name, method, declarations[name]));
+    if (!initialisers.empty()) group.added.push_back(make_initialiser(initialisers, program_));
+    for (const Method& method : group.added) synthesized_.push_back(method.id);
+  }
+
+  Method switch_for(const Group& group, const std::string& name, MethodId old_id, MethodId id) {
+    std::vector<SwitchedBody> bodies;
+    bool is_inherited = false;
+    for (const ClassShape& shape : group.shapes) {
+      if (const auto own = shape.overrides.find(name); own != shape.overrides.end()) {
+        bodies.push_back({static_cast<int32_t>(&shape - group.shapes.data()),
+                          changes_.rewritten(own->second->id())});
+      } else {
+        is_inherited |= absence_of(world_, shape, old_id) == Absence::kInherits;
+      }
+    }
+    const TypeId superclass = group.shapes[0].facts->own->cls->superclass;
+    return make_switch(id, group.class_number, bodies, is_inherited ? superclass : TypeId::kNone,
+                       program_);
   }
 
   void edit(const MethodFacts& each, ir::Function& function) const {
     const ValueId count = function.values.size();
     for (ValueId id = 0; id < count; ++id) {
       const ir::Instruction in = function[id];
-      if (is_call(in) && numbers_.get(method_of(in)) != 0)
-        add_int_argument(function, id, numbers_.get(method_of(in)) - 1);
-      const FieldId merged = in.is(Opcode::kIgetObject)
-                                 ? changes_.fields.get(world_.resolved(field_of(in)))
-                                 : FieldId::kNone;
-      if (merged != FieldId::kNone && symbols_[merged].type != in.type &&
-          symbols_[merged].type == symbols_.common().object)
+      if (const auto found =
+              is_call(in) ? constructions_.find(method_of(in)) : constructions_.end();
+          found != constructions_.end())
+        edit_call(found->second, function, id);
+      const FieldId field = in.is(Opcode::kIgetObject)
+                                ? changes_.fields.get(world_.resolved(field_of(in)))
+                                : FieldId::kNone;
+      if (field != FieldId::kNone && symbols_[field].type != in.type &&
+          symbols_[field].type == symbols_.common().object)
         cast_result(function, id);
     }
-    if (symbols_[each.id()].name != symbols_.common().init ||
-        changes_.methods.get(each.id()) == MethodId::kNone)
-      return;
-    const std::span<const TypeId> types =
-        symbols_.parameters(symbols_[changes_.methods.get(each.id())].proto);
-    for (ValueId id = 1; function[id].op == ir::Op::kParameter; ++id)
-      function[id].type = types[id - 1];
-    if (const FieldId field = number_fields_.get(each.id()); field != FieldId::kNone) {
-      // Before the superclass's constructor, which may call an overriding method.
-      const ValueId number = add_int_parameter(function);
-      const ValueId next = *(std::ranges::find(function.blocks[0].code, number) + 1);
-      insert_before(function, next,
-                    {.opcode = Opcode::kIput,
-                     .operands = function.arena.list<ValueId>({number, 0}),
-                     .symbol = {raw(field)}});
+    if (const auto own = constructions_.find(each.id()); own != constructions_.end())
+      edit_constructor(own->second, changes_.methods.get(each.id()), function);
+  }
+
+  /// A shared constructor has no lines, so the call takes on the frames that it would have shown.
+  static void edit_call(const Construction& plan, ir::Function& function, ValueId call) {
+    if (plan.is_shared && plan.field != FieldId::kNone)
+      add_int_argument(function, call, plan.number);
+    for (int i = 0; i < plan.padding; ++i) add_int_argument(function, call, 0);
+    for (auto frame = plan.frames.rbegin(); frame != plan.frames.rend(); ++frame) {
+      function.positions.push_back({frame->line, frame->method, function[call].origin});
+      function[call].origin = function.positions.size() - 1;
     }
+  }
+
+  void edit_constructor(const Construction& plan, MethodId id, ir::Function& function) const {
+    ValueId number = ir::kNone;
+    if (plan.is_shared) {
+      const std::span<const TypeId> types = symbols_.parameters(symbols_[id].proto);
+      for (ValueId value = 1; function[value].op == ir::Op::kParameter; ++value)
+        function[value].type = types[value - 1];
+      std::ranges::fill(function.positions, ir::Position{ir::kNone, MethodId::kNone});
+      if (plan.field != FieldId::kNone) number = add_int_parameter(function);
+    }
+    for (int i = 0; i < plan.padding; ++i) add_int_parameter(function);
+    if (plan.field == FieldId::kNone) return;
+    // Before the superclass's constructor, which may call an overriding method.
+    const ValueId first = first_after_parameters(function);
+    if (number == ir::kNone) {
+      if (plan.number == 0) return;
+      number = insert_before(function, first, constant_of('I', plan.number));
+    }
+    insert_before(function, first,
+                  {.opcode = Opcode::kIput,
+                   .operands = function.arena.list<ValueId>({number, 0}),
+                   .symbol = {raw(plan.field)}});
   }
 
   /// The read's id becomes that of the cast value, so that its users need not change.
@@ -154,11 +246,10 @@ class Merger {
     for (const ClassShape& shape : std::span(group.shapes).subspan(1)) {
       const Class& cls = *shape.facts->own->cls;
       for (const classfile::Field& field : cls.fields) {
-        if (field.is(dex::kAccStatic)) {
-          target.fields.push_back(arena, field);
-        } else if (field.is(dex::kAccPublic) || !field.is(dex::kAccPrivate)) {
-          widen(*std::ranges::find(target.fields, field.id, &classfile::Field::id));
-        }
+        auto* const same = field.is(dex::kAccStatic)
+                               ? target.fields.end()
+                               : std::ranges::find(target.fields, field.id, &classfile::Field::id);
+        same == target.fields.end() ? void(target.fields.push_back(arena, field)) : widen(*same);
       }
       for (const Method& method : cls.methods) target.methods.push_back(arena, method);
       shape.facts->is_merged_away = true;
@@ -167,12 +258,10 @@ class Merger {
     for (Method& method : target.methods) {
       if (symbols_[method.id].name == symbols_.common().init) widen(method);
     }
-    if (group.class_number == FieldId::kNone) return;
-    target.fields.push_back(
-        arena, {{dex::kAccPublic | dex::kAccFinal | dex::kAccSynthetic}, group.class_number});
-    for (const auto& [declaration, bodies] : group.overrides) {
-      target.methods.push_back(arena, make_switch(declaration, bodies, group.class_number));
-      program_.mark_synthesized(declaration.id);
+    for (const Method& method : group.added) target.methods.push_back(arena, method);
+    if (group.class_number != FieldId::kNone) {
+      target.fields.push_back(
+          arena, {{dex::kAccPublic | dex::kAccFinal | dex::kAccSynthetic}, group.class_number});
     }
   }
 
@@ -180,42 +269,13 @@ class Merger {
     member.access = (member.access & ~(dex::kAccPrivate | dex::kAccProtected)) | dex::kAccPublic;
   }
 
-  Method make_switch(const Method& declaration, std::span<const MethodId> bodies,
-                     FieldId class_number) const {
-    using classfile::Op;
-    Arena& arena = program_.arena();
-    Method method{
-        {dex::kAccPublic | dex::kAccFinal}, declaration.id, arena.make<classfile::Body>()};
-    classfile::CodeBuilder code(*method.body, arena);
-    const std::span<classfile::SwitchCase> cases =
-        arena.allocate<classfile::SwitchCase>(bodies.size());
-    for (size_t i = 0; i < cases.size(); ++i)
-      cases[i] = {static_cast<int32_t>(i), method.body->new_label()};
-    code.load('L', 0);
-    code.add(Op::kGetfield, class_number);
-    code.add(Op::kSwitch).table =
-        arena.make<classfile::Switch>({cases.back().target, cases.first(cases.size() - 1)});
-    const std::string_view shorty = symbols_.shorty(symbols_[method.id].proto);
-    for (size_t i = 0; i < cases.size(); ++i) {
-      code.place(cases[i].target);
-      code.load('L', 0);
-      uint32_t slot = 1;
-      for (const char type : shorty.substr(1))
-        code.load(type, std::exchange(slot, slot + (dex::is_wide(type) ? 2 : 1)));
-      code.invoke(Op::kInvokevirtual, bodies[i]);
-      code.return_value(shorty[0]);
-    }
-    return method;
-  }
-
   World& world_;
   Program& program_;
   dex::Symbols& symbols_;
   Changes changes_;
   std::vector<Group> groups_;
-  /// By constructor: one more than its class's number, and for a group's first the field for that.
-  IdTable<MethodId, int32_t> numbers_;
-  IdTable<MethodId, FieldId> number_fields_;
+  std::unordered_map<MethodId, Construction> constructions_;
+  std::vector<MethodId> synthesized_;
 };
 
 }  // namespace

@@ -60,13 +60,18 @@ class Merger {
       add(each.own->cls->superclass);
       std::ranges::for_each(each.own->cls->interfaces, add);
     }
+    // A class can take in its superclass and one interface at once.
+    constexpr uint8_t kByClass = 1;
+    constexpr uint8_t kByInterface = 2;
     IdTable<TypeId, uint8_t> is_taken;
     for (ClassFacts& upper : world_.classes) {
       const TypeId type = upper.own->type();
       if (counts.get(type) != 1 || is_taken.get(type) != 0) continue;
       ClassFacts& lower = *children.get(type);
-      if (is_taken.get(lower.own->type()) != 0 || !can_merge(upper, lower)) continue;
-      is_taken[type] = is_taken[lower.own->type()] = 1;
+      const uint8_t way = upper.own->cls->is_interface() ? kByInterface : kByClass;
+      if ((is_taken.get(lower.own->type()) & way) != 0 || !can_merge(upper, lower)) continue;
+      is_taken[type] = kByClass | kByInterface;
+      is_taken[lower.own->type()] |= way;
       changes_.classes[type] = lower.own->type();
       pairs_.push_back({&upper, &lower});
     }
@@ -114,21 +119,23 @@ class Merger {
   }
 
   void refuse_what_code_forbids() {
-    IdTable<TypeId, TypeId> uppers;
-    for (const Pair& pair : pairs_) uppers[pair.lower->own->type()] = pair.upper->own->type();
+    IdTable<TypeId, uint8_t> is_tested_as_array;
     for (const MethodFacts& each : world_.methods) {
-      const TypeId upper = uppers.get(each.holder->type());
       for (const Reference& use :
            each.code == nullptr ? std::span<const Reference>() : each.code->references) {
         // Within one class, the call would go to the subclasses' overrides.
-        if (use.kind == Reference::Kind::kSuperCall && symbols_[use.method()].holder == upper)
-          refuse(upper);
+        if (use.kind == Reference::Kind::kSuperCall &&
+            changes_.classes.get(symbols_[use.method()].holder) == each.holder->type())
+          refuse(symbols_[use.method()].holder);
         // An array of the upper class is no array of the lower one.
         if ((use.kind == Reference::Kind::kTest || use.kind == Reference::Kind::kCast) &&
             symbols_[use.type()][0] == '[') {
-          refuse(uppers.get(world_.trace.class_of(use.type())));
+          is_tested_as_array[world_.trace.class_of(use.type())] = 1;
         }
       }
+    }
+    for (const Pair& pair : pairs_) {
+      if (is_tested_as_array.get(pair.lower->own->type()) != 0) refuse(pair.upper->own->type());
     }
     refuse_loose_interfaces();
   }
@@ -193,11 +200,6 @@ class Merger {
     return sources.size() <= kMostSources;
   }
 
-  MethodId rewritten(MethodId id) {
-    return static_cast<MethodId>(
-        program::rewrite_value(dex::Value::of(id), changes_, symbols_, program_.arena()).bits);
-  }
-
   /// Two members whose descriptors differ only in the merged classes would become one.
   void refuse_clashes() {
     std::map<std::pair<uint64_t, TypeId>, dex::ProtoId> signatures;
@@ -211,7 +213,7 @@ class Merger {
       for_each_class_in(world_, ref.proto,
                         [&](TypeId type) { is_affected |= is_involved.get(type) != 0; });
       if (!is_affected) continue;
-      const dex::MethodRef& now = symbols_[rewritten(each.id())];
+      const dex::MethodRef& now = symbols_[changes_.rewritten(each.id())];
       const TypeId scope = ref.name == symbols_.common().init ? now.holder : TypeId::kNone;
       const dex::ProtoId other =
           signatures.try_emplace({program::signature_of(now), scope}, ref.proto).first->second;
@@ -251,10 +253,10 @@ class Merger {
     }
     std::vector<MethodId> constructors;
     for (const Method& method : pair.lower->own->cls->methods)
-      constructors.push_back(rewritten(method.id));
+      constructors.push_back(changes_.rewritten(method.id));
     for (const Method& method : above.methods) {
       if (symbols_[method.id].name == symbols_.common().init)
-        constructors.push_back(rewritten(method.id));
+        constructors.push_back(changes_.rewritten(method.id));
     }
     for (Method& method : above.methods) {
       const dex::MethodRef& ref = symbols_[method.id];
@@ -266,8 +268,8 @@ class Merger {
         if (has_name(pair, ref.name))
           changes_.methods[method.id] =
               symbols_.method({ref.holder, program_.fresh_name(ref.name), ref.proto});
-      } else if (std::ranges::count(constructors, rewritten(method.id)) > 1) {
-        MethodId id = rewritten(method.id);
+      } else if (std::ranges::count(constructors, changes_.rewritten(method.id)) > 1) {
+        MethodId id = changes_.rewritten(method.id);
         for (; std::ranges::count(constructors, id) != 0; id = with_int_parameter(id, symbols_))
           ++added_parameters_[method.id];
         constructors.push_back(changes_.methods[method.id] = id);

@@ -42,14 +42,8 @@ class Shortener {
   }
 
  private:
-  bool can_change(const MethodFacts& facts) const {
-    return facts.code != nullptr && !facts.is_open && !facts.is_named_indirectly &&
-           !facts.is_overridden && facts.method->parameter_annotations.empty() &&
-           world_.switches.allows(Pass::kSignatures, facts.id());
-  }
-
   void plan(MethodFacts& facts) {
-    if (!can_change(facts)) return;
+    if (!world_.can_change_signature(facts)) return;
     const dex::MethodRef& ref = symbols_[facts.id()];
     const bool has_receiver = !facts.method->is(dex::kAccStatic);
     const bool is_constructor = ref.name == symbols_.common().init;

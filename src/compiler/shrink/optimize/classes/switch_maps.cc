@@ -30,7 +30,6 @@ class SwitchMaps {
       if (each.code == nullptr || each.code->is_debug ||
           symbols_[each.id()].name != symbols_.common().clinit)
         continue;
-      if (each.holder->cls->is(dex::kAccEnum)) read_ordinals(each);
       if (std::ranges::any_of(each.holder->cls->fields,
                               [&](const auto& field) { return is_table(field.id); }))
         fillers.push_back(&each);
@@ -63,22 +62,6 @@ class SwitchMaps {
     return holder != nullptr && holder->own->cls->is(dex::kAccEnum);
   }
 
-  /// Each constant is made with its name and ordinal as the first arguments.
-  void read_ordinals(const MethodFacts& initialiser) {
-    initialiser.code->load(*initialiser.method, function_);
-    std::map<ValueId, int64_t> made;
-    for (const Instruction& in : function_.values) {
-      if (is_call_of(in, "<init>") && in.operands.size() >= 3 &&
-          function_.constant(in.operands[2])) {
-        made[in.operands[0]] = *function_.constant(in.operands[2]);
-      } else if (in.is(Opcode::kSputObject) && made.contains(in.operands[0]) &&
-                 world_[field_of(in)] != nullptr &&
-                 world_[field_of(in)]->field->is(dex::kAccEnum)) {
-        ordinals_[field_of(in)] = static_cast<int32_t>(made[in.operands[0]]);
-      }
-    }
-  }
-
   /// Takes none of the tables unless the initialiser does nothing but fill them.
   void read_tables(const MethodFacts& initialiser) {
     initialiser.code->load(*initialiser.method, function_);
@@ -95,8 +78,9 @@ class SwitchMaps {
         const std::optional<int64_t> number = function_.constant(in.operands[0]);
         if (!number || !arrays.contains(in.operands[1]) || !is_call_of(index, "ordinal")) return;
         const Instruction& constant = function_[index.operands[0]];
-        if (!constant.is(Opcode::kSgetObject) || !ordinals_.contains(field_of(constant))) return;
-        tables[arrays[in.operands[1]]][ordinals_[field_of(constant)]] =
+        if (!constant.is(Opcode::kSgetObject) || !world_.ordinals.contains(field_of(constant)))
+          return;
+        tables[arrays[in.operands[1]]][world_.ordinals.at(field_of(constant))] =
             static_cast<int32_t>(*number);
       } else if (in.op == Op::kIf || in.op == Op::kSwitch ||
                  (is_field_write(in) && !is_table(field_of(in))) ||
@@ -163,7 +147,6 @@ class SwitchMaps {
   World& world_;
   dex::Symbols& symbols_;
   Function& function_;
-  std::map<FieldId, int32_t> ordinals_;
   std::map<FieldId, Table> tables_;
 };
 

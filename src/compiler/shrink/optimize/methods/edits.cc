@@ -90,6 +90,11 @@ ValueId insert_before(Function& function, ValueId anchor, const Instruction& in)
   return added;
 }
 
+ValueId first_after_parameters(const Function& function) {
+  return *std::ranges::find_if(function.blocks[0].code,
+                               [&](ValueId id) { return function[id].op != Op::kParameter; });
+}
+
 Instruction constant_of(char type, int64_t bits) {
   return {.op = Op::kConstant, .kind = ir::kind_of(type), .is_float = type == 'F', .literal = bits};
 }

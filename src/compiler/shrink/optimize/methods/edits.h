@@ -45,6 +45,8 @@ dex::TypeId declared_type(const ir::Function& function, ValueId value);
 /// lends it its handlers.
 ValueId insert_before(ir::Function& function, ValueId anchor, const ir::Instruction& in);
 
+ValueId first_after_parameters(const ir::Function& function);
+
 /// A constant number of the type that this descriptor begins with.
 ir::Instruction constant_of(char type, int64_t bits);
 

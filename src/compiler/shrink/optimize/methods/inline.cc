@@ -16,6 +16,7 @@ using ir::Op;
 /// What a method takes besides its code: its id, its definition and the header of its code.
 constexpr int kMethodOverhead = 14;
 constexpr int kNullCheckSize = 3;
+constexpr int kFieldReadSize = 2;
 /// Larger methods run out of the short registers, and ART compiles them late or badly.
 constexpr uint32_t kLargestResult = 1000;
 /// A long chain of calls with nothing between them would otherwise take quadratic time and space.
@@ -26,7 +27,8 @@ constexpr int kConstructorInliningApi = 21;
 struct Site {
   ValueId call;
   const MethodFacts* callee;
-  bool has_receiver_object;
+  /// The call has to check its receiver, or to initialise its class.
+  bool has_duty;
 };
 
 class Inliner {
@@ -39,18 +41,17 @@ class Inliner {
         size_(context.self.code->size) {}
 
   bool run() {
+    if (std::ranges::none_of(function_.values,
+                             [&](const Instruction& in) { return candidate_of(in) != nullptr; }))
+      return false;
     std::vector<Site> sites;
     ValueWalk walk(context_);
     walk.run([&](ValueId id) {
       const Instruction& in = function_[id];
       tests_version_ |=
           in.is(Opcode::kSget) && symbols_[symbols_[field_of(in)].name].starts_with("SDK_INT");
-      const MethodFacts* callee = is_call(in) ? context_.target_of(in) : nullptr;
-      if (callee != nullptr && callee->code != nullptr && !callee->is_pinned &&
-          callee->wave < context_.wave) {
-        sites.push_back(
-            {id, callee, in.is(Opcode::kInvokeStatic) || walk.is_object(in.operands[0])});
-      }
+      if (const MethodFacts* callee = candidate_of(in))
+        sites.push_back({id, callee, has_duty(in, *callee, walk)});
     });
     bool is_changed = false;
     for (const Site& site : sites) is_changed |= try_to_inline(site);
@@ -58,6 +59,44 @@ class Inliner {
   }
 
  private:
+  const MethodFacts* candidate_of(const Instruction& in) const {
+    const MethodFacts* callee = is_call(in) ? context_.target_of(in) : nullptr;
+    return callee != nullptr && callee->code != nullptr && !callee->is_pinned &&
+                   callee->wave < context_.wave && is_worth_it(in, *callee, 0)
+               ? callee
+               : nullptr;
+  }
+
+  bool has_duty(const Instruction& call, const MethodFacts& callee, const ValueWalk& walk) const {
+    if (!call.is(Opcode::kInvokeStatic)) return !walk.is_object(call.operands[0]);
+    const TypeId holder = callee.holder->type();
+    // A class that has an object has been initialised.
+    const auto shows_initialised = [&](ValueId operand) {
+      const TypeId type = walk.is_object(operand) ? declared_type(function_, operand) : TypeId();
+      return world_[type] != nullptr && !world_[type]->own->cls->is_interface() &&
+             !world_.needs_initialising(holder, type, context_.wave);
+    };
+    return walk.needs_initialising(holder) &&
+           std::ranges::none_of(call.operands, shows_initialised);
+  }
+
+  /// A read that does nothing but initialise the class.
+  std::optional<Instruction> initialising_read(const classfile::Class& cls) const {
+    for (const classfile::Field& field : cls.fields) {
+      constexpr uint32_t kWanted = dex::kAccPublic | dex::kAccStatic;
+      const TypeId type = symbols_[field.id].type;
+      const size_t variant = std::string_view("IJLZ").find(symbols_[type][0]);
+      if (cls.is(dex::kAccPublic) && (field.access & (kWanted | dex::kAccVolatile)) == kWanted &&
+          world_[field.id]->is_read && variant != std::string_view::npos) {
+        return Instruction{.opcode = Opcode::kSget + static_cast<int>(variant),
+                           .kind = ir::kind_of(symbols_[type][0]),
+                           .symbol = {raw(field.id)},
+                           .type = type};
+      }
+    }
+    return std::nullopt;
+  }
+
   bool can_move(const MethodFacts& callee) const {
     const Summary& summary = callee.code->summary;
     const TypeId from = callee.holder->type();
@@ -105,6 +144,11 @@ class Inliner {
         (!is_chained && (!context_.is_last_step || !object.is(Opcode::kNewInstance)))) {
       return false;
     }
+    // A stack trace leaves out the constructors of its exception, which it would no longer see.
+    const auto is_throwable = [&](TypeId type) {
+      return symbols_[type] == "Ljava/lang/Throwable;";
+    };
+    if (!is_chained && std::ranges::any_of(callee.holder->supertypes, is_throwable)) return false;
     // Final fields are published at the end of their class's constructor.
     return std::ranges::none_of(callee.holder->cls->fields, [](const classfile::Field& field) {
       return field.is(dex::kAccFinal) && !field.is(dex::kAccStatic);
@@ -189,14 +233,17 @@ class Inliner {
         !begins_with_super_call(graph))
       return false;
 
-    const bool has_duty = call.is(Opcode::kInvokeStatic) ? context_.needs_initialising(holder)
-                                                         : !site.has_receiver_object;
     const ValueId first = first_effect(graph);
-    const bool is_covered = has_duty && first != kNone && stands_in(graph.values[first], callee);
-    if (has_duty && !is_covered) {
-      if (call.is(Opcode::kInvokeStatic) || !is_worth_it(call, callee, kNullCheckSize))
+    const bool is_covered =
+        site.has_duty && first != kNone && stands_in(graph.values[first], callee);
+    if (site.has_duty && !is_covered) {
+      const bool is_static = call.is(Opcode::kInvokeStatic);
+      const std::optional<Instruction> duty = is_static
+                                                  ? initialising_read(*callee.holder->cls)
+                                                  : null_check_of(function_, call.operands[0]);
+      if (!duty || !is_worth_it(call, callee, is_static ? kFieldReadSize : kNullCheckSize))
         return false;
-      insert_null_check(function_, site.call, call.operands[0]);
+      insert_before(function_, site.call, *duty);
     }
     // Splitting the call's block adds one value before those of the callee.
     const ValueId first_value = function_.values.size() + 1;

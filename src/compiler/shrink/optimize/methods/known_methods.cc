@@ -25,7 +25,7 @@ constexpr Known kLibrary[] = {
     {"Ljava/lang/Object;", "<init>", "()V", kChangesReceiver},
     {"Ljava/lang/Object;", "getClass", "()Ljava/lang/Class;", kPure | kReturnsObject},
     {"Ljava/lang/Enum;", "<init>", "(Ljava/lang/String;I)V", kChangesReceiver},
-    {"Ljava/lang/Enum;", "ordinal", "()I", kPure},
+    {"Ljava/lang/Enum;", "ordinal", "()I", kPure | kGivesOrdinal},
     {"Ljava/lang/Enum;", "name", "()Ljava/lang/String;", kPure},
     {"Ljava/lang/Number;", "<init>", "()V", kChangesReceiver},
     {"Ljava/lang/Class;", "getName", "()Ljava/lang/String;", kPure | kReturnsObject},
@@ -143,7 +143,7 @@ void KnownMethods::add_kotlin() {
       const dex::MethodId id =
           world_.symbols.method("Lkotlin/jvm/internal/Intrinsics;", name, descriptor);
       traits_[id] = wish == KotlinNullChecks::kRemove ? kAssumedPure : kChecksNull | kHasMessage;
-      if (MethodFacts* own = world_[id]) own->is_pinned = own->is_open = true;
+      if (MethodFacts* own = world_[id]) world_.pin(*own);
     }
   }
 }
@@ -190,7 +190,7 @@ void KnownMethods::add_assumption(const Match& match) {
   }
   if (is_pure && !symbols[symbols[item.method()].name].starts_with('<'))
     traits_[item.method()] |= kAssumedPure;
-  if (MethodFacts* own = world_[item.method()]) own->is_pinned = own->is_open = true;
+  if (MethodFacts* own = world_[item.method()]) world_.pin(*own);
 }
 
 Value KnownMethods::assumed(Item reference) const {

@@ -20,6 +20,7 @@ enum Trait : uint16_t {
   kHasMessage = 1 << 4,
   /// The rules allow a call to go if nothing needs its result.
   kAssumedPure = 1 << 5,
+  kGivesOrdinal = 1 << 6,
 };
 
 class KnownMethods {

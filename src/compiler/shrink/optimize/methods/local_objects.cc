@@ -139,12 +139,7 @@ class Replacer {
   void replace_field(ValueId object, dex::FieldId field,
                      FunctionRef<bool(const Instruction&)> is_access) {
     const Instruction zero = constant_of(context_.symbols[context_.symbols[field].type][0], 0);
-    const ArenaVector<ValueId>& entry = function_.blocks[0].code;
-    const ValueId undefined =
-        insert_before(function_,
-                      *std::ranges::find_if(
-                          entry, [&](ValueId id) { return function_[id].op != Op::kParameter; }),
-                      zero);
+    const ValueId undefined = insert_before(function_, first_after_parameters(function_), zero);
     const ValueId initial = insert_before(function_, object, zero);
     std::vector<ValueId> phis(function_.blocks.size(), undefined);
     std::vector<ValueId> exits(function_.blocks.size(), undefined);

@@ -3,8 +3,17 @@
 
 #include "compiler/shrink/optimize/methods/edits.h"
 #include "compiler/shrink/optimize/methods/known_methods.h"
+#include "compiler/shrink/optimize/methods/observations.h"
 
 namespace dexlab::shrink {
+
+/// A block in the dominator tree.
+struct WalkNode {
+  ArenaVector<ValueId> instructions;
+  ArenaVector<BlockId> children;
+  /// Not null in this block and those it dominates, by the way on which it is entered.
+  ValueId shown = ir::kNone;
+};
 
 struct MethodContext {
   bool allows(Pass pass) const { return world.switches.allows(pass, self.id()); }
@@ -45,25 +54,14 @@ struct MethodContext {
   uint32_t wave;
   /// Some changes wait for the last step, since they would hide from others what those need.
   bool is_last_step;
-};
-
-/// What a method's code does with other methods and with fields, for the next step's Observations.
-struct Sightings {
-  std::vector<std::pair<dex::MethodId, std::vector<Value>>> calls;
-  std::vector<std::pair<dex::FieldId, Value>> writes;
-  /// For a constructor or a class initialiser: the fields that it sets before any code can read
-  /// them.
-  std::vector<dex::FieldId> early_writes;
-  /// For a constructor: it leaves that to another of its class.
-  bool delegates = false;
-  /// For a class initialiser: constants that it no longer stores, and that become initial values.
-  std::vector<std::pair<dex::FieldId, Value>> initial_values;
+  /// One walk leaves it for the next. Whoever changes the code empties it.
+  mutable std::span<const WalkNode> tree{};
 };
 
 // Those that return a bool say whether they changed anything.
 
 /// Makes references name the classes that declare their members, so that fewer of them differ.
-void rebind_references(MethodContext& context);
+bool rebind_references(MethodContext& context);
 /// Uses what is known of values: constants, nullness and classes.
 bool propagate_values(MethodContext& context);
 bool inline_calls(MethodContext& context);

@@ -50,10 +50,14 @@ class Propagator {
     }
   }
 
-  /// ART's verifier cannot tell the element type of a null array.
+  /// ART's verifier cannot tell the element type of a null array. A string seems to arrive as
+  /// another class if a cast on its way must fail.
   bool can_become(const Instruction& in, const Value& value) const {
-    return value.is_constant() && in.kind != ir::Kind::kVoid && in.type != TypeId::kNone &&
-           symbols_[in.type][0] != '[';
+    if (!value.is_constant() || in.kind == ir::Kind::kVoid || in.type == TypeId::kNone)
+      return false;
+    if (value.kind == Value::Kind::kNumber) return symbols_[in.type][0] != '[';
+    return in.type == symbols_.common().string || in.type == symbols_.common().object ||
+           symbols_[in.type] == "Ljava/lang/CharSequence;";
   }
 
   Instruction string_of(const Value& value) const {
@@ -78,13 +82,11 @@ class Propagator {
   void visit_parameter(ValueId id) {
     const Value value = walk_.value_of(id);
     const Instruction parameter = function_[id];
-    const ArenaVector<ValueId>& code = function_.blocks[0].code;
     const bool is_string = value.kind == Value::Kind::kString;
     if (!can_become(parameter, value) || (is_string && !function_.blocks[0].catches.empty()) ||
         !is_read(id))
       return;
-    const ValueId first = *std::ranges::find_if(
-        code, [&](ValueId each) { return function_[each].op != Op::kParameter; });
+    const ValueId first = first_after_parameters(function_);
     replace_uses(function_, id,
                  insert_before(function_, first,
                                is_string ? string_of(value)
@@ -105,9 +107,12 @@ class Propagator {
       return;
     const Value first = walk_.value_of(branch.operands[0]);
     const Value second = has_two ? walk_.value_of(branch.operands[1]) : Value::number(0);
-    const bool are_equal = first.is_zero() && second.is_zero();
-    const bool differ =
-        (first.is_zero() && second.is_object()) || (first.is_object() && second.is_zero());
+    const bool are_singletons =
+        first.singleton != dex::FieldId::kNone && second.singleton != dex::FieldId::kNone;
+    const bool are_equal = (are_singletons || first.is_zero()) && first == second;
+    const bool differ = (first.is_zero() && second.is_object()) ||
+                        (first.is_object() && second.is_zero()) ||
+                        (are_singletons && first.singleton != second.singleton);
     if (!context_.allows(differ ? Pass::kNullChecks : Pass::kConstants) || (!are_equal && !differ))
       return;
     function_.make_goto(branch.block, are_equal == (test == 0) ? 0 : 1);
@@ -214,7 +219,7 @@ class Propagator {
         !can_forget(*facts, write.operands[0])) {
       return;
     }
-    if (is_static_access(write) && context_.needs_initialising(symbols_[facts->field->id].holder))
+    if (is_static_access(write) && walk_.needs_initialising(symbols_[facts->field->id].holder))
       return;
     if (!is_static_access(write) && !walk_.is_object(write.operands[1]))
       insert_null_check(function_, id, write.operands[1]);
@@ -230,6 +235,7 @@ class Propagator {
       return give_constant(id, result);
     if (function_[id].is(Opcode::kInvokeVirtual) || function_[id].is(Opcode::kInvokeInterface))
       devirtualise(id);
+    clear_unused_arguments(id);
     const Summary* summary =
         context_.allows(Pass::kResults) ? context_.summary_of(function_[id]) : nullptr;
     if (summary != nullptr && summary->result.is_nothing()) return cut_after(id);
@@ -244,6 +250,23 @@ class Propagator {
         return;
       replace_uses(function_, id, operand);
       is_changed_ = true;
+    }
+  }
+
+  /// The parameters will go. Passing zero shows now what else is unused, all the way up.
+  void clear_unused_arguments(ValueId id) {
+    const MethodFacts* target = context_.is_last_step ? nullptr : context_.target_of(function_[id]);
+    if (target == nullptr || target->wave >= context_.wave || !world_.can_change_signature(*target))
+      return;
+    const std::string_view types = symbols_.shorty(symbols_[target->id()].proto).substr(1);
+    const size_t first = function_[id].operands.size() - types.size();
+    for (size_t i = 0; i < types.size(); ++i) {
+      if (target->code->uses_operand(first + i) ||
+          function_.constant(function_[id].operands[first + i]))
+        continue;
+      const ValueId zero = insert_before(function_, id, constant_of(types[i], 0));
+      function_[id].operands[first + i] = zero;
+      is_changed_ = function_.lost_uses = true;
     }
   }
 
@@ -277,7 +300,6 @@ class Propagator {
     if (function_[*next].op == Op::kExit &&
         (function_[*next].is(Opcode::kThrow) || function_[*next].is(Opcode::kReturnVoid)))
       return;
-    if (context_.is_constructor_call(function_[call])) return;
     end_after(function_, call);
     is_changed_ = true;
   }

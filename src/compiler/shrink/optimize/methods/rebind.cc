@@ -33,22 +33,26 @@ TypeId better_holder(const Program& program, TypeId user, TypeId named, TypeId d
 
 }  // namespace
 
-void rebind_references(MethodContext& context) {
+bool rebind_references(MethodContext& context) {
+  bool is_changed = false;
   const World& world = context.world;
   dex::Symbols& symbols = context.symbols;
   const auto rebound = [&](auto id, const auto& targets) {
-    auto ref = symbols[id];
+    using Ref = std::remove_cvref_t<decltype(symbols[id])>;
     const auto [declared, access] = targets.get(id);
-    if (declared == decltype(id)::kNone || declared == id) return std::optional<decltype(ref)>();
+    if (declared == decltype(id)::kNone || declared == id) return std::optional<Ref>();
+    Ref ref = symbols[id];
     ref.holder = better_holder(world.program, context.holder(), ref.holder,
                                symbols[declared].holder, access);
-    return ref.holder == TypeId::kNone ? std::nullopt : std::optional(ref);
+    return ref.holder == TypeId::kNone || ref.holder == symbols[id].holder ? std::nullopt
+                                                                           : std::optional(ref);
   };
   for (ir::Instruction& use : context.function.values) {
     if (is_field_access(use)) {
       const dex::FieldId id = field_of(use);
       if (const auto ref = rebound(id, world.trace.field_targets)) {
         use.symbol.id = raw(symbols.field(*ref));
+        is_changed = true;
       }
     } else if (is_call(use) && !use.is(dex::Opcode::kInvokeSuper)) {
       // Naming a higher class would let the call reach more objects, as far as tracing can tell.
@@ -57,9 +61,11 @@ void rebind_references(MethodContext& context) {
       if (own != nullptr && own->is_overridden && !use.is(dex::Opcode::kInvokeStatic)) continue;
       if (const auto ref = rebound(id, world.trace.method_targets)) {
         use.symbol.id = raw(symbols.method(*ref));
+        is_changed = true;
       }
     }
   }
+  return is_changed;
 }
 
 }  // namespace dexlab::shrink

@@ -1,4 +1,6 @@
 // What the callers of an optimised method, and the next step, need to know of it.
+#include <set>
+
 #include "compiler/shrink/optimize/methods/value_walk.h"
 
 namespace dexlab::shrink {
@@ -125,9 +127,49 @@ class Summariser {
     // A byte, char or short is narrowed when it is stored.
     const bool is_whole =
         std::string_view("BCS").find(symbols_[ref.type][0]) == std::string_view::npos;
-    if (facts != nullptr)
-      sightings_.writes.emplace_back(field->id,
-                                     is_whole ? walk_.value_of(in.operands[0]) : Value::anything());
+    if (facts == nullptr || facts->is_open) return;
+    const Place place{Item::of(field->id)};
+    if (!is_whole) return sightings_.flows.push_back({place, {}, Value::anything()});
+    if (!makes_singleton(in, field->id)) return add_flows(in.operands[0], place);
+    Value value = walk_.value_of(in.operands[0]);
+    value.singleton = field->id;
+    sightings_.flows.push_back({place, {}, value});
+  }
+
+  /// No two stores may claim one object, or one field.
+  bool makes_singleton(const Instruction& write, dex::FieldId field) {
+    const ValueId object = function_.resolve(write.operands[0]);
+    return write.is(Opcode::kSputObject) && walk_.is_being_set(write) && !summary_.has_loop &&
+           function_[object].is(Opcode::kNewInstance) && claimed_objects_.insert(object).second &&
+           claimed_fields_.insert(field).second;
+  }
+
+  void add_flows(ValueId value, const Place& to) {
+    constexpr size_t kMostSources = 8;
+    if (context_.is_last_step) return;
+    const Value known = walk_.value_of(value).without_identity();
+    if (known.is_constant()) return sightings_.flows.push_back({to, {}, known});
+    std::array<ValueId, kMostSources> sources = {root_of(function_, value)};
+    size_t count = 1;
+    for (size_t i = 0; i < count; ++i) {
+      const Instruction& source = function_[sources[i]];
+      if (source.op != Op::kPhi || count + source.operands.size() > kMostSources) {
+        add_flow(sources[i], i == 0 ? known : walk_.value_anywhere(sources[i]), known.is_object(),
+                 to);
+        continue;
+      }
+      for (const ValueId operand : source.operands) {
+        const ValueId root = root_of(function_, operand);
+        if (std::ranges::count(std::span(sources).first(count), root) == 0) sources[count++] = root;
+      }
+    }
+  }
+
+  void add_flow(ValueId source, const Value& value, bool is_object, const Place& to) {
+    const Instruction& in = function_[source];
+    const Value arriving = (is_object ? value.unless_null() : value).without_identity();
+    const bool is_settled = value.is_constant() || (is_field_access(in) && walk_.is_being_set(in));
+    sightings_.flows.push_back({to, is_settled ? std::nullopt : walk_.place_of(in), arriving});
   }
 
   void visit_call(const Instruction& call) {
@@ -153,10 +195,12 @@ class Summariser {
 
     const MethodFacts* target = context_.target_of(call);
     if (target == nullptr) target = own;
-    if (target == nullptr || target->is_open) return;
-    std::vector<Value>& values =
-        sightings_.calls.emplace_back(target->id(), std::vector<Value>()).second;
-    for (const ValueId operand : call.operands) values.push_back(walk_.value_of(operand));
+    // A call of the wrong kind passes nothing.
+    if (target == nullptr || target->is_open ||
+        target->method->is(dex::kAccStatic) != call.is(Opcode::kInvokeStatic))
+      return;
+    for (uint32_t i = 0; i < call.operands.size(); ++i)
+      add_flows(call.operands[i], {Item::of(target->id()), i});
   }
 
   const classfile::Method* find_in_library(const Instruction& call) const {
@@ -179,6 +223,8 @@ class Summariser {
   Sightings& sightings_;
   ValueWalk walk_;
   std::optional<int> returned_operand_;
+  std::set<ValueId> claimed_objects_;
+  std::set<dex::FieldId> claimed_fields_;
 };
 
 }  // namespace

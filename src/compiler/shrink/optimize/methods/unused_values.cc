@@ -131,9 +131,8 @@ class Remover {
       return {};
     const TypeId holder = context_.symbols[facts->field->id].holder;
     if (is_static_access(access)) {
-      return is_field_write(access) || context_.needs_initialising(holder)
-                 ? Verdict()
-                 : Verdict{Effect::kReads};
+      return is_field_write(access) || walk_.needs_initialising(holder) ? Verdict()
+                                                                        : Verdict{Effect::kReads};
     }
     if (is_field_write(access))
       return context_.allows(Pass::kUnusedValues) ? change_of(access.operands[1], Effect::kNone)
@@ -159,7 +158,7 @@ class Remover {
     const Summary* summary = context_.summary_of(call);
     if (summary == nullptr || summary->effect == Effect::kAny) return {};
     if (context_.is_constructor_call(call)) return change_of(call.operands[0], summary->effect);
-    return is_static && context_.needs_initialising(context_.target_of(call)->holder->type())
+    return is_static && walk_.needs_initialising(context_.target_of(call)->holder->type())
                ? Verdict()
                : Verdict{summary->effect};
   }

@@ -11,6 +11,15 @@ using ir::Instruction;
 using ir::kNone;
 using ir::Op;
 
+/// How far back needs_initialising() looks, so that its time stays bounded.
+constexpr size_t kMostEarlierUses = 24;
+
+std::optional<Item> initialising_use(const Instruction& in) {
+  if (in.is(Opcode::kInvokeStatic)) return Item::of(method_of(in));
+  if (in.is(Opcode::kNewInstance)) return Item::of(type_of(in));
+  return is_static_access(in) ? std::optional(Item::of(field_of(in))) : std::nullopt;
+}
+
 }  // namespace
 
 ValueId ValueWalk::checked_by(const Instruction& in) const {
@@ -61,15 +70,17 @@ void ValueWalk::run(FunctionRef<void(ValueId)> visit) {
   Arena& arena = function_.arena;
   values_ = arena.array<Value>(function_.values.size());
   is_shown_ = arena.array<bool>(function_.values.size());
-  const std::span<const Node> nodes = make_tree();
+  if (context_.tree.empty()) context_.tree = make_tree();
+  const std::span<const Node> nodes = context_.tree;
   struct Frame {
     BlockId block;
     uint32_t next_child;
     uint32_t shown_before;
+    uint32_t initialising_before;
   };
   ArenaVector<Frame> path;
   const auto enter = [&](BlockId block) {
-    path.push_back(arena, {block, 0, shown_.size()});
+    path.push_back(arena, {block, 0, shown_.size(), initialising_.size()});
     visit_block(nodes[block], visit);
   };
   for (enter(0); !path.empty();) {
@@ -80,6 +91,7 @@ void ValueWalk::run(FunctionRef<void(ValueId)> visit) {
       continue;
     }
     for (; shown_.size() > frame.shown_before; shown_.pop_back()) is_shown_[shown_.back()] = false;
+    initialising_.truncate(frame.initialising_before);
     path.pop_back();
   }
 }
@@ -92,11 +104,13 @@ void ValueWalk::visit_block(const Node& node, FunctionRef<void(ValueId)> visit) 
     if (function_[id].op == Op::kAlias) continue;
     if (function_[id].kind != ir::Kind::kVoid) values_[id] = result_of(id);
     const ValueId checked = has_handlers ? kNone : checked_by(function_[id]);
+    const std::optional<Item> used = has_handlers ? std::nullopt : initialising_use(function_[id]);
     visit(id);
     // The visit may have ended the code here.
     const ValueId last = node.instructions.back();
     if (function_.blocks[function_[last].block].code.back() != last) return;
     show(checked);
+    if (used) initialising_.push_back(function_.arena, *used);
   }
 }
 
@@ -107,12 +121,33 @@ void ValueWalk::show(ValueId value) {
     shown_.push_back(function_.arena, value);
 }
 
+bool ValueWalk::needs_initialising(TypeId type) const {
+  const World& world = context_.world;
+  const auto covers = [&](Item used) {
+    // The calls that the optimiser knows more about may go.
+    if (used.kind == Item::Kind::kMethod && context_.known.traits_of(used.method()) != 0)
+      return false;
+    const TypeId initialised = used.kind == Item::Kind::kClass ? used.type()
+                               : used.kind == Item::Kind::kField
+                                   ? context_.symbols[world.resolved(used.field())].holder
+                                   : context_.symbols[world.resolved(used.method())].holder;
+    return !world.needs_initialising(type, initialised, context_.wave);
+  };
+  return context_.needs_initialising(type) &&
+         std::ranges::none_of(
+             initialising_.span().last(std::min<size_t>(initialising_.size(), kMostEarlierUses)),
+             covers);
+}
+
+Value ValueWalk::value_anywhere(ValueId root) const {
+  if (function_[root].op == Op::kConstant) return Value::number(function_[root].literal);
+  return root < values_.size() && !values_[root].is_nothing() ? values_[root] : Value::anything();
+}
+
 Value ValueWalk::value_of(ValueId value) const {
   value = function_.resolve(value);
   const ValueId root = root_of(function_, value);
-  if (function_[root].op == Op::kConstant) return Value::number(function_[root].literal);
-  Value known =
-      root < values_.size() && !values_[root].is_nothing() ? values_[root] : Value::anything();
+  Value known = value_anywhere(root);
   if (function_[value].op == Op::kMove) known = narrowed(known, function_[value].type);
   return known.kind == Value::Kind::kAnything && root < is_shown_.size() && is_shown_[root]
              ? Value::object()
@@ -150,20 +185,33 @@ Value ValueWalk::result_of(ValueId id) const {
   return is_call(in) ? narrowed(call_value(in), in.type) : Value::anything();
 }
 
-Value ValueWalk::parameter_value(const Instruction& parameter) const {
-  const bool is_receiver = function_.has_receiver && parameter.literal == 0;
-  const auto seen = context_.self.is_open || !context_.allows(Pass::kArguments)
-                        ? context_.observed.operands.end()
-                        : context_.observed.operands.find(function_.method);
-  if (seen == context_.observed.operands.end())
-    return is_receiver ? Value::object() : Value::anything();
-  if (is_receiver) return Value::object(seen->second[0].exact_class());
-  size_t position = function_.has_receiver ? 1 : 0;
+std::optional<Place> ValueWalk::place_of(const Instruction& in) const {
+  if (in.op != Op::kParameter) {
+    const FieldFacts* facts = is_field_access(in) ? context_.field_facts(in) : nullptr;
+    if (facts == nullptr || facts->is_open || !context_.allows(Pass::kConstants))
+      return std::nullopt;
+    return Place{Item::of(facts->field->id)};
+  }
+  if (context_.self.is_open || !context_.allows(Pass::kArguments)) return std::nullopt;
+  uint32_t operand = function_.has_receiver && in.literal != 0 ? 1 : 0;
   const std::string_view types =
       context_.symbols.shorty(context_.symbols[function_.method].proto).substr(1);
-  for (int64_t word = position, i = 0; word < parameter.literal; ++position)
+  for (int64_t word = operand, i = 0; word < in.literal; ++operand)
     word += dex::is_wide(types[i++]) ? 2 : 1;
-  return seen->second[position];
+  return Place{Item::of(function_.method), operand};
+}
+
+bool ValueWalk::is_being_set(const Instruction& read) const {
+  const auto& names = context_.symbols.common();
+  return context_.is_named(is_static_access(read) ? names.clinit : names.init) &&
+         context_.symbols[context_.world.resolved(field_of(read))].holder == context_.holder();
+}
+
+Value ValueWalk::parameter_value(const Instruction& parameter) const {
+  const std::optional<Place> place = place_of(parameter);
+  const Value seen = place ? context_.observed.at(*place) : Value::anything();
+  const bool is_receiver = function_.has_receiver && parameter.literal == 0;
+  return is_receiver && seen.kind != Value::Kind::kObject ? Value::object() : seen;
 }
 
 Value ValueWalk::field_value(const Instruction& read) const {
@@ -171,19 +219,12 @@ Value ValueWalk::field_value(const Instruction& read) const {
       !assumed.is_nothing() && context_.allows(Pass::kAssumptions)) {
     return assumed;
   }
-  const FieldFacts* facts = context_.field_facts(read);
-  if (facts == nullptr || !context_.allows(Pass::kConstants)) return Value::anything();
-  if (facts->is_open) return Value::anything();
-  if (!facts->is_written) return facts->initial;
-  const auto seen = context_.observed.fields.find(facts->field->id);
-  if (seen == context_.observed.fields.end()) return Value::anything();
-  const dex::StringId name = context_.symbols[function_.method].name;
-  const bool is_being_set = context_.symbols[facts->field->id].holder == context_.holder() &&
-                            name == (is_static_access(read) ? context_.symbols.common().clinit
-                                                            : context_.symbols.common().init);
-  return seen->second.is_set_before_use && !is_being_set
-             ? seen->second.written
-             : seen->second.written.join(facts->initial);
+  const std::optional<Place> place = place_of(read);
+  if (!place) return Value::anything();
+  const FieldFacts& facts = *context_.world[place->item.field()];
+  if (!facts.is_written) return facts.initial;
+  const Value seen = context_.observed.at(*place);
+  return is_being_set(read) ? seen.join(facts.initial) : seen;
 }
 
 Value ValueWalk::call_value(const Instruction& call) const {
@@ -192,8 +233,12 @@ Value ValueWalk::call_value(const Instruction& call) const {
     return assumed;
   }
   if (!context_.allows(Pass::kResults)) return Value::anything();
-  if ((context_.known.traits_of(method_of(call)) & (kReturnsObject | kChecksNull)) != 0)
-    return Value::object();
+  const unsigned traits = context_.known.traits_of(method_of(call));
+  if ((traits & (kReturnsObject | kChecksNull)) != 0) return Value::object();
+  if ((traits & kGivesOrdinal) != 0) {
+    const auto found = context_.world.ordinals.find(value_of(call.operands[0]).singleton);
+    if (found != context_.world.ordinals.end()) return Value::number(found->second);
+  }
   const Summary* summary = context_.summary_of(call);
   if (summary == nullptr || summary->result.is_nothing()) return Value::anything();
   const bool passes_on =

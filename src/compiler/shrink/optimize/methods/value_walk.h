@@ -20,14 +20,17 @@ class ValueWalk {
   bool is_object(ValueId value) const { return value_of(value).is_object(); }
   /// What an instruction gives, from what is known of its operands.
   Value result_of(ValueId id) const;
+  /// What holds of a value wherever it is used.
+  Value value_anywhere(ValueId root) const;
+  /// The operand or field that gives an instruction its value, unless unseen code can reach that.
+  std::optional<Place> place_of(const ir::Instruction& in) const;
+  /// Whether a field that is read here may not have been set yet.
+  bool is_being_set(const ir::Instruction& read) const;
+  /// As in MethodContext, but false too if earlier code has initialised the class.
+  bool needs_initialising(dex::TypeId type) const;
 
  private:
-  struct Node {
-    ArenaVector<ValueId> instructions;
-    ArenaVector<BlockId> children;
-    /// Not null in this block and those it dominates, by the way on which it is entered.
-    ValueId shown = ir::kNone;
-  };
+  using Node = WalkNode;
 
   std::span<Node> make_tree();
   void visit_block(const Node& node, FunctionRef<void(ValueId)> visit);
@@ -44,6 +47,8 @@ class ValueWalk {
   std::span<Value> values_;
   std::span<bool> is_shown_;
   ArenaVector<ValueId> shown_;
+  /// What the dominating code has used that initialises a class.
+  ArenaVector<Item> initialising_;
 };
 
 }  // namespace dexlab::shrink

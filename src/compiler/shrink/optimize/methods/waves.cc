@@ -3,6 +3,7 @@
 #include "compiler/ir/optimize/passes.h"
 #include "compiler/ir/run_pass.h"
 #include "compiler/shrink/optimize/methods/method_context.h"
+#include "compiler/shrink/optimize/methods/outline.h"
 
 namespace dexlab::shrink {
 namespace {
@@ -87,115 +88,79 @@ void tell_plain_fields(MethodContext& context) {
   context.function.own_members.reset(known);
 }
 
-void tidy(MethodContext& context, std::string_view after) {
-  ir::Function& function = context.function;
-  ir::end_pass(function, after);
-  function.lost_edges |= function.order.size() > 1;
-  ir::remove_dead_code(function);
-  join_blocks(function);
-  tell_plain_fields(context);
-  ir::optimize(function);
-  ir::remove_dead_code(function);
-}
-
-void optimise(MethodContext& context, Sightings& sightings) {
-  ir::Function& function = context.function;
-  const auto propagate = [&] {
-    constexpr int kMostRounds = 3;
-    for (int round = 0; round < kMostRounds && propagate_values(context); ++round)
-      tidy(context, "propagate");
-  };
-  if (context.allows(Pass::kRebind)) rebind_references(context);
-  propagate();
-  // What a call was passed can make the calls in its inlined code certain.
-  for (int round = 0; round < 2 && context.allows(Pass::kInline) && inline_calls(context);
-       ++round) {
-    tidy(context, "inline");
-    propagate();
-  }
-  if (context.allows(Pass::kLocalObjects) && replace_local_objects(context)) {
-    tidy(context, "local-objects");
-    propagate();
-  }
-  const Effect effect = remove_unused_values(context);
-  if (function.lost_uses) tidy(context, "unused-values");
-  join_blocks(function);
-  const bool is_quiet = evaluate_initialiser(context, sightings);
-  ir::remove_dead_code(function);
-  if (!context.world.switches.is_full()) return;
-  Summary& summary = context.self.code->summary;
-  summarise(context, summary, sightings);
-  // A loop may never end.
-  summary.effect = summary.has_loop ? Effect::kAny : effect;
-  summary.is_quiet = is_quiet;
-}
-
-dex::Value encoded(const Value& value, char type) {
-  using dex::ValueType;
-  if (value.kind == Value::Kind::kString)
-    return dex::Value::of(static_cast<dex::StringId>(value.bits));
-  switch (type) {
-    case 'Z': return {.type = ValueType::kBoolean, .bits = static_cast<uint64_t>(value.bits & 1)};
-    case 'F': return {.type = ValueType::kFloat, .bits = static_cast<uint32_t>(value.bits)};
-    case 'D': return {.type = ValueType::kDouble, .bits = static_cast<uint64_t>(value.bits)};
-    default:
-      return {.type = type == 'J' ? ValueType::kLong : ValueType::kInt,
-              .bits = static_cast<uint64_t>(value.bits)};
-  }
-}
-
-class Observer {
+class MethodOptimiser {
  public:
-  explicit Observer(World& world) : world_(world) {}
+  explicit MethodOptimiser(MethodContext& context)
+      : context_(context), function_(context.function) {}
 
-  void add(const MethodFacts& method, const Sightings& sightings) {
-    for (const auto& [callee, values] : sightings.calls) {
-      std::vector<Value>& joined = result_.operands[callee];
-      joined.resize(values.size());
-      for (size_t i = 0; i < values.size(); ++i) joined[i] = joined[i].join(values[i]);
+  /// Returns whether the code has changed.
+  bool run(Sightings& sightings) {
+    is_changed_ = context_.allows(Pass::kRebind) && rebind_references(context_);
+    propagate();
+    // What a call was passed can make the calls in its inlined code certain.
+    for (int round = 0; round < 2 && context_.allows(Pass::kInline) && inline_calls(context_);
+         ++round) {
+      tidy("inline");
+      propagate();
     }
-    for (const auto& [field, value] : sightings.writes) {
-      result_.fields[field].written = result_.fields[field].written.join(value);
+    if (context_.allows(Pass::kLocalObjects) && replace_local_objects(context_)) {
+      tidy("local-objects");
+      propagate();
     }
-    for (const auto& [field, value] : sightings.initial_values) {
-      result_.fields[field].written = result_.fields[field].written.join(value);
-      initial_values_.emplace_back(field, value);
+    const Effect effect = remove_unused_values(context_);
+    if (function_.lost_uses) tidy("unused-values");
+    const size_t blocks = function_.order.size();
+    join_blocks(function_);
+    const bool is_quiet = evaluate_initialiser(context_, sightings);
+    if (function_.lost_uses || function_.order.size() != blocks) note_change();
+    ir::remove_dead_code(function_);
+    if (needs_summary()) {
+      Summary& summary = context_.self.code->summary;
+      summarise(context_, summary, sightings);
+      // A loop may never end.
+      summary.effect = summary.has_loop ? Effect::kAny : effect;
+      summary.is_quiet = is_quiet;
+    } else {
+      context_.self.code->summary =
+          is_changed_ ? Summary{.is_bound = context_.self.earlier_summary.is_bound}
+                      : context_.self.earlier_summary;
     }
-    for (const dex::FieldId field : sightings.early_writes) ++early_writes_[field];
-    if (world_.symbols[method.id()].name == world_.symbols.common().init && !sightings.delegates) {
-      ++constructors_[method.holder->type()];
-    }
-  }
-
-  Observations finish() {
-    for (const auto& [id, count] : early_writes_) {
-      const classfile::Field& field = *world_[id]->field;
-      const TypeId holder = world_.symbols[id].holder;
-      // Reflection and object streams can make an object without its constructors.
-      const auto is_exposed = [&](const ProgramClass* each) {
-        return world_[each->type()]->is_exposed;
-      };
-      result_.fields[id].is_set_before_use =
-          field.is(dex::kAccStatic) ||
-          (field.is(dex::kAccFinal) && count == constructors_[holder] &&
-           std::ranges::none_of(world_[holder]->subtypes, is_exposed));
-    }
-    std::erase_if(result_.fields,
-                  [](const auto& entry) { return entry.second.written.is_nothing(); });
-    for (const auto& [id, value] : initial_values_) {
-      const char type = world_.symbols[world_.symbols[id].type][0];
-      world_[id]->field->value =
-          value.is_zero() ? nullptr : world_.program.arena().make(encoded(value, type));
-    }
-    return std::move(result_);
+    return is_changed_;
   }
 
  private:
-  World& world_;
-  Observations result_;
-  std::unordered_map<dex::FieldId, uint32_t> early_writes_;
-  std::unordered_map<TypeId, uint32_t> constructors_;
-  std::vector<std::pair<dex::FieldId, Value>> initial_values_;
+  /// In the last step it serves only the callers.
+  bool needs_summary() const {
+    return context_.world.switches.is_full() &&
+           (!context_.is_last_step || context_.self.calls != 0 ||
+            context_.is_named(context_.symbols.common().clinit));
+  }
+
+  void note_change() {
+    is_changed_ = true;
+    context_.tree = {};
+  }
+
+  void tidy(std::string_view after) {
+    note_change();
+    ir::end_pass(function_, after);
+    function_.lost_edges |= function_.order.size() > 1;
+    ir::remove_dead_code(function_);
+    join_blocks(function_);
+    tell_plain_fields(context_);
+    ir::optimize(function_);
+    ir::remove_dead_code(function_);
+  }
+
+  void propagate() {
+    constexpr int kMostRounds = 3;
+    for (int round = 0; round < kMostRounds && propagate_values(context_); ++round)
+      tidy("propagate");
+  }
+
+  MethodContext& context_;
+  ir::Function& function_;
+  bool is_changed_ = false;
 };
 
 void remove_empty_initialisers(World& world) {
@@ -232,8 +197,7 @@ void optimise_methods(World& world, std::span<const Match> matches, Observations
             if (self.code->is_debug) {
               Summary unused;
               summarise(context, unused, sightings[i]);
-            } else {
-              optimise(context, sightings[i]);
+            } else if (MethodOptimiser(context).run(sightings[i])) {
               self.code->store(function);
             }
           }
@@ -241,6 +205,7 @@ void optimise_methods(World& world, std::span<const Match> matches, Observations
     for (size_t i = 0; i < wave.size(); ++i) observer.add(*wave[i], sightings[i]);
   }
   observed = observer.finish();
+  if (is_last && world.switches.is_full()) outline_strings(world);
   remove_empty_initialisers(world);
 }
 

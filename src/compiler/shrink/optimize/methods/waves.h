@@ -1,7 +1,7 @@
 // Optimises every method, callees before their callers.
 #pragma once
 
-#include "compiler/shrink/optimize/world.h"
+#include "compiler/shrink/optimize/methods/observations.h"
 #include "compiler/shrink/rules/rule_matcher.h"
 
 namespace dexlab::shrink {
