@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of the release build")
-set(CMAKE_CXX_FLAGS_DEBUG "-O1 -g1" CACHE STRING "Flags of builds with assertions")
+set(CMAKE_CXX_FLAGS_DEBUG "-Og -g1" CACHE STRING "Flags of builds with assertions")
 project(dexlab VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "A native DEX compiler and a performance lab")
 
