@@ -1,4 +1,4 @@
-"""Real programs, shrunk: they verify, do what they do on the JVM, and are about as small as R8's."""
+"""Real programs, shrunk: they verify, do what they do on the JVM, and are near R8's size."""
 
 import argparse
 import shutil

@@ -8,7 +8,7 @@ from .process import run
 
 _FRAME = "\tat "
 _OTHER_TEXT = "-"
-# The two runtimes have libraries of their own, and the JVM names a module before each of its classes.
+# The two runtimes have libraries of their own, and the JVM names a module before each class.
 _LIBRARY_FRAME = re.compile(r"^\tat (java\.|dexlab\.tools\.Launcher\.).*\n", re.MULTILINE)
 
 

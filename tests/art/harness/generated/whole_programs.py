@@ -269,7 +269,8 @@ class _Code:
             f"if ({value} % 3 == 0) sum ^= {self.number(1)};",
             f"if ({value} % 5 == 1) throw new Log.{thrown};",
             f'if ({value} % 11 == 2) throw new IllegalStateException("s" + sum);',
-            f'try {{ sum += {value}; }} catch ({caught} e) {{ sum = Log.say("caught", {handled}); }}',
+            f"try {{ sum += {value}; }} catch ({caught} e)"
+            f' {{ sum = Log.say("caught", {handled}); }}',
             f'try {{ sum += {value}; }} finally {{ Log.say("finally", sum); }}',
             f"for (int {name} = 0; {name} < 2; {name}++) sum += {name} * {value};",
             f"synchronized (Log.class) {{ sum -= {value}; }}",
