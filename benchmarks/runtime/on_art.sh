@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: on_art.sh prepare|run ecj|rhino
+# Usage: on_art.sh prepare|run ecj|rhino|baksmali [shrunk]
 #
 # The two steps of runtime.toml. `prepare` compiles the program with each toolchain and dex2oat, and
 # checks that it then gives the JVM's result. `run` is what is timed.
@@ -19,6 +19,10 @@ case $2 in
     jar=/usr/share/java/js.jar
     # Rhino's other levels generate class files, which ART cannot load.
     main=(org.mozilla.javascript.tools.shell.Main -opt -1 "$here/workload.js")
+    ;;
+  baksmali)
+    jar=$(echo /usr/share/java/{baksmali,dexlib2,smali-util,jcommander,guava}.jar | tr ' ' :)
+    main=(org.jf.baksmali.Main d --jobs 1 sample/classes.dex -o result)
     ;;
 esac
 # ECJ would otherwise read, compile and write on different threads, which adds noise.
@@ -41,8 +45,10 @@ record() {
 
 # prepare TOOLCHAIN COMPILER...
 prepare() {
+  local inputs
+  IFS=: read -ra inputs <<<"$jar"
   mkdir -p "$1/oat/x86_64"
-  "${@:2}" --release --min-api 21 --lib "$DEXLAB_JDK" --output "$1/app.jar" "$jar"
+  "${@:2}" --release --lib "$DEXLAB_JDK" --output "$1/app.jar" "${inputs[@]}"
   "$tools/dex2oat" "--dex-file=$PWD/$1/app.jar" "--oat-file=$1/oat/x86_64/app.odex"
   record "$1/result" on_art "$1"
   diff -r expected "$1/result"
@@ -54,7 +60,15 @@ if [[ ! -d $tools ]]; then
   exit 1
 fi
 java=(java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
-if [[ $2 == ecj ]]; then copy_sources; fi
+bin=$here/../../build/release/bin
+case $2 in
+  ecj) copy_sources ;;
+  baksmali) "$bin/dexlab-d8" --min-api 26 --lib "$DEXLAB_JDK" --output sample /usr/share/java/ecj.jar ;;
+esac
 record expected "${java[@]}" -cp "$jar" "${main[@]}"
-prepare dexlab "$here/../../build/release/bin/dexlab-d8"
-if [[ -n ${R8_JAR:-} ]]; then prepare d8 "${java[@]}" -cp "$R8_JAR" com.android.tools.r8.D8; fi
+tool=d8 flags=(--min-api 21)
+if [[ ${3:-} == shrunk ]]; then tool=r8 flags=(--min-api 24 --pg-conf "$here/../shrink/$2.pro"); fi
+prepare dexlab "$bin/dexlab-$tool" "${flags[@]}"
+if [[ -n ${R8_JAR:-} ]]; then
+  prepare "$tool" "${java[@]}" -cp "$R8_JAR" "com.android.tools.r8.${tool^^}" "${flags[@]}"
+fi

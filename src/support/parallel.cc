@@ -1,5 +1,7 @@
 #include "support/parallel.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -81,6 +83,7 @@ class ThreadPool::Threads {
   ~Threads() {
     std::unique_lock<std::mutex> lock(mutex_);
     is_closing_ = true;
+    ++changes_;
     lock.unlock();
     changed_.notify_all();
     threads_.clear();
@@ -98,6 +101,7 @@ class ThreadPool::Threads {
       if (!start_thread()) break;
     }
     const auto place = open_.insert(open_.end(), &loop);
+    ++changes_;
     lock.unlock();
     changed_.notify_all();
     loop.lead();
@@ -109,7 +113,7 @@ class ThreadPool::Threads {
       if (inner != nullptr) {
         help(*inner, lock);
       } else {
-        changed_.wait(lock);
+        wait_for_change(lock);
       }
     }
   }
@@ -130,7 +134,7 @@ class ThreadPool::Threads {
     while (!is_closing_) {
       Loop* loop = find([](Loop& it) { return it.team.helpers + 1 < it.team.size; });
       if (loop == nullptr) {
-        changed_.wait(lock);
+        wait_for_change(lock);
         continue;
       }
       Team& team = loop->team;
@@ -154,11 +158,25 @@ class ThreadPool::Threads {
     lock.unlock();
     loop.help(worker);
     lock.lock();
-    if (--loop.helpers == 0) changed_.notify_all();
+    if (--loop.helpers != 0) return;
+    ++changes_;
+    changed_.notify_all();
+  }
+
+  /// Short loops often follow each other, and waking a thread can take longer than one of them.
+  void wait_for_change(std::unique_lock<std::mutex>& lock) {
+    constexpr int kTriesBeforeSleep = 400;
+    const uint64_t seen = changes_;
+    lock.unlock();
+    for (int tries = 0; tries < kTriesBeforeSleep && changes_ == seen; ++tries) sched_yield();
+    lock.lock();
+    if (changes_ == seen) changed_.wait(lock);
   }
 
   std::mutex mutex_;
   std::condition_variable changed_;
+  /// Rises, under the mutex, whenever `changed_` is notified.
+  std::atomic<uint64_t> changes_ = 0;
   std::list<Loop*> open_;
   std::list<platform::Thread> threads_;
   unsigned busy_ = 0;

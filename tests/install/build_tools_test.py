@@ -109,6 +109,14 @@ class Recipes(ScratchCase):
         self.assertEqual(len(shards), 2)
         self.assertEqual(bazel_app.run_on_art(*shards), bazel_app.PRINTED)
 
+        # The module's path now names another installation, whose merger must be the one to run.
+        (moved / "bin/dexlab-dexmerger").unlink()
+        (moved / "bin/dexlab-dexmerger").write_text("#!/bin/sh\necho the other merger\nexit 1\n")
+        module = first / "MODULE.bazel"
+        module.write_text(module.read_text().replace(str(self.root / "usr"), str(moved)))
+        with self.assertRaisesRegex(AssertionError, "the other merger"):
+            self.build(first, cache, "--spawn_strategy=sandboxed")
+
     def test_soong(self):
         """The command is that of Soong's rule d8, with the flags that it always passes."""
         bazel_app.make_jars(self.folder, modern=True)

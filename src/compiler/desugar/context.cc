@@ -40,6 +40,8 @@ Definition Context::require(TypeId type, Detail detail, std::string_view purpose
 }
 
 void Context::report_missing(TypeId type, std::string_view purpose) {
+  // An older android.jar lacks it, and it has nothing that desugaring needs.
+  if (symbols[type] == "Ljava/lang/Record;") return;
   if (std::ranges::find(missing_, type, &MissingClass::type) == missing_.end()) {
     missing_.push_back(arena, {type, purpose});
   }

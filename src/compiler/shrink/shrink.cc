@@ -34,6 +34,11 @@ class Shrinker final : public OutputCode {
                           result_.findings);
     job_.timing.time("Prune", [&] { prune(*trace_); });
     find_missing_classes(*trace_, result_.findings);
+    if (program_.classes().empty() && !job_.types.empty()) {
+      result_.findings.push_back(
+          {Finding::Kind::kOther,
+           "no rule keeps any class of the program, so the output has no code"});
+    }
     const std::shared_ptr<const Trace> first = trace_;
     while (optimizer.take_step(*trace_, matches_)) {
       job_.timing.time("Trace again", [&] { trace_again(optimizer.is_done()); });

@@ -1,6 +1,7 @@
 #include "tools/bazel/action.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "formats/archive/zip_reader.h"
 #include "support/error.h"
@@ -13,19 +14,43 @@
 namespace dexlab::bazel {
 namespace {
 
-/// Neither tool writes class files, so an archive that has any is somebody's input.
-bool may_replace(const std::string& path) {
+/// Whether the file is an earlier output of either tool, or holds nothing that `replacement` lacks.
+bool may_replace(const std::string& path, Bytes replacement) {
   const std::string beginning = beginning_of_replaced(path);
   if (beginning.empty()) return true;
   if (!beginning.starts_with("PK")) return false;
   const MappedFile file(path);
   try {
     const ZipReader archive(file.bytes(), path);
-    return std::ranges::none_of(
-        archive.entries(), [](const ZipEntry& entry) { return entry.name.ends_with(".class"); });
+    const auto has_any = [&](std::string_view ending) {
+      return std::ranges::any_of(
+          archive.entries(), [&](const ZipEntry& entry) { return entry.name.ends_with(ending); });
+    };
+    if (has_any(".class")) return false;
+    const ZipReader next(replacement, path);
+    std::unordered_set<std::string_view> written;
+    for (const ZipEntry& entry : next.entries()) written.insert(entry.name);
+    return has_any(".class.dex") ||
+           std::ranges::all_of(archive.entries(), [&](const ZipEntry& entry) {
+             return entry.name.ends_with(".dex") || written.contains(entry.name);
+           });
   } catch (const Error&) {
     return true;  // Google's tools leave half an archive when they fail.
   }
+}
+
+/// The compiler's messages name the flags of dexlab-d8.
+std::string with_own_flags(std::string_view message) {
+  constexpr std::pair<std::string_view, std::string_view> kFlags[] = {
+      {" --min-api ", " --min_sdk_version "},
+      {" --lib or --classpath", " --bootclasspath_entry or --classpath_entry"},
+  };
+  std::string text(message);
+  for (const auto& [theirs, ours] : kFlags) {
+    if (const size_t at = text.rfind(theirs); at != std::string::npos)
+      text.replace(at, theirs.size(), ours);
+  }
+  return text;
 }
 
 }  // namespace
@@ -85,7 +110,7 @@ void Action::write(const std::string& path, std::string_view flag, Bytes archive
     if (const std::string* input = files_.find(*identity)) {
       refuse_to_replace_input(located, flag, *input);
     }
-    if (!may_replace(located)) refuse_to_replace_other(located, flag, "a DEX archive");
+    if (!may_replace(located, archive)) refuse_to_replace_other(located, flag, "a DEX archive");
   }
   StagedFiles staged;
   staged.add(located, archive);
@@ -99,7 +124,7 @@ void Action::say(compiler::Level level, std::string_view message) {
                       : level == compiler::Level::kWarning ? "warning"
                                                            : "info";
   // Names from the input may hold anything, and a message is one line.
-  std::string line(message);
+  std::string line = with_own_flags(message);
   std::ranges::replace_if(
       line, [](unsigned char c) { return c < ' '; }, '?');
   messages_ += fmt::format("{}: {}: {}\n", tool_, label, line);

@@ -14,7 +14,8 @@
 namespace dexlab::bazel {
 namespace {
 
-constexpr std::string_view kUsage = R"(Usage: dexlab-dexmerger --input ZIP... --output ZIP [options]
+constexpr std::string_view kUsage =
+    R"(Usage: dexlab-dexmerger --input ZIP [--input ZIP]... --output ZIP [options]
 
 Merges archives of DEX files, as DexFileMerger of rules_android does. Of two classes with one name,
 the first is kept. An argument @FILE stands for the words of that file, with a shell's quotes.
@@ -49,6 +50,22 @@ Multidex multidex_named(const std::string& text) {
   if (name == "given_shard") return Multidex::kGivenShard;
   if (name == "minimal" || name == "best_effort") return Multidex::kAsNeeded;
   fail("--multidex takes off, given_shard, minimal or best_effort, not '{}'", text);
+}
+
+/// Bazel's format `multiline`, which workers need, has no quotes. There a flag's value is the whole
+/// of the next line.
+std::vector<std::string> split_params(std::string_view text, const std::string& origin) {
+  if (text.find('\'') != std::string_view::npos) return split_shell_quoted(text, origin);
+  std::vector<std::string> arguments;
+  bool follows_flag = false;
+  for (const std::string& line : split_multiline(text, origin)) {
+    const bool is_value = follows_flag && line[0] != '-' && line.find(" -") == std::string::npos;
+    const std::vector<std::string> words =
+        is_value ? std::vector{line} : split_shell_quoted(line, origin);
+    arguments.insert(arguments.end(), words.begin(), words.end());
+    follows_flag = line[0] == '-' && words.size() == 1;
+  }
+  return arguments;
 }
 
 /// DexFileMerger splits the value at commas, but a file's name may have one too.
@@ -96,7 +113,7 @@ void choose_layout(Command& command) {
 Command parse(Action& action) {
   Command command;
   compiler::Options& options = command.options;
-  for (Flags flags(action.arguments(split_shell_quoted)); flags.next();) {
+  for (Flags flags(action.arguments(split_params)); flags.next();) {
     if (flags.is("--input") || flags.is("-i")) {
       add_inputs(action, flags.value(), options.inputs);
     } else if (flags.is("--output") || flags.is("-o")) {

@@ -185,3 +185,16 @@ class CovariantReturnTypes(LinkingCase):
         base = self.compile("--no-desugaring", self.jar(lambda name: "Base" in name))
         others = self.jar(lambda name: "Base" not in name)
         self.expect([self.compile("--classpath", self.jar(bool), base, others)], self.output)
+
+
+class OldLibrary(ScratchCase):
+    def test_a_record_needs_no_library_that_has_records(self):
+        try:
+            library = machine.android_jar()
+        except Unavailable as reason:
+            self.skipTest(str(reason))
+        source = self.write("Point.java", "record Point(int x) implements Comparable<Point> {"
+                                          " public int compareTo(Point other) { return x; } }")
+        run(machine.jdk() / "bin" / "javac", source)
+        flags = ["--min-api", 21, "--lib", library, "--output", "out.zip", "Point.class"]
+        self.assertEqual(COMPILER.compile(flags, self.folder / "log"), "")

@@ -1,8 +1,10 @@
 """What the shrinker tells its user."""
 
+import subprocess
 from pathlib import Path
 
 from compiler.shrink.case import MAIN, QUIET, FixtureCase
+from testing.programs import BUILD
 
 
 class Messages(FixtureCase):
@@ -30,6 +32,20 @@ class Messages(FixtureCase):
     def test_nothing_keeps_a_dead_class(self):
         said = self.shrink(MAIN + "-whyareyoukeeping class lib.PluginOne").stdout
         self.assertEqual(said, "Nothing is keeping lib.PluginOne\n")
+
+    def test_what_was_inlined_still_has_its_chain(self):
+        said = self.shrink(MAIN + "-whyareyoukeeping class app.Main { int twice(int); }").stdout
+        self.assertIn("has inlined, merged or removed int app.Main.twice(int)\n|- is called", said)
+
+    def test_rules_that_keep_nothing_give_a_warning(self):
+        self.assertIn("the output has no code", self.shrink("-keep class app.Mian").stderr)
+
+    def test_a_missing_library_is_one_error(self):
+        command = [BUILD / "bin" / "dexlab-r8", "--pg-conf", self.write("app.pro", MAIN + QUIET)]
+        command += ["--output", "out.zip", self.jar("app.jar", "")]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        self.assertEqual(result.stderr.count("Missing class"), 1)
+        self.assertIn("with --lib", result.stderr)
 
     def test_checkdiscard_fails_with_the_chain(self):
         result = self.run_shrinker(MAIN + "-dontoptimize -checkdiscard class lib.Square")

@@ -92,13 +92,25 @@ class Merger(ToolCase):
                 self.succeed(MERGER, "@params")
                 self.assertEqual(entries_of(f"{name}.zip"), expected)
 
+    def test_params_files_may_have_an_argument_a_line(self):
+        expected = self.merge("--input", self.archive("my a.zip", ClassFile("A")))
+        self.write("params", "--input\nmy a.zip\n--multidex off\n--output\nthe out.zip\n")
+        self.succeed(MERGER, "@params")
+        self.assertEqual(entries_of("the out.zip"), expected)
+
     def test_refusals_change_nothing(self):
+        self.build(self.jar(ClassFile("B")), "--min_sdk_version", 26, output="new.zip")
+        self.write("notes.zip", zip_of({"notes.txt": "mine"}))
+        self.write("app.apk", zip_of({"classes.dex": "dex", "AndroidManifest.xml": "mine"}))
         self.archive("a.zip", ClassFile("A"))
         self.write("cut.zip", zip_of({"A.class.dex": "dex\n035\0"}))
         self.write("params", "--input 'a.zip")
         for arguments, message in (
             ("--multidex minimal", "--input is missing"),
             ("a.zip", "follows no flag"),
+            ("-i a.zip -o notes.zip", "notes.zip.*a DEX archive"),
+            ("-i a.zip -o app.apk", "app.apk.*a DEX archive"),
+            ("-i new.zip --min_sdk_version 21", "needs --min_sdk_version 26"),
             ("@params", "params: a quote is not closed"),
             ("-i a.zip --multidex native", "--multidex takes"),
             ("-i a.zip --multidex given_shard", "must begin with a number"),

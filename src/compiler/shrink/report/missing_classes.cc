@@ -44,6 +44,12 @@ void find_missing_classes(const Trace& trace, std::vector<Finding>& into) {
     is_any_missing |= is_missing[type] != 0;
   }
   if (!is_any_missing) return;
+  if (is_missing.get(symbols.common().object) != 0) {
+    into.push_back({Finding::Kind::kMissingClass,
+                    "Missing class java.lang.Object, so there is no library. Give android.jar or "
+                    "a JDK with --lib"});
+    return;
+  }
 
   const std::vector<ProgramClass*>& classes = program.classes();
   std::vector<std::vector<TypeId>> uses(classes.size());

@@ -49,7 +49,10 @@ std::string answer_questions(const Trace& trace, std::span<const Match> matches,
       continue;
     }
     const std::optional<Item> form = live_form_of(trace, match.item);
-    if (!form) {
+    if (!form && kind == RuleKind::kWhyAreYouKeeping && reasons.has_chain(match.item)) {
+      text +=
+          "The optimiser has inlined, merged or removed " + reasons.explain(match.item, match.item);
+    } else if (!form) {
       text += "Nothing is keeping " + describe(match.item, trace.symbols) + "\n";
     } else if (kind == RuleKind::kWhyAreYouKeeping) {
       text += reasons.explain(match.item, *form);

@@ -17,6 +17,9 @@ class Reasons {
   /// may have given the item another form.
   std::string explain(Item original, Item form);
 
+  /// Whether the item was live in the trace.
+  bool has_chain(Item form) const { return trace_.facts.holds({Fact::Kind::kLive, form}); }
+
   /// The rules without any one of which the fact would not hold, in order.
   std::span<const uint32_t> needed_rules(Fact fact);
 

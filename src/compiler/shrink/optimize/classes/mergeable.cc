@@ -1,8 +1,27 @@
 #include "compiler/shrink/optimize/classes/mergeable.h"
 
 namespace dexlab::shrink {
+namespace {
 
 using dex::TypeId;
+
+/// Whether a method overrides one of a superclass that has package access depends on its package,
+/// even if the method itself is public.
+void hold_overriders_in_their_packages(const World& world, std::span<Mergeability> result) {
+  for (const MethodFacts& each : world.methods) {
+    const dex::MethodRef& ref = world.symbols[each.id()];
+    if (!each.is_overridden || !program::is_virtual(*each.method) ||
+        each.method->is(dex::kAccPublic | dex::kAccProtected))
+      continue;
+    for (const ProgramClass* below : world[ref.holder]->subtypes) {
+      if (world.program.hierarchy().declared_method(*below->cls, program::signature_of(ref)) !=
+          nullptr)
+        result[world[below->type()] - world.classes.data()].needs_package = true;
+    }
+  }
+}
+
+}  // namespace
 
 void for_each_class_in(const World& world, dex::ProtoId proto, FunctionRef<void(TypeId)> use) {
   use(world.trace.class_of(world.symbols[proto].return_type));
@@ -24,6 +43,7 @@ std::vector<Mergeability> find_mergeability(const World& world, Pass pass) {
                                 world.switches.allows(pass, cls.type),
                       .needs_package = std::ranges::any_of(each.own->supertypes, is_hidden)});
   }
+  hold_overriders_in_their_packages(world, result);
   const auto of = [&](TypeId type) {
     return world[type] == nullptr ? nullptr : &result[world[type] - world.classes.data()];
   };

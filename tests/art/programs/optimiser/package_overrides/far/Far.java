@@ -1,0 +1,7 @@
+package package_overrides.far;
+
+public class Far extends package_overrides.near.Base {
+  public String name() {
+    return "Far";
+  }
+}

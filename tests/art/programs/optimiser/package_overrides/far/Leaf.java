@@ -1,0 +1,3 @@
+package package_overrides.far;
+
+public class Leaf extends package_overrides.near.Middle {}

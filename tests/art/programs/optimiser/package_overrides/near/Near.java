@@ -1,0 +1,8 @@
+package package_overrides.near;
+
+public class Near extends Base {
+  @Override
+  String name() {
+    return "Near";
+  }
+}
