@@ -1,8 +1,7 @@
 // Desugared code must initialise classes, and wait for their initialisation, exactly where the JVM
 // does (JVMS 5.5). A static call does both, and the use of an object does neither.
-#include <fmt/core.h>
-
 #include "compiler/desugar/passes.h"
+#include "formats/dex/model/descriptors.h"
 
 namespace dexlab::desugar {
 namespace {
@@ -21,7 +20,8 @@ bool is_unambiguous(Context& context, TypeId start, const dex::FieldRef& field) 
       });
 }
 
-/// A field whose reading initialises `target`, which `cls` implements through `direct`.
+/// A field whose reading initialises `target`, which `cls` implements through `direct`. kNone if
+/// `cls` may not name that, and other fields hide all of its own.
 FieldId trigger_field(Context& context, const Class& cls, TypeId direct, TypeId target) {
   const Definition definition = context.hierarchy.find(target, Detail::kMembers);
   if (context.resolver.can_access(cls.type, target)) return definition->fields.front().id;
@@ -31,9 +31,22 @@ FieldId trigger_field(Context& context, const Class& cls, TypeId direct, TypeId 
       return context.symbols.field({direct, ref.name, ref.type});
     }
   }
-  context.warn(fmt::format("below API {}, {} is not initialised with it: all its fields are hidden",
-                           kInterfaceMethodsApi, context.symbols.describe(target)));
   return FieldId::kNone;
+}
+
+void read_field(Context& context, Emitter& code, FieldId field) {
+  code.add(Op::kGetstatic, field);
+  code.pop(context.symbols[field].type);
+}
+
+/// Reflection initialises a class whether or not its caller may name it.
+void initialise_by_name(Context& context, Emitter& code, TypeId type) {
+  std::string name(dex::internal_name(context.symbols[type]));
+  std::ranges::replace(name, '/', '.');
+  code.constant(context.symbols.string(name));
+  code.invoke(Op::kInvokestatic, "Ljava/lang/Class;", "forName",
+              "(Ljava/lang/String;)Ljava/lang/Class;");
+  code.add(Op::kPop);
 }
 
 }  // namespace
@@ -67,22 +80,22 @@ bool may_have_early_instances(Context& context, const Class& cls) {
 
 void read_fields_first(Context& context, Body& body, std::span<const FieldId> fields) {
   emit_first(context, body, [&](Emitter& code) {
-    for (const FieldId field : fields) {
-      code.add(Op::kGetstatic, field);
-      code.pop(context.symbols[field].type);
-    }
+    for (const FieldId field : fields) read_field(context, code, field);
   });
 }
 
 void initialise_interfaces(Context& context, Class& cls) {
   dex::Symbols& symbols = context.symbols;
   ArenaSet seen;
-  ArenaVector<FieldId> triggers;
+  struct Trigger {
+    TypeId target;
+    FieldId field;
+  };
+  ArenaVector<Trigger> triggers;
   for (const TypeId direct : cls.interfaces) {
     for (const TypeId target : interfaces_to_initialise(context, direct)) {
       if (!seen.insert(context.arena, raw(target))) continue;
-      const FieldId field = trigger_field(context, cls, direct, target);
-      if (field != FieldId::kNone) triggers.push_back(context.arena, field);
+      triggers.push_back(context.arena, {target, trigger_field(context, cls, direct, target)});
     }
   }
   if (triggers.empty()) return;
@@ -90,7 +103,12 @@ void initialise_interfaces(Context& context, Class& cls) {
     add_method(context, cls, symbols.method(symbols[cls.type], "<clinit>", "()V"), dex::kAccStatic)
         .add(Op::kReturn);
   }
-  read_fields_first(context, *initialiser_of(symbols, cls)->body, triggers.span());
+  emit_first(context, *initialiser_of(symbols, cls)->body, [&](Emitter& code) {
+    for (const auto [target, field] : triggers) {
+      field == FieldId::kNone ? initialise_by_name(context, code, target)
+                              : read_field(context, code, field);
+    }
+  });
 }
 
 void initialise_with_implementers(Context& context, Class& interface) {
