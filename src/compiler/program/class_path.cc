@@ -12,6 +12,7 @@
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
 #include "formats/dex/read/class_reader.h"
+#include "support/arena_pool.h"
 #include "support/files/file_version.h"
 #include "support/hash.h"
 #include "support/platform/conventions.h"
@@ -41,15 +42,20 @@ using Lister = std::function<void(std::vector<Resource>& into)>;
 /// What is known about one type.
 struct Slot {
   dex::TypeId type{};
-  /// These two are guarded by the shard's mutex.
-  bool searched = false;
-  Location location;
+  /// Null until the type has been searched for.
+  std::atomic<const Location*> location = nullptr;
   /// By Detail. A level that was read fills those below it too.
   std::array<std::atomic<const Class*>, 4> classes{};
   std::atomic<bool> missing = false;
 };
 
 using platform::exists;
+
+template <typename T>
+void set_once(std::atomic<const T*>& place, T* value) {
+  const T* unset = nullptr;
+  place.compare_exchange_strong(unset, value);
+}
 
 Class* declarations_of(const dex::Class& from, const dex::Symbols& symbols, Arena& arena) {
   constexpr uint32_t kJvmFlags = 0xffff;
@@ -86,13 +92,6 @@ void add_annotations(const dex::Class& from, Class& cls, Arena& arena) {
 struct ClassPath::State {
   explicit State(dex::Symbols& symbols) : symbols(symbols) {}
 
-  struct Shard {
-    std::mutex mutex;
-    Arena arena;
-  };
-
-  Shard& shard_of(dex::TypeId type) { return shards[raw(type) % shards.size()]; }
-
   Slot& slot_of(dex::TypeId type) {
     const uint32_t id = slots.intern(
         hash_words(raw(type), 0), [&](const Slot* slot) { return slot->type == type; },
@@ -117,19 +116,18 @@ struct ClassPath::State {
     return {};
   }
 
+  /// No lock is held meanwhile, so two threads may read one class. The first to finish wins.
   void load(Slot& slot, Detail detail) {
-    Shard& shard = shard_of(slot.type);
-    const std::lock_guard<std::mutex> lock(shard.mutex);
-    if (slot.classes[dex::raw(detail)] != nullptr) return;
-    if (!slot.searched) slot.location = search(slot.type, shard.arena);
-    slot.searched = true;
-    const Location& location = slot.location;
+    const ArenaPool::Lease lease(arenas);
+    Arena& arena = lease.arena();
+    if (slot.location == nullptr) set_once(slot.location, arena.make(search(slot.type, arena)));
+    const Location& location = *slot.location;
     Class* cls = nullptr;
     if (location.dex_class != nullptr) {
-      cls = declarations_of(*location.dex_class, symbols, shard.arena);
-      if (detail >= Detail::kCode) add_annotations(*location.dex_class, *cls, shard.arena);
+      cls = declarations_of(*location.dex_class, symbols, arena);
+      if (detail >= Detail::kCode) add_annotations(*location.dex_class, *cls, arena);
     } else if (location) {
-      cls = read_class(location.bytes, location.origin, detail, symbols, shard.arena);
+      cls = read_class(location.bytes, location.origin, detail, symbols, arena);
     }
     // A file whose name does not fit its class defines nothing under that name.
     if (cls == nullptr || cls->type != slot.type) {
@@ -137,12 +135,10 @@ struct ClassPath::State {
       return;
     }
     if (location.source == Source::kLibrary && detail >= Detail::kMembers) {
-      add_amendments(cls->type, amended_methods, cls->methods, shard.arena);
-      add_amendments(cls->type, amended_fields, cls->fields, shard.arena);
+      add_amendments(cls->type, amended_methods, cls->methods, arena);
+      add_amendments(cls->type, amended_fields, cls->fields, arena);
     }
-    for (size_t level = 0; level <= dex::raw(detail); ++level) {
-      if (slot.classes[level] == nullptr) slot.classes[level] = cls;
-    }
+    for (size_t level = 0; level <= dex::raw(detail); ++level) set_once(slot.classes[level], cls);
   }
 
   template <typename Member>
@@ -313,8 +309,7 @@ struct ClassPath::State {
   }
 
   void define(dex::TypeId type, const Location& location) {
-    Slot& slot = slot_of(type);
-    if (!std::exchange(slot.searched, true)) slot.location = location;
+    set_once(slot_of(type).location, ArenaPool::Lease(arenas).arena().make(location));
   }
 
   dex::Symbols& symbols;
@@ -329,7 +324,7 @@ struct ClassPath::State {
   InternTable<Slot*> slots;
   std::mutex slot_mutex;
   Arena slot_arena;
-  std::array<Shard, 4> shards;
+  ArenaPool arenas;
 };
 
 ClassPath::ClassPath(dex::Symbols& symbols) : state_(std::make_unique<State>(symbols)) {}
@@ -400,7 +395,7 @@ Definition ClassPath::find(dex::TypeId type, Detail detail) const {
   Slot& slot = state_->slot_of(type);
   const std::atomic<const Class*>& cls = slot.classes[dex::raw(detail)];
   if (cls == nullptr && !slot.missing) state_->load(slot, detail);
-  return slot.missing ? Definition{} : Definition{cls, slot.location.source};
+  return slot.missing ? Definition{} : Definition{cls, slot.location.load()->source};
 }
 
 }  // namespace dexlab::classfile
