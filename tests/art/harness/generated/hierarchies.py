@@ -57,11 +57,11 @@ class _Type:
             if len(members) != 1 or not members[0].has_code:
                 continue
             others = [t for p in self.parents if p is not parent for t in p.supertypes()]
-            overriders = [t for t in others if name in t.methods and t is not members[0].owner]
+            owner = members[0].owner
             if not parent.is_interface:
                 calls.append("super")
             elif parent not in others and not any(
-                members[0].owner in t.supertypes() for t in overriders
+                owner in t.supertypes() and t.members(name) != members for t in others
             ):
                 calls.append(f"{parent.name}.super")
         return calls

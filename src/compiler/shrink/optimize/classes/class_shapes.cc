@@ -50,7 +50,8 @@ class ShapeFinder {
                                      shape.initialiser != nullptr, symbols_[cls.superclass]);
     std::vector<std::string_view> interfaces;
     for (const TypeId type : cls.interfaces) interfaces.push_back(symbols_[type]);
-    std::ranges::sort(interfaces);
+    // Their order is that of their initialisers.
+    if (shape.facts->initialisers.size() < 2) std::ranges::sort(interfaces);
     for (const std::string_view name : interfaces) family += name;
     if (needs_package || !cls.is(dex::kAccPublic))
       family.append(" in ").append(dex::package_of(symbols_[cls.type]));

@@ -81,6 +81,20 @@ class Merger {
     return !cls.initialisers.empty() && cls.initialisers[0]->holder == cls.own;
   }
 
+  /// When an interface is initialised depends on its place among the supertypes, and on whether it
+  /// has default methods. Merging changes both.
+  bool moves_initialiser_of_interface(const ClassFacts& lower) const {
+    int count = 0;
+    bool is_of_interface = false;
+    for (const TypeId type : lower.own->supertypes) {
+      if (world_[type] == nullptr || !has_own_initialiser(*world_[type])) continue;
+      ++count;
+      is_of_interface |= world_[type]->own->cls->is_interface();
+    }
+    return is_of_interface &&
+           (count > 1 || (lower.own->cls->is_interface() && has_own_initialiser(lower)));
+  }
+
   bool can_merge(const ClassFacts& upper, const ClassFacts& lower) const {
     const Class& above = *upper.own->cls;
     const Class& below = *lower.own->cls;
@@ -100,7 +114,9 @@ class Merger {
                              std::ranges::any_of(above.methods, is_static);
     if (has_own_initialiser(upper) && (above.is_interface() || has_own_initialiser(lower)))
       return false;
-    if (has_statics && world_.needs_initialising(below.type, above.type, 0)) return false;
+    if ((has_statics && world_.needs_initialising(below.type, above.type, 0)) ||
+        moves_initialiser_of_interface(lower))
+      return false;
     return std::ranges::all_of(above.methods, [&](const Method& method) {
       if (!is_overridable(method) || world_[method.id]->code == nullptr) return true;
       return !above.is_interface() && overrider_of(method, lower) == nullptr;
