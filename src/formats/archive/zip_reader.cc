@@ -179,6 +179,13 @@ Bytes ZipReader::read(const ZipEntry& entry, Arena& arena) const {
   if (libdeflate_crc32(0, content.data(), content.size()) != entry.crc) {
     refuse("the entry is damaged: its CRC does not match");
   }
+  // Entries are mostly read in order, and a large archive would otherwise be in memory twice.
+  constexpr uint64_t kWindow = 2 << 20;
+  // More than an entry's header usually takes.
+  constexpr uint64_t kEntrySlack = 512;
+  const uint64_t window = entry.header_offset / kWindow;
+  if (window != 0 && window != (entry.header_offset + entry.stored_size + kEntrySlack) / kWindow)
+    release_pages(bytes_.subspan((window - 1) * kWindow, kWindow));
   return content;
 }
 
