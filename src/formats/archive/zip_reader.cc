@@ -7,6 +7,7 @@
 #include "formats/archive/zip_format.h"
 #include "support/byte_reader.h"
 #include "support/files/mapped_file.h"
+#include "support/platform/per_thread.h"
 
 namespace dexlab {
 namespace {
@@ -70,7 +71,8 @@ void read_zip64_extra(ByteReader extra, ZipEntry& entry) {
 
 bool inflate(Bytes deflated, std::span<uint8_t> content) {
   using Inflater = std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)>;
-  thread_local Inflater inflater(nullptr, libdeflate_free_decompressor);
+  Inflater& inflater =
+      platform::per_thread([] { return Inflater(nullptr, libdeflate_free_decompressor); });
   // A thread outlives a job that ran out of memory, so a failed allocation is tried again.
   if (!inflater) inflater.reset(libdeflate_alloc_decompressor());
   if (!inflater) throw std::bad_alloc();

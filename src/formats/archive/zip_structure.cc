@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "formats/archive/zip_format.h"
+#include "support/platform/per_thread.h"
 
 namespace dexlab {
 namespace {
@@ -69,7 +70,8 @@ std::optional<ZipStructure> read_structure(const ZipReader& archive, Bytes bytes
 int64_t deflated_size(Bytes bytes) {
   constexpr int kLevel = 6;
   using Deflater = std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)>;
-  thread_local Deflater deflater(nullptr, libdeflate_free_compressor);
+  Deflater& deflater =
+      platform::per_thread([] { return Deflater(nullptr, libdeflate_free_compressor); });
   if (bytes.empty()) return 0;
   if (!deflater) deflater.reset(libdeflate_alloc_compressor(kLevel));
   if (!deflater) throw std::bad_alloc();

@@ -4,6 +4,7 @@
 #include "formats/classfile/read/attributes.h"
 #include "formats/classfile/read/leniency.h"
 #include "formats/classfile/read/subroutines.h"
+#include "support/platform/per_thread.h"
 
 namespace dexlab::classfile {
 namespace {
@@ -382,7 +383,7 @@ class CodeReader {
 
 Body* read_code(ByteReader attribute, ConstantPool& pool, uint32_t parameter_slots,
                 bool with_locals) {
-  thread_local Arena scratch;
+  Arena& scratch = platform::per_thread([] { return Arena(); });
   scratch.reset();
   return CodeReader(pool, scratch).read(attribute, parameter_slots, with_locals);
 }

@@ -3,6 +3,7 @@
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
 #include "support/hash.h"
+#include "support/platform/per_thread.h"
 
 namespace dexlab::dex {
 namespace {
@@ -62,7 +63,7 @@ StringId Symbols::borrow_string(std::string_view text) {
 
 TypeId Symbols::class_type(std::string_view internal_name) {
   if (internal_name.empty() || internal_name.find(';') != std::string_view::npos) return {};
-  thread_local std::string buffer;
+  std::string& buffer = platform::per_thread([] { return std::string(); });
   buffer.resize(std::max(buffer.size(), internal_name.size() + 2));
   buffer[0] = 'L';
   *std::ranges::copy(internal_name, &buffer[1]).out = ';';
