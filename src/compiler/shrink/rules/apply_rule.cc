@@ -11,7 +11,6 @@
 namespace dexlab::shrink {
 namespace {
 
-using classfile::Class;
 using classfile::Definition;
 using classfile::Detail;
 using classfile::Method;

@@ -104,6 +104,7 @@ class ClassIndex::Query {
  private:
   /// The result lasts until the next call.
   const Pattern& resolve(const Pattern& pattern) {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is always a rule's own.
     if (!pattern.has_back_reference) return pattern;
     return resolved_ = pattern.resolved(captures_);
   }

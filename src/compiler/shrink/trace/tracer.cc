@@ -17,7 +17,6 @@ namespace {
 using classfile::Definition;
 using classfile::Detail;
 using classfile::Source;
-using dex::FieldId;
 using dex::MethodId;
 using dex::TypeId;
 using Kind = Fact::Kind;

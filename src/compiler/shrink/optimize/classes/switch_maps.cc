@@ -13,7 +13,6 @@ using dex::FieldId;
 using dex::Opcode;
 using ir::Function;
 using ir::Instruction;
-using ir::kNone;
 using ir::Op;
 
 /// Case numbers, by ordinal.
