@@ -24,7 +24,8 @@ class Arena {
   std::span<T> allocate(size_t count) {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= 8);
     const size_t size = align_up(count * sizeof(T), 8);
-    if (size > static_cast<size_t>(end_ - next_)) grow(size);
+    if (size > static_cast<size_t>(end_ - next_)) [[unlikely]]
+      return {reinterpret_cast<T*>(allocate_in_new_block(size)), count};
     next_ += size;
     return {reinterpret_cast<T*>(next_ - size), count};
   }
@@ -56,15 +57,22 @@ class Arena {
 
   std::string_view copy_text(std::string_view text) { return as_text(copy(as_bytes(text))); }
 
-  /// Ends the life of every object, and keeps the newest block for the next ones.
-  void reset();
+  /// Ends the life of every object, and keeps the memory for the next ones.
+  void reset() {
+    if (blocks_.size() > 1) set_blocks_aside();
+    if (!blocks_.empty()) next_ = blocks_[0].data();
+  }
 
  private:
-  void grow(size_t size);
+  uint8_t* allocate_in_new_block(size_t size);
+  void set_blocks_aside();
 
   uint8_t* next_ = nullptr;
   uint8_t* end_ = nullptr;
+  /// The last is the one in use.
   std::vector<Pages> blocks_;
+  /// Those that were in use before the last reset(), newest first.
+  std::vector<Pages> spare_blocks_;
 };
 
 /// A growing list that lives in an arena. Copies share their items.
@@ -97,7 +105,8 @@ class ArenaVector {
   }
 
   T& push_back(Arena& arena, const T& item) {
-    if (size_ == capacity_) reserve(arena, (2 * size_) + 4);
+    if (size_ == capacity_) [[unlikely]]
+      grow(arena);
     return *new (items_ + size_++) T(item);
   }
 
@@ -119,6 +128,9 @@ class ArenaVector {
   }
 
  private:
+  /// Out of line, so that push_back() is small enough to be inlined.
+  [[gnu::noinline]] void grow(Arena& arena) { reserve(arena, (2 * size_) + 4); }
+
   T* items_ = nullptr;
   uint32_t size_ = 0;
   uint32_t capacity_ = 0;

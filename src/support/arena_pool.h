@@ -1,43 +1,48 @@
 // Arenas for code that any thread may run, and that does not know which worker it is on.
 #pragma once
 
-#include <deque>
+#include <array>
+#include <forward_list>
 #include <mutex>
 
 #include "support/arena.h"
+#include "support/spin_lock.h"
+#include "support/thread_shelf.h"
 
 namespace dexlab {
 
-/// It has as many arenas as were ever in use at once. Their objects last as long as the pool.
+/// A thread gets back the arena that it had before. Objects last as long as the pool.
 class ArenaPool {
+  struct alignas(64) Shelf {
+    SpinLock lock;
+    std::forward_list<Arena> free;
+  };
+
  public:
   /// No other thread has this arena for as long as the lease lasts.
   class Lease {
    public:
-    explicit Lease(ArenaPool& pool) : pool_(pool) {
-      const std::lock_guard<std::mutex> lock(pool.mutex_);
-      if (pool.free_.empty()) pool.free_.push_back(&pool.arenas_.emplace_back());
-      arena_ = pool.free_.back();
-      pool.free_.pop_back();
+    explicit Lease(ArenaPool& pool) : shelf_(pool.shelves_[this_thread_shelf()]) {
+      const std::lock_guard<SpinLock> lock(shelf_.lock);
+      if (shelf_.free.empty()) shelf_.free.emplace_front();
+      held_.splice_after(held_.before_begin(), shelf_.free, shelf_.free.before_begin());
     }
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
     ~Lease() {
-      const std::lock_guard<std::mutex> lock(pool_.mutex_);
-      pool_.free_.push_back(arena_);
+      const std::lock_guard<SpinLock> lock(shelf_.lock);
+      shelf_.free.splice_after(shelf_.free.before_begin(), held_, held_.before_begin());
     }
 
-    Arena& arena() const { return *arena_; }
+    Arena& arena() { return held_.front(); }
 
    private:
-    ArenaPool& pool_;
-    Arena* arena_;
+    Shelf& shelf_;
+    std::forward_list<Arena> held_;
   };
 
  private:
-  std::mutex mutex_;
-  std::deque<Arena> arenas_;
-  std::vector<Arena*> free_;
+  std::array<Shelf, kThreadShelves> shelves_;
 };
 
 }  // namespace dexlab

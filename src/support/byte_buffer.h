@@ -8,6 +8,15 @@
 
 namespace dexlab {
 
+constexpr size_t uleb128_size(uint32_t value) { return (std::bit_width(value | 1) + 6) / 7; }
+
+/// Returns the end of what it wrote.
+inline uint8_t* store_uleb128(uint8_t* to, uint32_t value) {
+  for (; value >= 0x80; value >>= 7) *to++ = value | 0x80;
+  *to++ = value;
+  return to;
+}
+
 /// Unlike a vector, it does not clear the bytes that it is about to write.
 class ByteBuffer {
  public:
@@ -29,7 +38,8 @@ class ByteBuffer {
 
   /// Adds `count` bytes for the caller to fill. The pointer lasts until the next write.
   uint8_t* extend(size_t count) {
-    if (count > memory_.size() - size_) reserve((2 * size_) + count + 256);
+    if (count > memory_.size() - size_) [[unlikely]]
+      reserve((2 * size_) + count + 256);
     size_ += count;
     return data() + size_ - count;
   }
@@ -52,11 +62,10 @@ class ByteBuffer {
   void align(size_t alignment) { zeros(align_up(size_, alignment) - size_); }
 
   void uleb128(uint32_t value) {
-    uint8_t* next = extend(5);
-    for (; value >= 0x80; value >>= 7) *next++ = value | 0x80;
-    *next++ = value;
-    size_ = next - data();
+    const uint8_t* const end = store_uleb128(extend(5), value);
+    size_ = end - data();
   }
+
   void sleb128(int32_t value) {
     for (; !fits_signed(value, 7); value >>= 7) u8(value | 0x80);
     u8(value & 0x7f);

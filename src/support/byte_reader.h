@@ -67,6 +67,10 @@ class ByteReader {
 
   uint32_t uleb128() {
     if (next_ != end_ && *next_ < 0x80) return *next_++;
+    if (remaining() >= 2 && next_[1] < 0x80) {
+      next_ += 2;
+      return (next_[-2] & 0x7f) | next_[-1] << 7;
+    }
     return long_uleb128();
   }
   int32_t sleb128();

@@ -25,6 +25,12 @@ void store(void* to, const T& value) {
   std::memcpy(to, &value, sizeof value);
 }
 
+/// Returns the end of the copy. In GCC 12, std::ranges::copy moves constant bytes one at a time.
+inline uint8_t* copy_bytes(Bytes from, uint8_t* to) {
+  if (!from.empty()) std::memcpy(to, from.data(), from.size());
+  return to + from.size();
+}
+
 inline std::string_view as_text(Bytes bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
@@ -37,6 +43,12 @@ inline Bytes as_bytes(std::string_view text) {
 template <typename T>
 Bytes raw_bytes(std::span<T> items) {
   return {reinterpret_cast<const uint8_t*>(items.data()), items.size_bytes()};
+}
+
+/// Starts to bring the bytes into the processor's cache.
+inline void prefetch(Bytes bytes) {
+  constexpr size_t kCacheLine = 64;
+  for (size_t at = 0; at < bytes.size(); at += kCacheLine) __builtin_prefetch(&bytes[at]);
 }
 
 /// `alignment` is a power of two.

@@ -1,43 +1,63 @@
-// A set that gives each distinct entry a dense 32-bit id, for use from many threads at once.
+// A set that gives each distinct entry a small 32-bit id, for use from many threads at once.
 // Ids depend on scheduling, so they must never decide the order of any output.
 #pragma once
 
-#include <sched.h>
-
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
+#include <memory>
 #include <mutex>
+#include <vector>
 
-#include "support/arena.h"
+#include "support/pages.h"
+#include "support/spin_lock.h"
+#include "support/thread_shelf.h"
 
 namespace dexlab {
 
-/// Finding an entry takes no lock and writes nothing. Adding one locks a shard.
+/// Finding an entry takes no lock and writes nothing. Adding one writes only one word that other
+/// threads use: each thread has a lock and a block of ids of its own, and only growing takes all
+/// those locks. An id that is left over in a block has a default entry.
 template <typename Entry>
 class InternTable {
  public:
   /// Id 0 is taken by a default entry, so that it can mean "none".
-  InternTable() { new (place(0)) Entry(); }
+  InternTable() {
+    grow_to(4 * kBlock);
+    new (entries_) Entry();
+  }
 
-  /// One more than the highest id.
+  /// More than the highest id.
   uint32_t size() const { return size_.load(std::memory_order_relaxed); }
 
+  /// The reference stays valid while the table grows.
   const Entry& operator[](uint32_t id) const {
-    const auto [segment, index] = locate(id);
-    return segments_[segment].load(std::memory_order_relaxed)[index];
+    return entries_.load(std::memory_order_acquire)[id];
+  }
+
+  /// Makes room for this many ids in all. Threads wait while the table grows, so a guess helps.
+  void reserve(size_t count) {
+    std::array<std::unique_lock<SpinLock>, kThreadShelves> locks;
+    for (size_t i = 0; i < locks.size(); ++i) locks[i] = std::unique_lock(writers_[i].lock);
+    if (count > capacity_) grow_to(std::bit_ceil(count));
+  }
+
+  /// Starts to fetch what a search for this hash will read first.
+  void prefetch(uint64_t hash) const {
+    const Slots slots = Slots::unpack(slots_.load(std::memory_order_relaxed));
+    __builtin_prefetch(&slots.items[short_hash(hash) & slots.mask]);
   }
 
   /// The id of the entry that `matches`, or 0.
   template <typename Matches>
-  uint32_t find(uint64_t hash, Matches matches) const {
-    const Slots slots =
-        Slots::unpack(shards_[shard_of(hash)].slots.load(std::memory_order_acquire));
-    if (slots.items == nullptr) return 0;
-    for (uint32_t i = tag_of(hash) & slots.mask;; i = (i + 1) & slots.mask) {
-      const uint64_t slot = slots.items[i].load(std::memory_order_acquire);
-      const auto id = static_cast<uint32_t>(slot);
-      if (slot == 0 || (slot >> 32 == tag_of(hash) && matches((*this)[id]))) return id;
+  [[gnu::always_inline]] uint32_t find(uint64_t hash, Matches matches) const {
+    const Slots slots = Slots::unpack(slots_.load(std::memory_order_acquire));
+    for (uint32_t i = short_hash(hash);; ++i) {
+      const uint32_t slot = slots.at(i).load(std::memory_order_acquire);
+      if (slot == 0 ||
+          (slots.may_hold(slot, short_hash(hash)) && matches((*this)[slot & slots.mask])))
+        return slot & slots.mask;
     }
   }
 
@@ -48,47 +68,41 @@ class InternTable {
     return id != 0 ? id : add(hash, matches, make);
   }
 
-  /// As intern(), for when find() has just failed.
+  /// As intern(), for when find() has just failed. Two threads may both run `make`, and then one
+  /// result is dropped.
   template <typename Matches, typename Make>
   [[gnu::noinline]] uint32_t add(uint64_t hash, Matches matches, Make make) {
-    Shard& shard = shards_[shard_of(hash)];
-    const std::lock_guard<SpinLock> lock(shard.lock);
-    if (const uint32_t id = find(hash, matches)) return id;
     const Entry entry = make();
-    const uint32_t id = size_.fetch_add(1, std::memory_order_relaxed);
-    new (place(id)) Entry(entry);
-    Slots slots = Slots::unpack(shard.slots.load(std::memory_order_relaxed));
-    if (++shard.count * 2 > slots.mask) slots = grow(shard, slots);
-    slots.insert(uint64_t{tag_of(hash)} << 32 | id);
-    return id;
+    Writer& writer = writers_[this_thread_shelf()];
+    std::unique_lock<SpinLock> lock(writer.lock);
+    if (writer.next == writer.end) take_block(writer, lock);
+    Entry* const entries = entries_.load(std::memory_order_relaxed);
+    entries[writer.next] = entry;
+    const Slots slots = Slots::unpack(slots_.load(std::memory_order_relaxed));
+    for (uint32_t i = short_hash(hash);; ++i) {
+      uint32_t slot = slots.at(i).load(std::memory_order_acquire);
+      if (slot == 0 && slots.at(i).compare_exchange_strong(
+                           slot, slots.slot_for(short_hash(hash), writer.next))) {
+        hashes_[writer.next] = short_hash(hash);
+        return writer.next++;
+      }
+      if (slots.may_hold(slot, short_hash(hash)) && matches(entries[slot & slots.mask])) {
+        entries[writer.next] = Entry();
+        return slot & slots.mask;
+      }
+    }
   }
 
  private:
-  static constexpr int kShardBits = 4;
-  static constexpr int kFirstSegmentBits = 8;
+  static constexpr uint32_t kBlock = 64;
 
-  static size_t shard_of(uint64_t hash) { return hash >> (64 - kShardBits); }
-  static uint32_t tag_of(uint64_t hash) { return hash >> 24; }
+  /// Never 0, which marks an id that is not in use.
+  static uint32_t short_hash(uint64_t hash) { return (hash >> 32) | 1U << 31; }
 
-  class SpinLock {
-   public:
-    void lock() {
-      // It is held for nanoseconds, unless its holder has lost the processor.
-      for (int tries = 1;
-           held_.load(std::memory_order_relaxed) || held_.exchange(true, std::memory_order_acquire);
-           ++tries) {
-        if (tries % 2048 == 0) sched_yield();
-      }
-    }
-    void unlock() { held_.store(false, std::memory_order_release); }
-
-   private:
-    std::atomic<bool> held_ = false;
-  };
-
-  /// Open addressing. A slot is a hash tag above an id, or zero.
+  /// Open addressing, at most half full. A slot is zero, or has an id in the bits of the mask and
+  /// the rest of the hash above it.
   struct Slots {
-    std::atomic<uint64_t>* items;
+    uint32_t* items;
     uint32_t mask;
 
     // The size rides in the pointer's unused top byte, so that readers get both in one load.
@@ -96,62 +110,76 @@ class InternTable {
       return reinterpret_cast<uint64_t>(items) | uint64_t(std::popcount(mask)) << 56;
     }
     static Slots unpack(uint64_t packed) {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      return {reinterpret_cast<std::atomic<uint64_t>*>(packed << 8 >> 8),
-              (uint32_t{1} << (packed >> 56)) - 1};
+      return {reinterpret_cast<uint32_t*>(packed << 8 >> 8), (uint32_t{1} << (packed >> 56)) - 1};
     }
-    void insert(uint64_t slot) const {
-      uint32_t i = (slot >> 32) & mask;
-      while (items[i].load(std::memory_order_relaxed) != 0) i = (i + 1) & mask;
-      items[i].store(slot, std::memory_order_release);
+    std::atomic_ref<uint32_t> at(uint32_t position) const {
+      return std::atomic_ref(items[position & mask]);
     }
+    uint32_t slot_for(uint32_t hash, uint32_t id) const { return (hash & ~mask) | id; }
+    bool may_hold(uint32_t slot, uint32_t hash) const { return (slot ^ hash) <= mask; }
   };
 
-  struct Shard {
-    alignas(64) std::atomic<uint64_t> slots = 0;
-    alignas(64) SpinLock lock;
-    uint32_t count = 0;
+  struct alignas(64) Writer {
+    SpinLock lock;
+    /// Its unused ids.
+    uint32_t next = 0;
+    uint32_t end = 0;
   };
 
-  /// The old slots stay allocated, because other threads may be reading them.
-  Slots grow(Shard& shard, Slots old) {
-    const size_t count = old.items == nullptr ? 32 : 4 * (size_t{old.mask} + 1);
-    std::unique_lock<std::mutex> lock(memory_mutex_);
-    const std::span<std::atomic<uint64_t>> items = memory_.allocate<std::atomic<uint64_t>>(count);
-    lock.unlock();
-    std::uninitialized_value_construct(items.begin(), items.end());
-    const Slots slots{items.data(), static_cast<uint32_t>(count - 1)};
-    for (size_t i = 0; old.items != nullptr && i <= old.mask; ++i) {
-      if (const uint64_t slot = old.items[i].load(std::memory_order_relaxed)) slots.insert(slot);
-    }
-    shard.slots.store(slots.pack(), std::memory_order_release);
-    return slots;
-  }
-
-  /// Entries never move: each segment is twice as long as the one before.
-  static std::pair<int, size_t> locate(uint32_t id) {
-    const uint64_t biased = uint64_t{id} + (1 << kFirstSegmentBits);
-    const int top_bit = 63 - __builtin_clzll(biased);
-    return {top_bit - kFirstSegmentBits, biased ^ (uint64_t{1} << top_bit)};
-  }
-
-  Entry* place(uint32_t id) {
-    const auto [segment, index] = locate(id);
-    std::atomic<Entry*>& entries = segments_[segment];
-    if (entries.load(std::memory_order_acquire) == nullptr) {
-      const std::lock_guard<std::mutex> lock(memory_mutex_);
-      if (entries.load() == nullptr) {
-        entries = memory_.allocate<Entry>(size_t{1} << (segment + kFirstSegmentBits)).data();
+  [[gnu::noinline]] void take_block(Writer& writer, std::unique_lock<SpinLock>& lock) {
+    for (uint32_t first = size(); writer.next == writer.end;) {
+      if (first + kBlock > capacity_) {
+        const size_t wanted = capacity_ * (capacity_ < (1 << 14) ? 4 : 2);
+        lock.unlock();
+        reserve(wanted);
+        lock.lock();
+        first = size();
+      } else if (size_.compare_exchange_weak(first, first + kBlock, std::memory_order_relaxed)) {
+        std::uninitialized_value_construct_n(entries_.load() + first, kBlock);
+        std::fill_n(hashes_ + first, kBlock, 0);
+        writer.next = first;
+        writer.end = first + kBlock;
       }
     }
-    return entries.load(std::memory_order_relaxed) + index;
   }
 
-  std::array<Shard, 1 << kShardBits> shards_;
-  std::array<std::atomic<Entry*>, 33 - kFirstSegmentBits> segments_{};
+  template <typename T>
+  T* allocate(size_t count) {
+    static_assert(std::is_trivially_destructible_v<T>);
+    return reinterpret_cast<T*>(memory_.emplace_back(count * sizeof(T)).data());
+  }
+
+  /// The old arrays stay, because other threads may be reading them.
+  void grow_to(size_t capacity) {
+    const uint32_t count = capacity_ == 0 ? 0 : size();
+    Entry* const entries = allocate<Entry>(capacity);
+    auto* const hashes = allocate<uint32_t>(capacity);
+    const Slots slots{allocate<uint32_t>(2 * capacity), static_cast<uint32_t>((2 * capacity) - 1)};
+    std::fill_n(slots.items, 2 * capacity, 0);
+    std::uninitialized_copy_n(entries_.load(), count, entries);
+    for (uint32_t id = 1; id < count; ++id) {
+      const uint32_t hash = hashes[id] = hashes_[id];
+      if (hash == 0) continue;
+      uint32_t i = hash;
+      while (slots.items[i & slots.mask] != 0) ++i;
+      slots.items[i & slots.mask] = slots.slot_for(hash, id);
+    }
+    entries_.store(entries, std::memory_order_release);
+    slots_.store(slots.pack(), std::memory_order_release);
+    hashes_ = hashes;
+    capacity_ = capacity;
+  }
+
+  /// These four change only under all the writers' locks.
+  std::atomic<Entry*> entries_ = nullptr;
+  std::atomic<uint64_t> slots_ = 0;
+  /// By id, for growing.
+  uint32_t* hashes_ = nullptr;
+  size_t capacity_ = 0;
+
   alignas(64) std::atomic<uint32_t> size_ = 1;
-  std::mutex memory_mutex_;
-  Arena memory_;
+  std::vector<Pages> memory_;
+  std::array<Writer, kThreadShelves> writers_;
 };
 
 }  // namespace dexlab

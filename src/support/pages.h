@@ -7,17 +7,17 @@
 
 namespace dexlab {
 
-/// Large blocks ask for huge pages: page faults would otherwise be a third of a merge's time.
+/// All but small blocks lie in huge pages: page faults would otherwise be a third of a merge's
+/// time.
 class Pages {
  public:
-  static constexpr size_t kHugePage = size_t{2} << 20;
-
   Pages() = default;
   explicit Pages(size_t least_size);
   Pages(Pages&& other) noexcept { *this = std::move(other); }
   Pages& operator=(Pages&& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
+    std::swap(is_in_slab_, other.is_in_slab_);
     return *this;
   }
   ~Pages();
@@ -28,6 +28,10 @@ class Pages {
  private:
   uint8_t* data_ = nullptr;
   size_t size_ = 0;
+  bool is_in_slab_ = false;
 };
+
+/// Gives back to the system what was freed and is still held for later.
+void release_free_memory();
 
 }  // namespace dexlab

@@ -69,13 +69,14 @@ void Merger::merge() {
   Recorder& parent = *loop->parent.recorder_;
   if (parent.depth() <= loop->depth) return;  // end_all() has closed the loop.
   Node& node = parent.open_phase(loop->depth);
+  // This takes time in proportion to the tasks, so the loop is charged with it, and not its parent.
+  for (const Timing& worker : loop->workers) move_tracks(worker.recorder_->trace(), parent.trace());
   loop->parent.close_guarded(loop->depth);
 
   node.threads = std::max(node.threads, static_cast<unsigned>(loop->workers.size()));
   for (const Timing& worker : loop->workers) {
     assert(worker.recorder_->depth() == 0 && "a task outlives its merger");
     accumulate(node, worker.recorder_->tasks());
-    move_tracks(worker.recorder_->trace(), parent.trace());
   }
   if (!report_slowest_) node.slowest.clear();
 }

@@ -1,9 +1,11 @@
-// What parallel passes are made of: the loop, each worker's arena and the shared intern table.
+// What parallel passes are made of: the loops and the shared intern table.
+#include <dexlab/timing.h>
 #include <gtest/gtest.h>
 
 #include <set>
 #include <thread>
 
+#include "support/crew.h"
 #include "support/intern_table.h"
 #include "support/parallel.h"
 #include "testing/errors.h"
@@ -84,20 +86,19 @@ TEST(ThreadPool, LoopsAtAnyDepthUseItsThreadsAndNoOthers) {
   EXPECT_EQ(used.size(), 5) << "a loop outside the pool shares only the caller's thread";
 }
 
-TEST(Arena, ObjectsAreAlignedAndNeverOverlap) {
-  Arena arena;
-  for (int round = 0; round < 2; ++round) {
-    std::vector<std::span<uint8_t>> objects;
-    for (size_t i = 0; i < 22; ++i) objects.push_back(arena.array<uint8_t>((1 << i) + 1, i));
-    for (size_t i = 0; i < objects.size(); ++i) {
-      EXPECT_EQ(reinterpret_cast<uintptr_t>(objects[i].data()) % 8, 0);
-      EXPECT_EQ(std::ranges::count(objects[i], i), objects[i].size());
-    }
-    arena.reset();
+TEST(Crew, RunsCoverEachItemOnceAndDoNotDependOnTheThreads) {
+  timing::Timing timing;
+  for (const unsigned threads : {1, 4}) {
+    std::vector<size_t> run_of(1001, SIZE_MAX);
+    Crew(threads, timing).for_each_run("Runs", run_of.size(), 100, [&](Crew::Run run) {
+      EXPECT_LT(run.worker, threads);
+      for (size_t i = run.begin; i < run.end; ++i) run_of[i] = run.begin;
+    });
+    for (size_t i = 0; i < run_of.size(); ++i) ASSERT_EQ(run_of[i], i / 100 * 100);
   }
 }
 
-TEST(InternTable, ThreadsAgreeOnDenseIdsEvenWhenHashesCollide) {
+TEST(InternTable, ThreadsAgreeOnSmallIdsEvenWhenHashesCollide) {
   constexpr uint32_t kKeys = 20000;
   InternTable<uint32_t> table;
   std::vector<std::vector<uint32_t>> ids(4);
@@ -108,7 +109,7 @@ TEST(InternTable, ThreadsAgreeOnDenseIdsEvenWhenHashesCollide) {
                                          [&] { return key; }));
     }
   });
-  EXPECT_EQ(table.size(), kKeys + 1);
+  EXPECT_LE(table.size(), kKeys + 1 + (64 * ids.size())) << "each thread may leave a block unused";
   EXPECT_EQ(std::ranges::count(ids, ids[0]), ids.size());
   for (uint32_t key = 0; key < kKeys; ++key) ASSERT_EQ(table[ids[0][key]], key);
 }

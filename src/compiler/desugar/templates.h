@@ -22,6 +22,8 @@ class Templates {
   /// Leaves out the backports of methods that `core_library` has, unless that is null.
   Templates(dex::Symbols& symbols, int min_api, const CoreLibrary* core_library);
 
+  /// Whether any method of this name has a backport. Few calls get past this.
+  bool knows_name(dex::StringId name) const { return first_of_name_.find(raw(name)) != nullptr; }
   /// The template that stands in for a library method at this API level, or null.
   const classfile::Method* backport(const dex::MethodRef& method, bool is_instance);
 

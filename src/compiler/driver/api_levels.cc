@@ -25,6 +25,11 @@ ApiLevels::ApiLevels(Compilation& compilation) {
   } else {
     database_.emplace(input->name, compilation.side_inputs, program::api_cache_folder());
   }
+  forget_classes(compilation);
+}
+
+void ApiLevels::forget_classes(Compilation& compilation) {
+  if (!database_) return;
   std::span<const std::string> supplied;
   if (compilation.core_library != nullptr) supplied = compilation.core_library->maintained;
   platform_ = std::make_unique<program::Platform>(database_->index(), compilation.symbols,

@@ -21,6 +21,9 @@ class ApiLevels {
   /// Null if the levels are not known, or not wanted.
   const program::Platform* platform() const { return platform_.get(); }
 
+  /// Begins again without what the platform has learnt from the class path.
+  void forget_classes(Compilation& compilation);
+
  private:
   std::optional<program::ApiDatabase> database_;
   std::unique_ptr<program::Platform> platform_;

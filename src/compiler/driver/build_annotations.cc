@@ -24,7 +24,20 @@ void strip_build_annotations(dex::Class& cls, const dex::Symbols& symbols, Arena
     set = kept.span();
   };
 
+  const auto has_needless = [&](dex::AnnotationSet set) {
+    return std::ranges::any_of(set, is_needless);
+  };
+  const auto is_affected = [&](const dex::Method& method) {
+    return has_needless(method.annotations) ||
+           std::ranges::any_of(method.parameter_annotations, has_needless) ||
+           (!method.parameter_annotations.empty() &&
+            std::ranges::all_of(method.parameter_annotations, &dex::AnnotationSet::empty));
+  };
+
   strip(cls.annotations);
+  if (std::ranges::none_of(cls.fields, has_needless, &dex::Field::annotations) &&
+      std::ranges::none_of(cls.methods, is_affected))
+    return;
   const std::span<dex::Field> fields = arena.copy(cls.fields);
   for (dex::Field& field : fields) strip(field.annotations);
   cls.fields = fields;

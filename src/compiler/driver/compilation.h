@@ -7,9 +7,11 @@
 #include <unordered_map>
 
 #include "compiler/driver/engine.h"
+#include "compiler/program/archived_class.h"
 #include "compiler/program/class_path.h"
 #include "compiler/program/inputs.h"
 #include "formats/dex/model/references.h"
+#include "support/crew.h"
 #include "support/function_ref.h"
 
 namespace dexlab {
@@ -27,13 +29,29 @@ namespace dexlab::compiler {
 
 struct DataResources;
 
-/// A class file that has been read, but not compiled.
+/// A class file that has not been compiled yet.
 struct ClassFile {
   dex::TypeId type;
   Bytes bytes;
   std::string_view origin;
   /// Its place in the order of the inputs.
   uint32_t position;
+  /// If set, the file has not been read: `bytes` is empty, and `type` is what its name suggests.
+  classfile::ArchivedClass* archived = nullptr;
+};
+
+/// The bytes of a class file, for as long as this lasts.
+class ClassContent {
+ public:
+  explicit ClassContent(const ClassFile& file)
+      : held_(file.archived == nullptr ? nullptr : file.archived->content()),
+        bytes_(held_ ? held_->bytes() : file.bytes) {}
+
+  Bytes bytes() const { return bytes_; }
+
+ private:
+  std::shared_ptr<const ByteBuffer> held_;
+  Bytes bytes_;
 };
 
 struct ProgramClass {
@@ -57,6 +75,10 @@ struct ProgramClass {
   bool adds_to_companion = false;
   /// D8's: 32 bits, with or without a sign.
   std::optional<int64_t> checksum;
+  /// Made while the class was in the processor's cache. It may be null, or of an earlier `cls`.
+  const dex::CollectedClass* collected = nullptr;
+  /// Whether the names in `collected` are known to be allowed.
+  bool has_valid_names = false;
 
   bool is_helper() const { return role != Role::kOrdinary || owner != cls->type; }
 };
@@ -100,6 +122,14 @@ class Compilation {
   /// A timed parallel loop. Each task fills a slot of its own, so threads never change the result.
   void for_each(std::string_view title, size_t count,
                 FunctionRef<void(size_t, const Worker&)> task);
+  /// The same for tasks that each work on so many bytes. Large ones start first, so that no worker
+  /// is left with one at the end. Small neighbours, which use the same names, go to one worker.
+  void for_each_by_size(std::string_view title, std::span<const uint64_t> sizes,
+                        FunctionRef<void(size_t, const Worker&)> task);
+
+  /// For the loops of a pass whose items are too small to be tasks.
+  Crew crew() const { return {threads, timing}; }
+
   /// The arena for serial steps.
   Arena& arena() { return arenas_[0].arena; }
 
@@ -109,6 +139,8 @@ class Compilation {
   void open_class_path();
   /// The same, and lets it find the program's classes too.
   void fill_class_path();
+  /// Lets it find `class_files`.
+  void add_class_files_to_path();
   /// In `classes`, after unite_classes().
   std::optional<size_t> position_of(dex::TypeId type) const;
 
@@ -152,6 +184,8 @@ class Compilation {
   /// Those of the DEX inputs that the output keeps.
   std::vector<dex::StringId> markers;
   std::vector<ClassFile> class_files;
+  /// What those point to.
+  std::vector<classfile::ArchivedClass> archived_classes;
   /// In the inputs' order at first. After unite_classes(), unique and by package, then name;
   /// those that add to a companion come last, and have no entry in `class_numbers`.
   std::vector<ProgramClass> classes;
@@ -192,6 +226,8 @@ class PerWorker {
     return *item;
   }
 
+  void drop(const Compilation::Worker& worker) { items_[worker.index].reset(); }
+
  private:
   std::vector<std::unique_ptr<T>> items_;
 };
@@ -200,6 +236,8 @@ class PerWorker {
 
 /// Fills `class_files`, `classes` for DEX inputs, `markers` and `min_api`. Writes the dump.
 void read_inputs(Compilation& compilation);
+/// Reads the `class_files` that were known only by their names. Returns whether any name misled.
+bool read_archived_classes(Compilation& compilation);
 /// Desugars and compiles `class_files` into `classes`.
 void compile_classes(Compilation& compilation);
 /// The same for R8's work: only what the rules need is compiled, under new names. Sets `shrunk`.

@@ -73,9 +73,20 @@ DesugaredFile FrontHalf::desugar(const ClassFile& file, Arena& arena,
                                  timing::Timing& timing) const {
   classfile::Warnings mended;
   const auto detail = options_.debug ? classfile::Detail::kLocals : classfile::Detail::kCode;
+  // Only the shrinker and later builds look at annotations that are not for the platform.
+  const auto build_annotations = options_.shrink || options_.intermediate
+                                     ? classfile::BuildAnnotations::kAll
+                                     : classfile::BuildAnnotations::kOfPlatform;
   classfile::Class& cls = *timing.time("Parse", [&] {
-    return classfile::read_class(file.bytes, file.origin, detail, symbols_, arena, &mended);
+    return classfile::read_class(file.bytes, file.origin, detail, symbols_, arena, &mended,
+                                 build_annotations);
   });
+  if (file.archived != nullptr) {
+    if (cls.type != file.type || cls.is(classfile::kAccModule)) {
+      fail("{}: the file is not named after its class", file.origin);
+    }
+    file.archived->keep_header(cls, symbols_);
+  }
   std::optional<BodyOwners> owners;
   if (options_.shrink || options_.writes_mapping() || !options_.art_profiles.empty())
     owners.emplace(cls, arena);

@@ -30,8 +30,9 @@ class FrontHalf {
             const desugared_library::Configuration* core_library = nullptr,
             const program::Platform* platform = nullptr);
 
-  /// The result lasts as long as `arena` and the file's bytes do. So the caller decides whether to
-  /// drop it after the back half, or to keep it for work on the whole program.
+  /// The file must have its bytes. If it was known by a name that is not its class's, that is an
+  /// Error. The result lasts as long as `arena` and the file's bytes do. So the caller decides
+  /// whether to drop it after the back half, or to keep it for work on the whole program.
   DesugaredFile desugar(const ClassFile& file, Arena& arena, timing::Timing& timing) const;
 
  private:

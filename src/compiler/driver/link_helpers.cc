@@ -192,7 +192,7 @@ bool extends(const ProgramClass& item, dex::TypeId type) { return item.cls->supe
 void add_as_global(Compilation& compilation, const dex::Class& supplied) {
   const std::string_view name = dex::internal_name(compilation.symbols[supplied.type]);
   for (const ClassFile& file : compilation.class_files) {
-    if (as_text(file.bytes).find(name) != std::string_view::npos) {
+    if (as_text(ClassContent(file).bytes()).find(name) != std::string_view::npos) {
       compilation.classes.push_back({&supplied, file.type, Role::kGlobal});
     }
   }
@@ -249,11 +249,10 @@ void supply_missing_classes(Compilation& compilation) {
   if (!compilation.options.desugar && !has_dex_input(compilation)) return;
   dex::Symbols& symbols = compilation.symbols;
   for (const SuppliedClass& supplied : kSuppliedClasses) {
-    // Ids rise, so an earlier one than the next belongs to a name that an input brought.
-    const uint32_t next_id = symbols.size(dex::IndexKind::kType);
-    const dex::TypeId type = symbols.type(supplied.type);
+    // Only an input, or desugaring, can have brought the name.
+    const dex::TypeId type{raw(symbols.find_string(supplied.type))};
     const auto defines = [&](const ProgramClass& item) { return item.cls->type == type; };
-    if (raw(type) >= next_id || std::ranges::any_of(compilation.classes, defines)) continue;
+    if (type == dex::TypeId::kNone || std::ranges::any_of(compilation.classes, defines)) continue;
     if (!compilation.options.intermediate) {
       warn_of_missing_globals(compilation, type);
       compilation.classes.push_back({make_class(compilation, supplied), type, Role::kShared});
@@ -265,16 +264,32 @@ void supply_missing_classes(Compilation& compilation) {
 
 void call_instance_bridges(Compilation& compilation) {
   if (compilation.options.intermediate || !has_dex_input(compilation)) return;
+  constexpr size_t kClassesPerTask = 256;
+  std::vector<ProgramClass>& classes = compilation.classes;
+  std::vector<InstanceBridges> by_task((classes.size() / kClassesPerTask) + 1);
+  compilation.crew().for_each_run(
+      "Find bridges", classes.size(), kClassesPerTask, [&](Crew::Run run) {
+        for (size_t i = run.begin; i < run.end; ++i) {
+          const dex::Class& cls = *classes[i].cls;
+          for (const dex::Method& method : cls.methods) {
+            const dex::MethodId replaced =
+                desugar::static_nest_bridge_of(compilation.symbols, method);
+            if (replaced == dex::MethodId::kNone) continue;
+            by_task[run.begin / kClassesPerTask][replaced] = {
+                method.id, (cls.access & dex::kAccInterface) != 0};
+          }
+        }
+      });
   InstanceBridges bridges;
-  for (const ProgramClass& item : compilation.classes) {
-    for (const dex::Method& method : item.cls->methods) {
-      const dex::MethodId replaced = desugar::static_nest_bridge_of(compilation.symbols, method);
-      if (replaced == dex::MethodId::kNone) continue;
-      bridges[replaced] = {method.id, (item.cls->access & dex::kAccInterface) != 0};
-    }
+  for (const InstanceBridges& found : by_task) {
+    for (const auto& [replaced, bridge] : found) bridges[replaced] = bridge;
   }
   if (bridges.empty()) return;
-  for (ProgramClass& item : compilation.classes) redirect_calls(bridges, item, compilation.arena());
+  compilation.for_each("Redirect calls", by_task.size(), [&](size_t task, const auto& worker) {
+    const size_t end = std::min(classes.size(), (task + 1) * kClassesPerTask);
+    for (size_t i = task * kClassesPerTask; i < end; ++i)
+      redirect_calls(bridges, classes[i], worker.arena);
+  });
 }
 
 }  // namespace dexlab::compiler

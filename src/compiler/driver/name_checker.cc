@@ -7,73 +7,56 @@
 #include "support/error.h"
 
 namespace dexlab::compiler {
-namespace {
 
 using dex::IndexKind;
 
-/// Runs `check` unless it has passed before. A failure is never remembered, so that the first class
-/// in order is the one to report it.
-template <typename Check>
-void once(std::atomic<bool>& passed, Check check) {
-  if (passed.load(std::memory_order_relaxed)) return;
-  check();
-  passed.store(true, std::memory_order_relaxed);
-}
-
-}  // namespace
-
 NameChecker::NameChecker(const dex::Symbols& symbols, int min_api)
-    : symbols_(symbols),
-      allows_spaces_(min_api >= kVersion40Api),
-      types_(symbols.size(IndexKind::kType)),
-      names_(symbols.size(IndexKind::kString)),
-      protos_(symbols.size(IndexKind::kProto)) {}
+    : symbols_(symbols), allows_spaces_(min_api >= kVersion40Api) {}
+
+[[gnu::always_inline]] inline void NameChecker::check(IndexKind kind, uint32_t id) {
+  if ((valid_.find(id) >> dex::raw(kind) & 1) == 0) check_new(kind, id);
+}
 
 void NameChecker::check(const dex::CollectedClass& collected) {
   try {
-    for (const dex::Reference reference : collected.references) check(reference.kind, reference.id);
+    for (const dex::Reference reference : collected.references) {
+      if (reference.kind != IndexKind::kString && reference.kind != IndexKind::kCallSite)
+        check(reference.kind, reference.id);
+    }
   } catch (const Error& error) {
     fail("{}: {}", collected.cls->origin, error.what());
   }
 }
 
-void NameChecker::check(IndexKind kind, uint32_t id) {
-  if (kind == IndexKind::kType) {
-    check_type(dex::TypeId{id});
-  } else if (kind == IndexKind::kProto) {
-    once(protos_[id], [&] {
-      check_type(symbols_[dex::ProtoId{id}].return_type);
-      for (const dex::TypeId type : symbols_.parameters(dex::ProtoId{id})) check_type(type);
-    });
-  } else if (kind == IndexKind::kField) {
-    const dex::FieldRef& field = symbols_[dex::FieldId{id}];
-    check_type(field.holder);
-    check_member_name(field.name);
-    check_type(field.type);
-  } else if (kind == IndexKind::kMethod) {
-    const dex::MethodRef& method = symbols_[dex::MethodId{id}];
-    check_type(method.holder);
-    check_member_name(method.name);
-    check(IndexKind::kProto, raw(method.proto));
-  } else if (kind == IndexKind::kMethodHandle) {
-    const dex::MethodHandle& handle = symbols_[dex::MethodHandleId{id}];
-    check(dex::is_field_accessor(handle.kind) ? IndexKind::kField : IndexKind::kMethod,
-          handle.member);
+bool NameChecker::accepts(const dex::CollectedClass& collected) {
+  try {
+    check(collected);
+    return true;
+  } catch (const Error&) {
+    return false;
   }
 }
 
-void NameChecker::check_type(dex::TypeId type) {
-  once(types_[raw(type)], [&] {
-    const std::string_view descriptor = symbols_[type];
-    if (!dex::is_descriptor(descriptor)) fail("an array type has more than 255 dimensions");
-    const std::string_view element = descriptor.substr(descriptor.find_first_not_of('['));
-    if (element[0] == 'L')
-      check_name(dex::internal_name(element), dex::has_valid_class_name(element));
-  });
+/// A failure is never remembered, so that the first class in order is the one to report it.
+void NameChecker::check_new(IndexKind kind, uint32_t id) {
+  if (kind == IndexKind::kString) {
+    const std::string_view name = symbols_[dex::StringId{id}];
+    check_name(name, dex::is_member_name(name));
+  } else if (kind == IndexKind::kType) {
+    check_type(dex::TypeId{id});
+  } else {
+    dex::for_each_part(symbols_, kind, id,
+                       [&](IndexKind part_kind, uint32_t part) { check(part_kind, part); });
+  }
+  valid_.put(id, valid_.find(id) | 1 << dex::raw(kind));
 }
 
-void NameChecker::check_member_name(dex::StringId name) {
-  once(names_[raw(name)], [&] { check_name(symbols_[name], dex::is_member_name(symbols_[name])); });
+void NameChecker::check_type(dex::TypeId type) const {
+  const std::string_view descriptor = symbols_[type];
+  if (!dex::is_descriptor(descriptor)) fail("an array type has more than 255 dimensions");
+  const std::string_view element = descriptor.substr(descriptor.find_first_not_of('['));
+  if (element[0] == 'L')
+    check_name(dex::internal_name(element), dex::has_valid_class_name(element));
 }
 
 void NameChecker::check_name(std::string_view name, bool is_valid) const {

@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include "compiler/desugar/desugarer.h"
 #include "compiler/driver/build_annotations.h"
 #include "compiler/driver/class_checksums.h"
@@ -14,6 +12,7 @@
 #include "formats/classfile/read/reader.h"
 #include "formats/dex/read/class_reader.h"
 #include "formats/mapping/mapping.h"
+#include "support/crew.h"
 
 namespace dexlab::compiler {
 namespace {
@@ -21,71 +20,34 @@ namespace {
 using classfile::Resource;
 using Role = ProgramClass::Role;
 
-constexpr uint32_t kAccModule = 0x8000;
-/// A DEX file is read in runs of this many classes, so that all workers can share a large one.
-constexpr uint32_t kClassesPerTask = 512;
-/// Inputs from this size on are started first, so that no worker is left with one at the end.
-constexpr uint64_t kLargeInput = 256 << 10;
+/// A large DEX file is read in runs of this many classes, so that all workers can share it.
+constexpr uint32_t kClassesPerTask = 128;
+/// From this size on, the workers share a DEX file.
+constexpr uint64_t kLargeDex = 256 << 10;
 
-struct Loaded {
-  std::optional<ClassFile> class_file;
-  std::span<const dex::LinkedFile> sections;
-  ClassChecksums checksums;
-};
-
-/// Some classes of a DEX file, and where they go in the program.
+/// Some classes of a DEX file.
 struct ClassRun {
   const dex::LinkedFile* linked;
   const ClassChecksums* checksums;
   uint32_t first;
-  uint32_t count;
-  size_t destination;
+  std::span<ProgramClass> classes;
   bool are_globals;
+  /// 0 until the classes have been read.
   int version_needed = 0;
   /// It is ours and intermediate, and the output is final.
   bool loses_build_annotations = false;
 };
 
-Loaded load(const Resource& resource, uint32_t position, dex::Symbols& symbols, Arena& scratch,
-            const Compilation::Worker& worker) {
-  const Bytes bytes = worker.timing.time("Inflate", [&] { return resource.load(worker.arena); });
-  const std::string_view origin = worker.arena.copy_text(resource.origin());
-  const timing::Scope scope = worker.timing.scope("Intern names");
-  if (resource.kind == Resource::Kind::kClass) {
-    scratch.reset();
-    const classfile::Class* cls =
-        classfile::read_class(bytes, origin, classfile::Detail::kHeader, symbols, scratch);
-    if (cls->is(kAccModule)) return {};
-    return {.class_file = ClassFile{cls->type, bytes, origin, position}};
-  }
-  const std::vector<dex::DexFile> files = dex::DexFile::open(bytes, origin, worker.arena);
-  const std::span<dex::LinkedFile> sections = worker.arena.allocate<dex::LinkedFile>(files.size());
-  for (size_t i = 0; i < files.size(); ++i) {
-    files[i].verify_checksum();
-    new (&sections[i]) dex::LinkedFile(files[i], position, symbols, worker.arena);
-  }
-  // The sections of a container have the same strings.
-  return {.sections = sections, .checksums = ClassChecksums(sections.back())};
-}
+struct Loaded {
+  std::optional<ClassFile> class_file;
+  std::span<const dex::LinkedFile> sections;
+  ClassChecksums checksums;
+  ArenaVector<ClassRun> runs;
+  /// Holds a large DEX file until its runs have been read.
+  std::unique_ptr<Arena> own_memory;
+};
 
-std::vector<Loaded> load_all(Compilation& compilation, const std::vector<Resource>& resources) {
-  std::vector<uint32_t> order(resources.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto small = std::ranges::stable_partition(
-      order, [&](uint32_t i) { return resources[i].size >= kLargeInput; });
-  std::stable_sort(order.begin(), small.begin(),
-                   [&](uint32_t a, uint32_t b) { return resources[a].size > resources[b].size; });
-
-  std::vector<Loaded> loaded(resources.size());
-  PerWorker<Arena> scratch(compilation);
-  compilation.for_each("Read files", resources.size(), [&](size_t task, const auto& worker) {
-    const uint32_t i = order[task];
-    loaded[i] = load(resources[i], i, compilation.symbols, scratch.get(worker), worker);
-  });
-  return loaded;
-}
-
-void read_classes(Compilation& compilation, ClassRun& run, Arena& arena) {
+void read_classes(Compilation& compilation, ClassRun& run, dex::SymbolSet& scratch, Arena& arena) {
   const dex::Symbols& symbols = compilation.symbols;
   // Other DEX is kept as it is. That includes D8's tags, which finished apps have too.
   run.loses_build_annotations =
@@ -94,7 +56,7 @@ void read_classes(Compilation& compilation, ClassRun& run, Arena& arena) {
         return is_intermediate_marker(symbols[marker]);
       });
   dex::ClassReader reader(*run.linked, arena);
-  for (uint32_t i = 0; i < run.count; ++i) {
+  for (uint32_t i = 0; i < run.classes.size(); ++i) {
     dex::Class* cls = arena.make(reader.read(run.first + i));
     const bool is_d8_helper = std::ranges::any_of(
         cls->annotations,
@@ -104,19 +66,135 @@ void read_classes(Compilation& compilation, ClassRun& run, Arena& arena) {
     }
     const bool is_shared = is_d8_helper || desugar::is_shared_helper(symbols[cls->type]);
     const Role role = run.are_globals ? Role::kGlobal : is_shared ? Role::kShared : Role::kOrdinary;
-    compilation.classes[run.destination + i] = {
-        .cls = cls,
-        .owner = cls->type,
-        .role = role,
-        .checksum = run.checksums->find(symbols[cls->type])};
+    run.classes[i] = {.cls = cls,
+                      .owner = cls->type,
+                      .role = role,
+                      .checksum = run.checksums->find(symbols[cls->type]),
+                      .collected = arena.make(collect_references(*cls, symbols, scratch, arena))};
   }
   run.version_needed = reader.version_needed();
 }
 
+/// Nothing for a module's declaration.
+std::optional<ClassFile> with_header_read(ClassFile file, dex::Symbols& symbols, Arena& scratch) {
+  scratch.reset();
+  const classfile::Class* cls =
+      classfile::read_class(file.bytes, file.origin, classfile::Detail::kHeader, symbols, scratch);
+  file.type = cls->type;
+  return cls->is(classfile::kAccModule) ? std::nullopt : std::optional(file);
+}
+
+class Loader {
+ public:
+  Loader(Compilation& compilation, const std::vector<Resource>& resources, size_t first_global)
+      : compilation_(compilation),
+        resources_(resources),
+        first_global_(first_global),
+        scratch_(compilation),
+        references_(compilation) {}
+
+  std::vector<Loaded> run() {
+    // About as long as this many bytes take, a class that waits takes to be named.
+    constexpr uint64_t kSizeOfName = 128;
+    std::vector<uint64_t> sizes(resources_.size());
+    bool any_waits = false;
+    for (size_t i = 0; i < sizes.size(); ++i) {
+      const bool waits = may_wait(resources_[i]);
+      sizes[i] = waits ? kSizeOfName : resources_[i].size;
+      any_waits |= waits;
+    }
+    compilation_.symbols.reserve(expected_symbols());
+    if (any_waits)
+      compilation_.archived_classes = std::vector<classfile::ArchivedClass>(sizes.size());
+    std::vector<Loaded> loaded(sizes.size());
+    compilation_.for_each_by_size(
+        "Read files", sizes, [&](size_t i, const auto& worker) { load(i, worker, loaded[i]); });
+    return loaded;
+  }
+
+ private:
+  /// A guess, from the bytes for each distinct method or string in real programs.
+  size_t expected_symbols() const {
+    constexpr uint64_t kMost = 1 << 20;
+    uint64_t count = 0;
+    for (const Resource& resource : resources_) {
+      const bool is_large_dex = resource.kind == Resource::Kind::kDex && resource.size >= kLargeDex;
+      count += resource.size / (is_large_dex ? 160 : 400);
+    }
+    return std::min(count, kMost);
+  }
+
+  /// Whether it can stay in its archive for now. The shrinker's rules look at every class before
+  /// any is compiled.
+  bool may_wait(const Resource& resource) const {
+    return !compilation_.options.shrink && resource.kind == Resource::Kind::kClass &&
+           resource.archive != nullptr;
+  }
+
+  void load(uint32_t position, const Compilation::Worker& worker, Loaded& loaded) {
+    const Resource& resource = resources_[position];
+    dex::Symbols& symbols = compilation_.symbols;
+    const std::string_view origin = worker.arena.copy_text(resource.origin());
+    const std::string_view stem = resource.name.substr(0, resource.name.rfind('.'));
+    if (const dex::TypeId type = may_wait(resource) ? symbols.class_type(stem) : dex::TypeId::kNone;
+        type != dex::TypeId::kNone) {
+      classfile::ArchivedClass& archived = compilation_.archived_classes[position];
+      archived.open(*resource.archive, *resource.entry);
+      loaded.class_file = {type, {}, origin, position, &archived};
+      return;
+    }
+    Arena& scratch = scratch_.get(worker);
+    scratch.reset();
+    const bool is_class = resource.kind == Resource::Kind::kClass;
+    if (!is_class && resource.size >= kLargeDex) loaded.own_memory = std::make_unique<Arena>();
+    Arena& memory = is_class ? worker.arena : loaded.own_memory ? *loaded.own_memory : scratch;
+    const Bytes bytes = worker.timing.time("Inflate", [&] { return resource.load(memory); });
+    worker.timing.time("Intern names", [&] {
+      if (!is_class) return link(bytes, origin, position, worker, memory, loaded);
+      loaded.class_file = with_header_read({{}, bytes, origin, position}, symbols, scratch);
+    });
+    if (is_class || loaded.own_memory) return;
+    // A small file is still in the processor's cache.
+    const timing::Scope scope = worker.timing.scope("Read classes");
+    for (ClassRun& run : loaded.runs)
+      read_classes(compilation_, run, references_.get(worker, symbols), worker.arena);
+  }
+
+  void link(Bytes bytes, std::string_view origin, uint32_t position,
+            const Compilation::Worker& worker, Arena& passing, Loaded& loaded) const {
+    Arena& arena = worker.arena;
+    const Crew crew = loaded.own_memory ? Crew(compilation_.threads, worker.timing) : Crew();
+    const std::vector<dex::DexFile> files = dex::DexFile::open(bytes, origin, passing);
+    const std::span<dex::LinkedFile> sections = arena.allocate<dex::LinkedFile>(files.size());
+    for (size_t i = 0; i < files.size(); ++i) {
+      files[i].verify_checksum();
+      new (&sections[i])
+          dex::LinkedFile(files[i], position, compilation_.symbols, arena, passing, crew);
+      const uint32_t total = files[i].class_defs().size();
+      loaded.runs.reserve(arena, (total + kClassesPerTask - 1) / kClassesPerTask);
+      for (uint32_t first = 0; first < total; first += kClassesPerTask) {
+        loaded.runs.push_back(arena,
+                              {&sections[i], &loaded.checksums, first,
+                               arena.array<ProgramClass>(std::min(kClassesPerTask, total - first)),
+                               position >= first_global_});
+      }
+    }
+    loaded.sections = sections;
+    // The sections of a container have the same strings.
+    loaded.checksums = ClassChecksums(sections.back());
+  }
+
+  Compilation& compilation_;
+  const std::vector<Resource>& resources_;
+  const size_t first_global_;
+  PerWorker<Arena> scratch_;
+  PerWorker<dex::SymbolSet> references_;
+};
+
 /// Main-dex rules may name annotations of build visibility, so the class path gets each class
 /// before it loses them.
 void show_to_main_dex_rules(Compilation& compilation, const ClassRun& run) {
-  for (ProgramClass& item : std::span(compilation.classes).subspan(run.destination, run.count)) {
+  for (ProgramClass& item : run.classes) {
     compilation.class_path.add_program_class(*item.cls);
     if (!run.loses_build_annotations) continue;
     dex::Class* stripped = compilation.arena().make(dex::Class(*item.cls));
@@ -191,43 +269,69 @@ size_t list_inputs(Compilation& compilation, std::vector<Resource>& resources) {
 
 void read_resources(Compilation& compilation, const std::vector<Resource>& resources,
                     size_t first_global) {
-  const std::vector<Loaded> loaded = load_all(compilation, resources);
+  const std::vector<Loaded> loaded = Loader(compilation, resources, first_global).run();
   std::vector<ClassRun> runs;
-  size_t class_count = 0;
-  for (size_t i = 0; i < loaded.size(); ++i) {
-    if (const std::optional<ClassFile>& file = loaded[i].class_file)
-      compilation.class_files.push_back(*file);
-    for (const dex::LinkedFile& linked : loaded[i].sections) {
+  std::vector<size_t> unread;
+  std::span<const dex::StringId> last_markers;
+  for (const Loaded& item : loaded) {
+    if (item.class_file) compilation.class_files.push_back(*item.class_file);
+    for (const dex::LinkedFile& linked : item.sections) {
+      // The thousands of files of an incremental build all have the same.
+      if (std::ranges::equal(std::exchange(last_markers, linked.markers()), linked.markers()))
+        continue;
       std::ranges::copy_if(linked.markers(), std::back_inserter(compilation.markers),
                            [&](dex::StringId marker) {
                              return !is_intermediate_marker(compilation.symbols[marker]);
                            });
-      const uint32_t total = linked.file().class_defs().size();
-      for (uint32_t first = 0; first < total; first += kClassesPerTask) {
-        runs.push_back({&linked, &loaded[i].checksums, first,
-                        std::min(kClassesPerTask, total - first), class_count + first,
-                        i >= first_global});
-      }
-      class_count += total;
+    }
+    for (const ClassRun& run : item.runs) {
+      if (run.version_needed == 0) unread.push_back(runs.size());
+      runs.push_back(run);
     }
   }
-  compilation.classes.resize(class_count);
-  compilation.for_each("Read DEX classes", runs.size(), [&](size_t i, const auto& worker) {
-    read_classes(compilation, runs[i], worker.arena);
+  PerWorker<dex::SymbolSet> references(compilation);
+  compilation.for_each("Read DEX classes", unread.size(), [&](size_t i, const auto& worker) {
+    read_classes(compilation, runs[unread[i]], references.get(worker, compilation.symbols),
+                 worker.arena);
   });
-
-  if (!compilation.options.main_dex_rules.empty()) {
-    for (const ClassRun& run : runs) show_to_main_dex_rules(compilation, run);
+  for (const ClassRun& run : runs) {
+    if (!compilation.options.main_dex_rules.empty()) show_to_main_dex_rules(compilation, run);
+    compilation.classes.insert(compilation.classes.end(), run.classes.begin(), run.classes.end());
   }
   choose_min_api(compilation, runs);
   std::vector<const dex::LinkedFile*> dex_files;
   for (const ClassRun& run : runs) {
-    if (run.first == 0 && !run.are_globals) dex_files.push_back(run.linked);
+    if (run.first != 0 || run.are_globals) continue;
+    // Only the markers matter, and a message names the first file that has them.
+    if (dex_files.empty() ||
+        !std::ranges::equal(dex_files.back()->markers(), run.linked->markers()))
+      dex_files.push_back(run.linked);
   }
   choose_core_library(compilation, dex_files);
 }
 
 }  // namespace
+
+bool read_archived_classes(Compilation& compilation) {
+  std::vector<ClassFile>& files = compilation.class_files;
+  std::vector<std::optional<ClassFile>> read(files.begin(), files.end());
+  PerWorker<Arena> scratch(compilation);
+  compilation.for_each("Read files", files.size(), [&](size_t i, const auto& worker) {
+    if (files[i].archived == nullptr) return;
+    files[i].archived->release();
+    const Bytes bytes = worker.arena.copy(ClassContent(files[i]).bytes());
+    read[i] = with_header_read({{}, bytes, files[i].origin, files[i].position}, compilation.symbols,
+                               scratch.get(worker));
+  });
+  const bool is_as_named = std::ranges::equal(
+      read, files,
+      [](const auto& found, const ClassFile& named) { return found && found->type == named.type; });
+  files.clear();
+  for (const std::optional<ClassFile>& file : read) {
+    if (file) files.push_back(*file);
+  }
+  return !is_as_named;
+}
 
 void read_inputs(Compilation& compilation) {
   const Options& options = compilation.options;

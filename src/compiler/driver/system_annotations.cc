@@ -1,6 +1,7 @@
 #include "compiler/driver/system_annotations.h"
 
 #include "compiler/driver/build_annotations.h"
+#include "support/sort.h"
 
 namespace dexlab::compiler {
 namespace {
@@ -9,6 +10,12 @@ using dex::Value;
 
 Value string_or_null(dex::StringId id) {
   return id == dex::StringId::kNone ? Value{} : Value::of(id);
+}
+
+/// With the ';' or '<' that ends it.
+size_t length_of_class_name(std::string_view text) {
+  text = text.substr(0, std::min(text.find(';'), text.size()) + 1);
+  return std::min(text.find('<'), text.size() - 1) + 1;
 }
 
 Value type_value(dex::TypeId type) { return Value::of(type); }
@@ -50,18 +57,19 @@ std::span<const Value> AnnotationLowering::deep_copy(std::span<const Value> valu
 
 /// Cut before and after each class name, so that the pieces recur and many are descriptors that the
 /// file has anyway. The runtime joins them.
-Value AnnotationLowering::split_signature(dex::StringId signature) {
+const Value* AnnotationLowering::signature_element(dex::StringId signature) {
+  if (const Value* const* known = signatures_.find(raw(signature))) return *known;
   values_.clear();
   for (std::string_view rest = symbols_[signature]; !rest.empty();) {
-    const auto* end = rest[0] == 'L'
-                          ? std::ranges::find_if(rest, [](char c) { return c == ';' || c == '<'; })
-                          : std::ranges::find(rest, 'L');
     const size_t length =
-        std::min<size_t>(end - rest.begin() + (rest[0] == 'L' ? 1 : 0), rest.size());
+        rest[0] == 'L' ? length_of_class_name(rest) : std::min(rest.find('L'), rest.size());
     values_.push_back(Value::of(symbols_.borrow_string(rest.substr(0, length))));
     rest.remove_prefix(length);
   }
-  return Value::array(arena_.copy(values_));
+  const Value* element =
+      arena_.make(Value::array(arena_.copy(values_)).named(symbols_.common().value));
+  signatures_.insert(arena_, raw(signature), element);
+  return element;
 }
 
 void AnnotationLowering::begin(const ArenaVector<dex::Annotation>& declared,
@@ -71,7 +79,9 @@ void AnnotationLowering::begin(const ArenaVector<dex::Annotation>& declared,
     if (!keep_build_annotations_ && !is_needed_at_run_time(annotation, symbols_)) continue;
     set_.push_back({annotation.type, annotation.visibility, deep_copy(annotation.elements)});
   }
-  if (signature != dex::StringId::kNone) add_value(names_.signature, split_signature(signature));
+  if (signature != dex::StringId::kNone) {
+    set_.push_back({names_.signature, dex::Visibility::kSystem, {signature_element(signature), 1}});
+  }
 }
 
 void AnnotationLowering::add(dex::TypeId type, std::initializer_list<Value> elements) {
@@ -85,7 +95,7 @@ void AnnotationLowering::add_value(dex::TypeId type, const Value& value) {
 dex::AnnotationSet AnnotationLowering::finish() {
   if (set_.size() > 1) {
     // A set holds a type once: of two, the more visible one stays.
-    std::ranges::stable_sort(set_, [&](const dex::Annotation& a, const dex::Annotation& b) {
+    stable_sort_few(set_, [&](const dex::Annotation& a, const dex::Annotation& b) {
       return a.type == b.type ? a.visibility > b.visibility : symbols_.less(a.type, b.type);
     });
     set_.erase(std::ranges::unique(set_, {}, &dex::Annotation::type).begin(), set_.end());
@@ -175,13 +185,12 @@ void AnnotationLowering::add_record(const classfile::Class& cls) {
               }),
        column("componentNames",
               [](const Component& component) { return Value::of(component.name); }),
-       column("componentSignatures",
-              [&](const Component& component) {
-                if (component.signature == dex::StringId::kNone) return Value{};
-                const Value pieces = split_signature(component.signature);
-                return annotation_value(names_.signature,
-                                        arena_.list({pieces.named(symbols_.common().value)}));
-              }),
+       column(
+           "componentSignatures",
+           [&](const Component& component) {
+             if (component.signature == dex::StringId::kNone) return Value{};
+             return annotation_value(names_.signature, {signature_element(component.signature), 1});
+           }),
        column("componentTypes",
               [](const Component& component) { return Value::of(component.type); })});
 }

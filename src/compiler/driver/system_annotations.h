@@ -1,6 +1,7 @@
 // DEX has no attributes: what reflection needs of them travels as dalvik.annotation.* annotations.
 #pragma once
 
+#include "compiler/desugar/arena_map.h"
 #include "formats/classfile/class.h"
 
 namespace dexlab::compiler {
@@ -38,7 +39,7 @@ class AnnotationLowering {
   void add_record(const classfile::Class& cls);
   dex::AnnotationSet finish();
 
-  dex::Value split_signature(dex::StringId signature);
+  const dex::Value* signature_element(dex::StringId signature);
   std::span<const dex::Value> deep_copy(std::span<const dex::Value> values);
   template <typename Range, typename Convert>
   dex::Value array_of(const Range& items, Convert convert);
@@ -49,6 +50,8 @@ class AnnotationLowering {
   const Names names_;
   std::vector<dex::Annotation> set_;
   std::vector<dex::Value> values_;
+  /// Many members have the same signature.
+  desugar::ArenaMap<const dex::Value*> signatures_;
 };
 
 }  // namespace dexlab::compiler

@@ -12,10 +12,20 @@ namespace {
 
 using Role = ProgramClass::Role;
 
+constexpr size_t kClassesPerTask = 1024;
+
+/// The classes lie all over the memory, so a serial walk would wait for each.
+[[gnu::always_inline]] inline void prefetch_later_class(const std::vector<ProgramClass>& classes,
+                                                        size_t position) {
+  constexpr size_t kDistance = 16;
+  __builtin_prefetch(classes[std::min(position + kDistance, classes.size() - 1)].cls);
+}
+
 /// Returns the types, and leaves `class_numbers` pointing to the definition of each that is kept.
 std::vector<uint32_t> distinct_types(Compilation& compilation) {
   std::vector<uint32_t> types;
   for (size_t i = 0; i < compilation.classes.size(); ++i) {
+    prefetch_later_class(compilation.classes, i);
     const ProgramClass& item = compilation.classes[i];
     if (item.role == Role::kGlobal && compilation.options.globals_output) {
       compilation.global_uses.push_back(item);
@@ -41,12 +51,13 @@ std::vector<uint32_t> distinct_types(Compilation& compilation) {
   return types;
 }
 
-void sort_by_package(std::vector<uint32_t>& types, const dex::Symbols& symbols) {
-  dex::sort_strings(types, symbols);
-  std::vector<std::pair<std::string_view, uint32_t>> keyed;
-  keyed.reserve(types.size());
-  for (const uint32_t type : types)
-    keyed.emplace_back(dex::package_of(symbols[dex::TypeId{type}]), type);
+void sort_by_package(std::vector<uint32_t>& types, const dex::Symbols& symbols, const Crew& crew) {
+  dex::sort_strings(types, symbols, crew);
+  std::vector<std::pair<std::string_view, uint32_t>> keyed(types.size());
+  crew.for_each_run("Find packages", types.size(), kClassesPerTask, [&](Crew::Run run) {
+    for (size_t i = run.begin; i < run.end; ++i)
+      keyed[i] = {dex::package_of(symbols[dex::TypeId{types[i]}]), types[i]};
+  });
   // Class names begin with capitals and packages do not, so this order usually holds already.
   const auto package = [](const auto& item) { return item.first; };
   if (std::ranges::is_sorted(keyed, {}, package)) return;
@@ -82,8 +93,9 @@ void refuse_cycles(const Compilation& compilation) {
     states[number - 1] = kOnPath;
     path.emplace_back(number - 1, 0);
   };
-  for (const ProgramClass& root : compilation.classes) {
-    for (enter(root.cls->type); !path.empty();) {
+  for (size_t root = 0; root < compilation.classes.size(); ++root) {
+    prefetch_later_class(compilation.classes, root);
+    for (enter(compilation.classes[root].cls->type); !path.empty();) {
       const dex::Class& cls = *compilation.classes[path.back().first].cls;
       const std::span<const dex::TypeId> interfaces = compilation.symbols[cls.interfaces];
       const size_t step = path.back().second++;
@@ -104,7 +116,7 @@ void unite_classes(Compilation& compilation) {
   call_instance_bridges(compilation);
   compilation.class_numbers.assign(compilation.symbols.size(dex::IndexKind::kType), 0);
   std::vector<uint32_t> types = distinct_types(compilation);
-  sort_by_package(types, compilation.symbols);
+  sort_by_package(types, compilation.symbols, compilation.crew());
   if (compilation.input_mapping) sort_by_original_package(types, compilation);
 
   std::vector<ProgramClass> sorted;

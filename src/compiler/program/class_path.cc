@@ -3,7 +3,9 @@
 #include <tsl/robin_map.h>
 
 #include <functional>
+#include <unordered_map>
 
+#include "compiler/program/archived_class.h"
 #include "compiler/program/index_cache.h"
 #include "compiler/program/inputs.h"
 #include "compiler/program/jar_index.h"
@@ -13,6 +15,7 @@
 #include "formats/dex/model/mutf8.h"
 #include "formats/dex/read/class_reader.h"
 #include "support/arena_pool.h"
+#include "support/crew.h"
 #include "support/files/file_version.h"
 #include "support/hash.h"
 #include "support/platform/conventions.h"
@@ -27,6 +30,9 @@ struct Location {
   std::string_view origin;
   const dex::Class* dex_class = nullptr;
   Source source = Source::kProgram;
+  uint32_t rank = 0;
+  /// In place of the bytes.
+  ArchivedClass* archived = nullptr;
 
   explicit operator bool() const { return !origin.empty(); }
 };
@@ -96,8 +102,7 @@ struct ClassPath::State {
     const uint32_t id = slots.intern(
         hash_words(raw(type), 0), [&](const Slot* slot) { return slot->type == type; },
         [&] {
-          const std::lock_guard<std::mutex> lock(slot_mutex);
-          return new (slot_arena.allocate<Slot>(1).data()) Slot{.type = type};
+          return new (ArenaPool::Lease(arenas).arena().allocate<Slot>(1).data()) Slot{.type = type};
         });
     return *slots[id];
   }
@@ -118,7 +123,7 @@ struct ClassPath::State {
 
   /// No lock is held meanwhile, so two threads may read one class. The first to finish wins.
   void load(Slot& slot, Detail detail) {
-    const ArenaPool::Lease lease(arenas);
+    ArenaPool::Lease lease(arenas);
     Arena& arena = lease.arena();
     if (slot.location == nullptr) set_once(slot.location, arena.make(search(slot.type, arena)));
     const Location& location = *slot.location;
@@ -126,6 +131,8 @@ struct ClassPath::State {
     if (location.dex_class != nullptr) {
       cls = declarations_of(*location.dex_class, symbols, arena);
       if (detail >= Detail::kCode) add_annotations(*location.dex_class, *cls, arena);
+    } else if (location.archived != nullptr) {
+      cls = read_archived(slot.type, location, detail, arena);
     } else if (location) {
       cls = read_class(location.bytes, location.origin, detail, symbols, arena);
     }
@@ -139,6 +146,20 @@ struct ClassPath::State {
       add_amendments(cls->type, amended_fields, cls->fields, arena);
     }
     for (size_t level = 0; level <= dex::raw(detail); ++level) set_once(slot.classes[level], cls);
+  }
+
+  Class* read_archived(dex::TypeId type, const Location& location, Detail detail,
+                       Arena& arena) const {
+    Class* cls = detail == Detail::kHeader ? location.archived->header(symbols, arena) : nullptr;
+    if (cls != nullptr) {
+      cls->type = type;
+      cls->origin = location.origin;
+      return cls;
+    }
+    cls =
+        read_class(location.archived->content()->bytes(), location.origin, detail, symbols, arena);
+    cls->constant_pool = {};  // The bytes may be gone by now.
+    return cls;
   }
 
   template <typename Member>
@@ -191,7 +212,19 @@ struct ClassPath::State {
     };
   }
 
+  /// The index is null if the bytes are not a plain jar.
+  struct Indexed {
+    Bytes bytes;
+    std::shared_ptr<const JarIndex> index;
+  };
+
   Finder file_finder(const std::string& path, std::string_view digest) {
+    const auto found = prepared.find(path);
+    return content_finder(path, found != prepared.end() ? found->second : index_file(path, digest));
+  }
+
+  /// May be called from several threads.
+  Indexed index_file(const std::string& path, std::string_view digest) {
     const auto version = cache != nullptr ? FileVersion::of(path) : std::nullopt;
     const Bytes bytes = inputs.files().open(path);
     // The version holds for the bytes only if the file has not changed since before it was opened.
@@ -202,12 +235,15 @@ struct ClassPath::State {
     } else if (version && version->has_settled && is_unchanged()) {
       key = fmt::format("jar version {:x} {:x}", version->place, version->version);
     }
-    return content_finder(path, bytes, key, is_unchanged);
+    return index_content(bytes, key, is_unchanged, [&] { return JarIndex::of_file(bytes, path); });
   }
 
   Finder memory_finder(const std::string& name, Bytes bytes, std::string_view digest) {
     const bool is_kept = cache != nullptr && !digest.empty();
-    return content_finder(name, bytes, is_kept ? key_of(digest, bytes) : "", [] { return true; });
+    return content_finder(name,
+                          index_content(
+                              bytes, is_kept ? key_of(digest, bytes) : "", [] { return true; },
+                              [&] { return JarIndex::of(bytes, name); }));
   }
 
   static std::string key_of(std::string_view digest, Bytes bytes) {
@@ -215,22 +251,23 @@ struct ClassPath::State {
   }
 
   /// With an empty key, the cache is not used.
-  Finder content_finder(const std::string& origin, Bytes bytes, const std::string& key,
-                        FunctionRef<bool()> is_unchanged) {
+  Indexed index_content(Bytes bytes, const std::string& key, FunctionRef<bool()> is_unchanged,
+                        FunctionRef<std::optional<JarIndex>()> make) const {
     if (!key.empty()) {
-      if (const auto index = cache->find<JarIndex>(key)) return jar_finder(origin, bytes, index);
+      if (auto index = cache->find<JarIndex>(key)) return {bytes, std::move(index)};
     }
-    std::optional<JarIndex> made = JarIndex::of(bytes, origin);
-    if (!made) {
-      std::vector<Resource> resources;
-      inputs.scan(origin, bytes, resources);
-      return resource_finder(std::move(resources));
-    }
-    // The directories of a long path would otherwise be most of a small compilation's memory.
-    release_pages(bytes);
+    std::optional<JarIndex> made = make();
+    if (!made) return {bytes};
     const auto index = std::make_shared<const JarIndex>(std::move(*made));
     if (!key.empty() && is_unchanged()) cache->add(key, index, index->bytes());
-    return jar_finder(origin, bytes, index);
+    return {bytes, index};
+  }
+
+  Finder content_finder(const std::string& origin, const Indexed& file) {
+    if (file.index) return jar_finder(origin, file.bytes, file.index);
+    std::vector<Resource> resources;
+    inputs.scan(origin, file.bytes, resources);
+    return resource_finder(std::move(resources));
   }
 
   Finder jar_finder(const std::string& origin, Bytes jar,
@@ -309,7 +346,12 @@ struct ClassPath::State {
   }
 
   void define(dex::TypeId type, const Location& location) {
-    set_once(slot_of(type).location, ArenaPool::Lease(arenas).arena().make(location));
+    const Location* const made = ArenaPool::Lease(arenas).arena().make(location);
+    std::atomic<const Location*>& place = slot_of(type).location;
+    for (const Location* known = nullptr; !place.compare_exchange_weak(known, made);) {
+      if (known != nullptr && known->source == Source::kProgram && known->rank <= location.rank)
+        return;
+    }
   }
 
   dex::Symbols& symbols;
@@ -319,11 +361,10 @@ struct ClassPath::State {
   std::vector<std::pair<Source, Finder>> finders;
   /// Parallel to `finders`.
   std::vector<Lister> listers;
+  std::unordered_map<std::string, Indexed> prepared;
   std::vector<Method> amended_methods;
   std::vector<Field> amended_fields;
   InternTable<Slot*> slots;
-  std::mutex slot_mutex;
-  Arena slot_arena;
   ArenaPool arenas;
 };
 
@@ -331,19 +372,51 @@ ClassPath::ClassPath(dex::Symbols& symbols) : state_(std::make_unique<State>(sym
 
 ClassPath::~ClassPath() = default;
 
-void ClassPath::add_program_class(dex::TypeId type, Bytes bytes, std::string_view origin) {
-  state_->define(type, {bytes, origin});
+void ClassPath::add_program_class(dex::TypeId type, Bytes bytes, std::string_view origin,
+                                  uint32_t rank) {
+  state_->define(type, {.bytes = bytes, .origin = origin, .rank = rank});
+}
+
+void ClassPath::add_program_class(dex::TypeId type, ArchivedClass& file, std::string_view origin,
+                                  uint32_t rank) {
+  state_->define(type, {.origin = origin, .rank = rank, .archived = &file});
 }
 
 void ClassPath::add_program_class(const dex::Class& cls) {
   state_->define(cls.type, {{}, cls.origin, &cls});
 }
 
+void ClassPath::forget_class_files() {
+  for (uint32_t id = 1; id < state_->slots.size(); ++id) {
+    Slot* const slot = state_->slots[id];
+    if (slot == nullptr) continue;
+    const Location* const location = slot->location;
+    if (location != nullptr && location->dex_class != nullptr &&
+        location->source == Source::kProgram)
+      continue;
+    const dex::TypeId type = slot->type;
+    new (slot) Slot{.type = type};
+  }
+}
+
+void ClassPath::prepare(std::span<const Jar> jars, const Crew& crew) {
+  std::vector<std::optional<State::Indexed>> indexed(jars.size());
+  crew.for_each("Index jars", jars.size(), [&](size_t i, unsigned) {
+    const std::optional<platform::FileStatus> status = platform::status_of(jars[i].path);
+    if (status && status->is_regular())
+      indexed[i] = state_->index_file(jars[i].path, jars[i].digest);
+  });
+  for (size_t i = 0; i < jars.size(); ++i) {
+    if (indexed[i]) state_->prepared.emplace(jars[i].path, *indexed[i]);
+  }
+}
+
 void ClassPath::keep_indexes_in(program::IndexCache& cache) { state_->cache = &cache; }
 
 void ClassPath::add(const std::string& path, Source source, std::string_view digest) {
   const auto finder = [&]() -> Finder {
-    if (!is_directory(path)) return state_->file_finder(path, digest);
+    if (state_->prepared.contains(path) || !is_directory(path))
+      return state_->file_finder(path, digest);
     if (exists(path + "/classes.dex")) return state_->dex_directory_finder(path);
     if (exists(path + "/lib/modules")) return state_->jdk_finder(path + "/lib/modules");
     for (const char* java8_library : {"/jre/lib/rt.jar", "/lib/rt.jar"}) {

@@ -9,8 +9,9 @@
 #include "compiler/program/class_finder.h"
 
 namespace dexlab {
+class Crew;
 class InputFiles;
-}
+}  // namespace dexlab
 
 namespace dexlab::program {
 class IndexCache;
@@ -18,6 +19,7 @@ class IndexCache;
 
 namespace dexlab::classfile {
 
+class ArchivedClass;
 struct Resource;
 
 /// Once filled, it may be searched from several threads. Results last as long as the object.
@@ -26,15 +28,27 @@ class ClassPath final : public ClassFinder {
   explicit ClassPath(dex::Symbols& symbols);
   ~ClassPath();
 
-  /// A class file that is being compiled. The bytes and the origin are borrowed.
-  void add_program_class(dex::TypeId type, Bytes bytes, std::string_view origin);
+  /// A class file that is being compiled, borrowed. Of two for one type, that of the lower `rank`
+  /// is found, or else the one that was added first. These two may be called from several threads.
+  void add_program_class(dex::TypeId type, Bytes bytes, std::string_view origin, uint32_t rank = 0);
+  void add_program_class(dex::TypeId type, ArchivedClass& file, std::string_view origin,
+                         uint32_t rank);
   /// A DEX class that is being merged, borrowed. It is found without code or attributes.
   void add_program_class(const dex::Class& cls);
+  /// Forgets the program's class files, and all that searches have found.
+  void forget_class_files();
+
   /// Has add() take the indexes of jars from `cache`, and leave new ones there.
   void keep_indexes_in(program::IndexCache& cache);
   /// A class or DEX file, a directory, an archive, an AAR or a JDK home. A jar's index is kept
   /// under `digest`, which must differ for each content, or else under the version of the file.
   void add(const std::string& path, Source source, std::string_view digest = {});
+  struct Jar {
+    std::string path;
+    std::string_view digest;
+  };
+  /// Does most of the work of add() for these paths beforehand, on several threads.
+  void prepare(std::span<const Jar> jars, const Crew& crew);
   /// A class or DEX file or an archive in memory, which is borrowed. Messages call it `name`.
   /// Its index is kept only if it has a digest.
   void add(const std::string& name, Bytes bytes, Source source, std::string_view digest = {});

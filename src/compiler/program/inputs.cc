@@ -121,11 +121,21 @@ bool is_code(Packaging packaging, std::string_view name, Resource::Kind kind) {
 
 std::optional<Resource::Kind> kind_by_name(std::string_view name) {
   // Android has neither modules nor multi-release jars; macOS puts its own "._" files into zips.
-  const std::string_view base = name.substr(name.rfind('/') + 1);
-  if (name.starts_with("META-INF/") || base == "module-info.class" || base.starts_with("._")) {
+  const auto begins_base_name = [&](size_t at) {
+    return (at == 0 || name[at - 1] == '/') && name.find('/', at) == std::string_view::npos;
+  };
+  constexpr std::string_view kModule = "module-info.class";
+  if (name.starts_with("META-INF/") ||
+      (name.ends_with(kModule) && begins_base_name(name.size() - kModule.size()))) {
     return std::nullopt;
   }
-  if (has_extension(name, ".class")) return Resource::Kind::kClass;
+  // A long class path has a million names, so this avoids searching each backwards for its last
+  // slash.
+  for (size_t dot = name.find("._"); dot != std::string_view::npos;
+       dot = name.find("._", dot + 1)) {
+    if (begins_base_name(dot)) return std::nullopt;
+  }
+  if (name.ends_with(".class") || has_extension(name, ".class")) return Resource::Kind::kClass;
   if (has_extension(name, ".dex")) return Resource::Kind::kDex;
   return std::nullopt;
 }

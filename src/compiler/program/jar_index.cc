@@ -3,7 +3,9 @@
 #include "compiler/program/inputs.h"
 #include "formats/classfile/read/reader.h"
 #include "formats/dex/read/file.h"
+#include "support/files/mapped_file.h"
 #include "support/hash.h"
+#include "support/platform/file.h"
 
 namespace dexlab::classfile {
 namespace {
@@ -16,8 +18,28 @@ JarIndex::Name::Name(std::string text) : text(std::move(text)), hash(hash_name(t
 
 std::optional<JarIndex> JarIndex::of(Bytes jar, const std::string& origin) {
   if (has_class_magic(jar) || dex::has_dex_magic(jar) || !ZipReader::is_zip(jar)) return {};
-  const ZipReader archive = ZipReader::without_entries(jar, origin);
+  return of(ZipReader::without_entries(jar, origin));
+}
+
+std::optional<JarIndex> JarIndex::of_file(Bytes jar, const std::string& path) {
+  // A smaller file was read whole, and is not mapped.
+  constexpr size_t kSmall = 32 << 10;
+  if (jar.size() <= kSmall) return of(jar, path);
+  const platform::File file = platform::File::open_without_waiting(path);
+  ByteBuffer buffer;
+  if (const auto archive =
+          file.is_open() ? ZipReader::with_directory_read(jar, file, path, buffer) : std::nullopt) {
+    return of(*archive);
+  }
+  std::optional<JarIndex> index = of(jar, path);
+  // The directories of a long path would otherwise be most of a small compilation's memory.
+  if (index) release_pages(jar);
+  return index;
+}
+
+std::optional<JarIndex> JarIndex::of(const ZipReader& archive) {
   std::vector<Slot> classes;
+  classes.reserve(archive.directory_size() / 64);
   uint64_t size = 0;
   for (uint64_t offset = 0; offset < archive.directory_size();) {
     const uint64_t start = offset;

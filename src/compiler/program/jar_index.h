@@ -9,6 +9,10 @@
 
 #include "support/arena.h"
 
+namespace dexlab {
+class ZipReader;
+}
+
 namespace dexlab::classfile {
 
 class JarIndex {
@@ -24,6 +28,8 @@ class JarIndex {
   /// Nothing if the bytes are no archive, or one whose code is not simply its class files, such as
   /// an AAR. Throws an Error that names `origin` if the archive's directory is damaged.
   static std::optional<JarIndex> of(Bytes jar, const std::string& origin);
+  /// The same for a file that is mapped at `jar`, none of which stays in memory.
+  static std::optional<JarIndex> of_file(Bytes jar, const std::string& path);
 
   /// The content of the first entry with that name, in `arena`. May be called from several threads.
   std::optional<Bytes> read(const Name& name, Bytes jar, const std::string& origin,
@@ -38,6 +44,8 @@ class JarIndex {
     /// Of the entry's record, in the directory.
     uint32_t offset;
   };
+
+  static std::optional<JarIndex> of(const ZipReader& archive);
 
   size_t first_slot(uint32_t hash) const { return (uint64_t{hash} * slots_.size()) >> 32; }
   size_t next_slot(size_t slot) const { return slot + 1 == slots_.size() ? 0 : slot + 1; }

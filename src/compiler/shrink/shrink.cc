@@ -65,7 +65,7 @@ class Shrinker final : public OutputCode {
  private:
   void trace_from_rules() {
     const program::Hierarchy inputs(job_.symbols, job_.inputs);
-    RuleMatcher matcher(job_.rules, job_.types, inputs, job_.symbols, job_.threads,
+    RuleMatcher matcher(job_.rules, job_.types, inputs, job_.symbols, {job_.threads, job_.timing},
                         job_.class_path_types);
     matches_ = job_.timing.time("Match rules", [&] { return matcher.match_unconditional(); });
     const bool is_last = job_.optimisation == Optimisation::kNone;

@@ -7,6 +7,7 @@
 #include "formats/archive/zip_format.h"
 #include "support/byte_reader.h"
 #include "support/files/mapped_file.h"
+#include "support/platform/file.h"
 #include "support/platform/per_thread.h"
 
 namespace dexlab {
@@ -98,7 +99,33 @@ ZipReader ZipReader::without_entries(Bytes bytes, std::string origin) {
   ZipReader archive;
   archive.bytes_ = bytes;
   archive.directory_ = file.at(directory.offset).bytes(directory.size);
+  archive.directory_offset_ = directory.offset;
   archive.preamble_ = directory.preamble;
+  archive.origin_ = std::move(origin);
+  return archive;
+}
+
+std::optional<ZipReader> ZipReader::with_directory_read(Bytes bytes, const platform::File& file,
+                                                        std::string origin, ByteBuffer& buffer) {
+  const auto read_at = [&](uint64_t offset, size_t size) {
+    buffer.clear();
+    return file.read_at(offset, {buffer.extend(size), size}) == size;
+  };
+  if (bytes.size() < sizeof(zip::End) || !read_at(0, 4) || as_text(buffer.bytes()) != "PK\3\4")
+    return {};
+  const uint64_t end_offset = bytes.size() - sizeof(zip::End);
+  if (!read_at(end_offset, sizeof(zip::End))) return {};
+  // A comment, a preamble or zip64 records would each fail one of these tests.
+  const auto end = load<zip::End>(buffer.data());
+  if (end.signature != zip::End::kSignature || end.comment_length != 0 ||
+      uint64_t{end.directory_offset} + end.directory_size != end_offset ||
+      !read_at(end.directory_offset, end.directory_size)) {
+    return {};
+  }
+  ZipReader archive;
+  archive.bytes_ = bytes;
+  archive.directory_ = buffer.bytes();
+  archive.directory_offset_ = end.directory_offset;
   archive.origin_ = std::move(origin);
   return archive;
 }
@@ -111,25 +138,27 @@ ZipReader::ZipReader(Bytes bytes, std::string origin)
 }
 
 ZipEntry ZipReader::read_record(uint64_t& offset) const {
-  const size_t start = directory_.data() - bytes_.data();
-  ByteReader reader =
-      ByteReader(bytes_.first(start + directory_size()), origin_).at(start + offset);
-  const auto header = reader.read<zip::CentralHeader>();
-  if (header.signature != zip::CentralHeader::kSignature) reader.fail("damaged zip directory");
-  ZipEntry entry{.name = as_text(reader.bytes(header.entry.name_length)),
+  const auto refuse = [&] {
+    fail("{}, offset {}: damaged zip directory", origin_, directory_offset_ + offset);
+  };
+  if (offset + sizeof(zip::CentralHeader) > directory_.size()) refuse();
+  const auto header = load<zip::CentralHeader>(&directory_[offset]);
+  const uint64_t name_offset = offset + sizeof header;
+  const uint64_t extra_offset = name_offset + header.entry.name_length;
+  const uint64_t end = extra_offset + header.entry.extra_length + header.comment_length;
+  if (header.signature != zip::CentralHeader::kSignature || end > directory_.size()) refuse();
+  ZipEntry entry{.name = as_text(directory_.subspan(name_offset, header.entry.name_length)),
                  .size = header.entry.size,
                  .stored_size = header.entry.stored_size,
                  .header_offset = header.header_offset,
                  .crc = header.entry.crc,
                  .method = header.entry.method,
                  .flags = header.entry.flags};
-  const ByteReader extra = reader.part(header.entry.extra_length);
   if (std::max({entry.size, entry.stored_size, entry.header_offset}) == zip::kSeeZip64) {
-    read_zip64_extra(extra, entry);
+    read_zip64_extra({directory_.subspan(extra_offset, header.entry.extra_length), origin_}, entry);
   }
-  reader.skip(header.comment_length);
   entry.header_offset += preamble_;
-  offset = reader.offset() - start;
+  offset = end;
   return entry;
 }
 
@@ -139,7 +168,10 @@ const ZipEntry* ZipReader::find(std::string_view name) const {
 }
 
 std::string ZipReader::origin_of(const ZipEntry& entry) const {
-  return std::string(origin_).append("!").append(entry.name);
+  std::string origin;
+  origin.reserve(origin_.size() + 1 + entry.name.size());
+  origin.append(origin_).append("!").append(entry.name);
+  return origin;
 }
 
 void ZipReader::check_expansion(uint64_t size) const {
@@ -163,12 +195,36 @@ Bytes ZipReader::stored_bytes(const ZipEntry& entry) const {
   return rest.first(entry.stored_size);
 }
 
+/// Entries are mostly read in order, and a large archive would otherwise be in memory twice.
+void ZipReader::release_pages_of(const ZipEntry& entry) const {
+  constexpr uint64_t kWindow = 1 << 20;
+  // More than an entry's header usually takes.
+  constexpr uint64_t kEntrySlack = 512;
+  const uint64_t window = entry.header_offset / kWindow;
+  if (window != 0 && window != (entry.header_offset + entry.stored_size + kEntrySlack) / kWindow)
+    release_pages(bytes_.subspan((window - 1) * kWindow, kWindow));
+  if (entry.stored_size >= kWindow / 4) release_pages(stored_bytes(entry));
+}
+
 Bytes ZipReader::read(const ZipEntry& entry, Arena& arena) const {
+  return read_into(entry, [&](size_t size) { return arena.allocate<uint8_t>(size).data(); });
+}
+
+ByteBuffer ZipReader::read(const ZipEntry& entry) const {
+  ByteBuffer content;
+  read_into(entry, [&](size_t size) {
+    content.reserve(size);
+    return content.extend(size);
+  });
+  return content;
+}
+
+Bytes ZipReader::read_into(const ZipEntry& entry, FunctionRef<uint8_t*(size_t)> allocate) const {
   const auto refuse = [&](std::string_view cause) { fail("{}: {}", origin_of(entry), cause); };
   Bytes content = stored_bytes(entry);
   if (entry.method == zip::kDeflated) {
     if (entry.size > entry.stored_size * kMaxDeflateRatio) refuse("the entry's size is impossible");
-    const std::span<uint8_t> inflated = arena.allocate<uint8_t>(entry.size);
+    const std::span<uint8_t> inflated(allocate(entry.size), entry.size);
     if (entry.size != 0 && !inflate(content, inflated)) refuse("the compressed data is damaged");
     content = inflated;
   } else if (entry.method != zip::kStored) {
@@ -176,18 +232,14 @@ Bytes ZipReader::read(const ZipEntry& entry, Arena& arena) const {
   } else if (entry.size != entry.stored_size) {
     refuse("the entry's size is impossible");
   } else {
-    content = stable_copy(content, arena);
+    uint8_t* const copy = allocate(entry.size);
+    copy_bytes(content, copy);
+    content = {copy, entry.size};
   }
   if (libdeflate_crc32(0, content.data(), content.size()) != entry.crc) {
     refuse("the entry is damaged: its CRC does not match");
   }
-  // Entries are mostly read in order, and a large archive would otherwise be in memory twice.
-  constexpr uint64_t kWindow = 2 << 20;
-  // More than an entry's header usually takes.
-  constexpr uint64_t kEntrySlack = 512;
-  const uint64_t window = entry.header_offset / kWindow;
-  if (window != 0 && window != (entry.header_offset + entry.stored_size + kEntrySlack) / kWindow)
-    release_pages(bytes_.subspan((window - 1) * kWindow, kWindow));
+  release_pages_of(entry);
   return content;
 }
 

@@ -2,13 +2,20 @@
 // may disagree with it, or leave sizes to a data descriptor.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "support/arena.h"
+#include "support/byte_buffer.h"
 #include "support/bytes.h"
+#include "support/function_ref.h"
 
 namespace dexlab {
+
+namespace platform {
+class File;
+}
 
 struct ZipEntry {
   std::string_view name;
@@ -34,6 +41,12 @@ class ZipReader {
   /// Takes the same time for any archive, as it leaves entries() empty; see read_record().
   static ZipReader without_entries(Bytes bytes, std::string origin);
 
+  /// The same for a `file` that is mapped at `bytes`, which this does not touch: reading a
+  /// directory into `buffer` costs less than mapping it in and out. Nothing if it is not an
+  /// ordinary archive.
+  static std::optional<ZipReader> with_directory_read(Bytes bytes, const platform::File& file,
+                                                      std::string origin, ByteBuffer& buffer);
+
   const std::string& origin() const { return origin_; }
   /// In the directory's order.
   const std::vector<ZipEntry>& entries() const { return entries_; }
@@ -53,14 +66,19 @@ class ZipReader {
   /// An entry's content, checked against its CRC. It is inflated or copied into `arena`, so it
   /// stays as it is if the archive's file changes.
   Bytes read(const ZipEntry& entry, Arena& arena) const;
+  /// The same, in memory of its own.
+  ByteBuffer read(const ZipEntry& entry) const;
   /// The entry's bytes as the archive has them, compressed or not. They are borrowed.
   Bytes stored_bytes(const ZipEntry& entry) const;
 
  private:
   ZipReader() = default;
+  void release_pages_of(const ZipEntry& entry) const;
+  Bytes read_into(const ZipEntry& entry, FunctionRef<uint8_t*(size_t)> allocate) const;
 
   Bytes bytes_;
   Bytes directory_;
+  uint64_t directory_offset_ = 0;
   /// Bytes before the archive that its offsets do not count.
   uint64_t preamble_ = 0;
   std::string origin_;

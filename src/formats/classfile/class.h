@@ -5,6 +5,9 @@
 
 namespace dexlab::classfile {
 
+/// The flag of a file that declares a module, and no class.
+constexpr uint32_t kAccModule = 0x8000;
+
 /// What classes, fields and methods have in common.
 struct Declaration {
   /// dex::AccessFlag bits. The Synthetic attribute is folded in; ACC_SUPER is left out.

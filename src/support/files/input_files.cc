@@ -56,6 +56,13 @@ const std::string* InputFiles::find(FileIdentity file) const {
   return found == paths_.end() ? nullptr : found->second;
 }
 
+void InputFiles::release_pages() const {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  for (const File& file : files_) {
+    if (!file.mapped.bytes().empty()) dexlab::release_pages(file.mapped.bytes());
+  }
+}
+
 void InputFiles::check_unchanged() const {
   const std::lock_guard<std::mutex> lock(mutex_);
   for (const File& file : files_) {

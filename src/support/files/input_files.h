@@ -28,6 +28,9 @@ class InputFiles {
   /// The path under which this file was opened or watched, or null.
   const std::string* find(FileIdentity file) const;
 
+  /// Gives back the memory of the files that are mapped. They can still be read.
+  void release_pages() const;
+
   /// Throws an Error if a file is no longer as it was when it was opened or watched.
   void check_unchanged() const;
   /// Runs `work`. If that fails and a file has changed, the change is what is reported.

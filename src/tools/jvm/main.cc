@@ -8,7 +8,7 @@
 
 #include "support/error.h"
 #include "support/failure.h"
-#include "support/platform/memory.h"
+#include "support/pages.h"
 #include "support/platform/process.h"
 #include "support/platform/thread.h"
 #include "tools/jvm/request.h"
@@ -65,7 +65,7 @@ class Server {
       changed_.notify_all();
       const uint64_t seen = taken_;
       if (!changed_.wait_for(lock, kPauseBetweenBuilds, [&] { return taken_ != seen; })) {
-        platform::release_free_memory();
+        release_free_memory();
       }
     }
     job.has_ended = true;

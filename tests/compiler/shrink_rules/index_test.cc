@@ -1,6 +1,8 @@
 // The indexes only save time: with them, random rules match what they match on every class in turn.
 #include <gmock/gmock.h>
 
+#include <dexlab/timing.h>
+
 #include <random>
 #include <set>
 
@@ -139,7 +141,9 @@ TEST(Index, ChangesNoMatchAndNeitherDoThreads) {
   const keep_rules::Configuration configuration = configuration_of(text);
 
   const auto match = [&](unsigned threads) {
-    RuleMatcher matcher(configuration, program.types, program.hierarchy, program.symbols, threads);
+    timing::Timing timing;
+    RuleMatcher matcher(configuration, program.types, program.hierarchy, program.symbols,
+                        {threads, timing});
     std::vector<Match> matches = matcher.match_unconditional();
     std::ranges::move(matcher.match_conditional(program.types, [](Item) { return true; }),
                       std::back_inserter(matches));

@@ -38,7 +38,7 @@ class Matcher : public ::testing::Test {
   void start(std::string_view rules, bool is_compatibility_mode = false) {
     configuration = configuration_of(rules);
     configuration.is_compatibility_mode = is_compatibility_mode;
-    matcher.emplace(configuration, zoo.types, zoo.hierarchy, zoo.symbols, 1);
+    matcher.emplace(configuration, zoo.types, zoo.hierarchy, zoo.symbols, Crew());
     live.clear();
   }
 
@@ -194,7 +194,7 @@ TEST_F(Matcher, ConstantsAndInheritedMembersFulfilNoCondition) {
 TEST_F(Matcher, TheClassPathCountsAsLive) {
   configuration = configuration_of("-if class java.** { void run(); } -keep class z.Bone");
   const dex::TypeId outside[] = {zoo.symbols.type("Ljava/lang/Runnable;")};
-  matcher.emplace(configuration, zoo.types, zoo.hierarchy, zoo.symbols, 1, outside);
+  matcher.emplace(configuration, zoo.types, zoo.hierarchy, zoo.symbols, Crew(), outside);
   EXPECT_THAT(names_of(make_live({})), ElementsAre("Bone", "Bone.<init>"));
 }
 

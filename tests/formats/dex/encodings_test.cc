@@ -69,7 +69,7 @@ TEST(Mutf8, BadSequenceIsFoundAtAnyPosition) {
 
 TEST(StringOrder, IsThatOfUtf16CodeUnits) {
   std::mt19937 random(2);
-  for (const size_t count : {2, 30, 20000}) {
+  for (const size_t count : {2, 30, 1024, 20000}) {
     Symbols symbols;
     std::map<std::u16string, uint32_t> by_units;
     while (by_units.size() < count) {
@@ -80,10 +80,13 @@ TEST(StringOrder, IsThatOfUtf16CodeUnits) {
     for (const auto& [units, id] : by_units) expected.push_back(id);
     EXPECT_TRUE(std::ranges::is_sorted(
         expected, [&](uint32_t a, uint32_t b) { return symbols.less(StringId{a}, StringId{b}); }));
-    std::vector<uint32_t> ids = expected;
-    std::ranges::shuffle(ids, random);
-    sort_strings(ids, symbols);
-    EXPECT_TRUE(ids == expected) << count;
+    timing::Timing timing;
+    for (const Crew& crew : {Crew(), Crew(4, timing)}) {
+      std::vector<uint32_t> ids = expected;
+      std::ranges::shuffle(ids, random);
+      sort_strings(ids, symbols, crew);
+      EXPECT_TRUE(ids == expected) << count;
+    }
   }
 }
 

@@ -5,8 +5,8 @@
 
 #include "compiler/desugar/arena_map.h"
 #include "compiler/desugar/core_library/runtime_names.h"
-#include "compiler/program/api/id_table.h"
 #include "compiler/program/hierarchy.h"
+#include "compiler/program/shared_id_table.h"
 
 namespace dexlab::desugar {
 
@@ -95,9 +95,9 @@ class CoreLibrary {
   const dex::MethodId navigation_lookup;
 
   /// The methods whose calls were found to stay as they are, with the calls' opcode.
-  program::IdTable<dex::MethodId, classfile::Op> plain_calls;
+  program::SharedIdTable<dex::MethodId, classfile::Op> plain_calls;
   /// Where the runtime has each default method's code.
-  program::IdTable<dex::MethodId, dex::MethodId> default_bodies;
+  program::SharedIdTable<dex::MethodId, dex::MethodId> default_bodies;
   mutable program::Memo<Supertypes> supertypes;
   mutable program::Memo<Declarations> declarations;
   mutable program::Memo<EmulatedDispatch> dispatches;
@@ -122,7 +122,7 @@ class CoreLibrary {
   /// Signatures and, for rules that leave the prototype open, names.
   ArenaSet ruled_;
   /// The names in those, which rule out most members at less cost.
-  program::IdTable<dex::StringId, bool> ruled_names_;
+  program::SharedIdTable<dex::StringId, bool> ruled_names_;
 };
 
 }  // namespace dexlab::desugar

@@ -8,7 +8,7 @@
 #include <bitset>
 
 #include "compiler/desugar/core_library/prefix_table.h"
-#include "compiler/program/api/id_table.h"
+#include "compiler/program/shared_id_table.h"
 #include "formats/desugared_library/configuration.h"
 #include "formats/dex/model/symbols.h"
 
@@ -78,10 +78,10 @@ class RuntimeNames {
   std::array<bool, 256> probed_{};
 
   /// Every reference in the program is asked about, so each answer is worked out once.
-  program::IdTable<dex::TypeId, Fate> type_fates_;
-  program::IdTable<dex::ProtoId, Fate> proto_fates_;
+  program::SharedIdTable<dex::TypeId, Fate> type_fates_;
+  program::SharedIdTable<dex::ProtoId, Fate> proto_fates_;
   /// Of the types that are known to change.
-  program::IdTable<dex::TypeId, dex::TypeId> final_names_;
+  program::SharedIdTable<dex::TypeId, dex::TypeId> final_names_;
 };
 
 }  // namespace dexlab::desugar

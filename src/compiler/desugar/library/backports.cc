@@ -169,6 +169,7 @@ bool is_left_to_platform(Context& context, TypeId holder, StringId name) {
 }
 
 void apply_backport(Context& context, Site& site) {
+  if (!context.environment.templates.knows_name(site.callee().name)) return;
   if (context.options.platform_build && has_backport(context, site) &&
       is_left_to_platform(context, site.callee().holder, site.callee().name)) {
     return;

@@ -39,10 +39,10 @@ void fill_subclass(Context& context, Class& cls) {
 }  // namespace
 
 void replace_with_initial(Context& context, Site& site) {
+  if (site.op() != Op::kInvokestatic || !context.lacks(kWithInitialApi)) return;
   dex::Symbols& symbols = context.symbols;
   const auto [holder, name, proto] = site.callee();
-  if (site.op() != Op::kInvokestatic || !context.lacks(kWithInitialApi) ||
-      symbols[name] != "withInitial" || symbols[holder] != kThreadLocal ||
+  if (symbols[name] != "withInitial" || symbols[holder] != kThreadLocal ||
       proto != symbols.proto("(Ljava/util/function/Supplier;)Ljava/lang/ThreadLocal;") ||
       is_left_to_platform(context, holder, name)) {
     return;

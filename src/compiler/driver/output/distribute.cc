@@ -5,6 +5,7 @@
 #include "compiler/driver/output/class_lists.h"
 #include "compiler/driver/output/inheritance_groups.h"
 #include "compiler/driver/output/main_dex_rules.h"
+#include "compiler/driver/output/reference_budget.h"
 #include "compiler/program/api_levels.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
@@ -15,69 +16,6 @@ namespace dexlab::compiler {
 namespace {
 
 using dex::IndexKind;
-
-/// Counts the references of a file as classes are added to it.
-class ReferenceBudget {
- public:
-  ReferenceBudget(const dex::Symbols& symbols, int min_api)
-      : limits_{{{IndexKind::kMethod, "methods", 0x10000},
-                 // ART before API 36 mistakes field 65,535 for none.
-                 {IndexKind::kField, "fields", min_api < 36 ? 0xffffU : 0x10000U},
-                 // ART before API 26 reads some type indices as signed.
-                 {IndexKind::kType, "types", min_api < 26 ? 0x8000U : 0xffffU},
-                 {IndexKind::kProto, "prototypes", 0xffff},
-                 {IndexKind::kMethodHandle, "method handles", 0x10000},
-                 {IndexKind::kCallSite, "call sites", 0x10000}}} {
-    // If all the symbols there are would fit, nothing needs counting.
-    if (std::ranges::any_of(
-            limits_, [&](const Limit& limit) { return symbols.size(limit.kind) > limit.most; })) {
-      set_.emplace(symbols);
-    }
-  }
-
-  void add(const dex::CollectedClass& collected) {
-    if (!set_) return;
-    for (const dex::Reference reference : collected.references) {
-      if (reference.kind != IndexKind::kString) set_->add_with_parts(reference.kind, reference.id);
-    }
-  }
-
-  void clear() {
-    if (set_) set_->clear();
-  }
-
-  /// "70000 methods (limit 65536)", or empty if everything fits.
-  std::string excess() const {
-    std::string text;
-    for (const Limit& limit : limits_) {
-      const size_t count = set_ ? set_->members(limit.kind).size() : 0;
-      if (count <= limit.most) continue;
-      text += fmt::format("{}{} {} (limit {})", text.empty() ? "" : ", ", count, limit.name,
-                          limit.most);
-    }
-    return text;
-  }
-
-  /// Starts afresh with these classes, and refuses them if they overflow.
-  void require_fit(std::span<const dex::CollectedClass> classes, std::string_view what,
-                   std::string_view advice = "") {
-    clear();
-    for (const dex::CollectedClass& collected : classes) add(collected);
-    if (const std::string text = excess(); !text.empty()) {
-      fail("{} would not fit in one DEX file: {}{}", what, text, advice);
-    }
-  }
-
- private:
-  struct Limit {
-    IndexKind kind;
-    std::string_view name;
-    uint32_t most;
-  };
-
-  std::array<Limit, 6> limits_;
-  std::optional<dex::SymbolSet> set_;
-};
 
 class Distributor {
  public:
@@ -179,18 +117,83 @@ class Distributor {
 
   void open_file() { files_.push_back({.name = dex::multidex_name(files_.size() + 1)}); }
 
+  /// `budget` has counted the class already.
+  void place(size_t position, ReferenceBudget& budget) {
+    const dex::CollectedClass& collected = compilation_.collected[position];
+    if (files_.empty() || last_file_is_closed_ || budget.is_exceeded()) {
+      last_file_is_closed_ = false;
+      open_file();
+      budget.require_fit({&collected, 1}, fmt::format("{}: the class", collected.cls->origin));
+    }
+    files_.back().classes.push_back(collected);
+  }
+
+  /// A lambda's class that forwards many default methods has more in common with its interface than
+  /// with its neighbours. In another file, it would repeat the references of all those methods.
+  size_t anchor_of(size_t position) const {
+    constexpr size_t kManyMethods = 8;
+    const dex::CollectedClass& collected = compilation_.collected[position];
+    if (collected.counts.codes < kManyMethods || (collected.cls->access & dex::kAccSynthetic) == 0)
+      return position;
+    const std::span<const dex::TypeId> interfaces = compilation_.symbols[collected.cls->interfaces];
+    return interfaces.empty() ? position
+                              : compilation_.position_of(interfaces[0]).value_or(position);
+  }
+
+  /// The classes that have no place yet.
+  std::vector<size_t> order_of_the_rest() const {
+    std::vector<size_t> staying;
+    std::vector<std::pair<size_t, size_t>> moved;
+    for (size_t i = 0; i < taken_.size(); ++i) {
+      if (taken_[i]) continue;
+      const size_t anchor = anchor_of(i);
+      if (anchor == i) {
+        staying.push_back(i);
+      } else {
+        moved.emplace_back(anchor, i);
+      }
+    }
+    std::ranges::sort(moved);
+    std::vector<size_t> order;
+    auto next = moved.begin();
+    for (const size_t position : staying) {
+      for (; next != moved.end() && next->first < position; ++next) order.push_back(next->second);
+      order.push_back(position);
+    }
+    for (; next != moved.end(); ++next) order.push_back(next->second);
+    return order;
+  }
+
+  /// Counting is serial, so this counts only members. A file that might pass another limit is then
+  /// checked in parallel. Returns false, having added nothing, if one does.
+  bool try_to_fill_quickly(std::span<const size_t> positions, ReferenceBudget& budget) {
+    const size_t first = files_.size();
+    std::vector<uint8_t> is_sure;
+    for (const size_t position : positions) {
+      budget.add_members(compilation_.collected[position]);
+      place(position, budget);
+      is_sure.resize(files_.size());
+      is_sure.back() = budget.is_sure_to_fit() ? 1 : 0;
+    }
+    std::atomic<bool> all_fit = true;
+    PerWorker<ReferenceBudget> budgets(compilation_);
+    compilation_.for_each("Check files", files_.size() - first, [&](size_t i, const auto& worker) {
+      if (is_sure[first + i] != 0) return;
+      if (!budgets.get(worker, compilation_.symbols, compilation_.min_api)
+               .fits(files_[first + i].classes))
+        all_fit = false;
+    });
+    if (all_fit) return true;
+    files_.resize(first);
+    last_file_is_closed_ = true;
+    return false;
+  }
+
   void fill_files(const std::vector<size_t>& leading, ReferenceBudget& budget) {
     const auto add = [&](size_t position) {
-      const dex::CollectedClass& collected = compilation_.collected[position];
-      budget.add(collected);
-      if (files_.empty() || last_file_is_closed_ || !budget.excess().empty()) {
-        last_file_is_closed_ = false;
-        open_file();
-        budget.require_fit({&collected, 1}, fmt::format("{}: the class", collected.cls->origin));
-      }
-      files_.back().classes.push_back(collected);
+      budget.add(compilation_.collected[position]);
+      place(position, budget);
     };
-
     std::ranges::for_each(leading, add);
     if (has_main_dex() && files_.size() > 1) {
       const bool has_rules = !options_.main_dex_rules.empty();
@@ -206,13 +209,13 @@ class Distributor {
       for (const std::vector<size_t>& group : inheritance_groups(compilation_, taken_)) {
         // A group that overflows the file begins the next, where it may fit whole.
         for (const size_t position : group) budget.add(compilation_.collected[position]);
-        last_file_is_closed_ |= !budget.excess().empty();
+        last_file_is_closed_ |= budget.is_exceeded();
         std::ranges::for_each(group, add);
       }
     } else {
-      for (size_t i = 0; i < taken_.size(); ++i) {
-        if (!taken_[i]) add(i);
-      }
+      const std::vector<size_t> rest = order_of_the_rest();
+      if (!last_file_is_closed_ || !try_to_fill_quickly(rest, budget))
+        std::ranges::for_each(rest, add);
     }
     if (files_.size() <= 1) return;
     if (options_.multidex) {

@@ -125,7 +125,7 @@ void trace_rules(Compilation& compilation, const keep_rules::Configuration& rule
   };
 
   const std::vector<TypeId> types = input_types(compilation);
-  shrink::RuleMatcher matcher(rules, types, hierarchy, compilation.symbols, compilation.threads);
+  shrink::RuleMatcher matcher(rules, types, hierarchy, compilation.symbols, compilation.crew());
   std::vector<Match> waiting = matcher.match_unconditional();
   while (std::erase_if(waiting, settle) != 0) {
     tracer.trace();

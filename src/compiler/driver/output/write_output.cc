@@ -152,7 +152,9 @@ void write_program(Compilation& compilation, StagedFiles& staged) {
   std::vector<WrittenFile> written(options.build_metadata_output ? count : 0);
   PerWorker<dex::Writer> class_writers(compilation);
   PerWorker<dex::Writer> helper_writers(compilation);
+  std::atomic<size_t> begun = 0;
   compilation.for_each("Write files", count, [&](size_t i, const auto& worker) {
+    ++begun;
     const bool is_helper = is_helper_file(compilation, files[i]);
     if (is_helper && sink.is_directory()) {
       check_companion_is_kept(compilation, files[i], options.output.path + "/" + files[i].name);
@@ -164,6 +166,8 @@ void write_program(Compilation& compilation, StagedFiles& staged) {
         worker.timing.scope(options.is_per_class() ? "Per-class file" : files[i].name);
     ByteBuffer bytes = as_container ? writer.write_container(contents, worker.timing)
                                     : writer.write(contents[i], worker.timing);
+    // No file is left for this writer, and a larger one may still need the memory.
+    if (begun == count && count > 1) class_writers.drop(worker);
     if (!written.empty()) written[i] = describe_written(files[i], bytes.bytes());
     worker.timing.time("Save", [&] { sink.add(i, files[i].name, std::move(bytes), worker.index); });
   });
@@ -229,6 +233,8 @@ void write_globals(Compilation& compilation, const Destination& destination, Sta
 
 void write_output(Compilation& compilation) {
   const Options& options = compilation.options;
+  // Writing is the peak of memory, and needs none of these.
+  compilation.inputs.files().release_pages();
   StagedFiles staged;
   write_program(compilation, staged);
   if (options.globals_output) write_globals(compilation, *options.globals_output, staged);

@@ -92,7 +92,7 @@ std::optional<Platform::NewerMember> Platform::newer_inherited(TypeId holder, Me
 
 template <typename Id>
 std::optional<Platform::NewerMember> Platform::find_newer(Id id,
-                                                          const IdTable<Id, uint8_t>& settled,
+                                                          const SharedIdTable<Id, uint8_t>& settled,
                                                           int api) const {
   const auto& member = symbols_[id];
   const auto declares = [&](TypeId, Definition cls) {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "compiler/program/api/api_index.h"
-#include "compiler/program/api/id_table.h"
 #include "compiler/program/hierarchy.h"
+#include "compiler/program/shared_id_table.h"
 
 namespace dexlab::program {
 
@@ -85,7 +85,8 @@ class Platform {
   const Frontier& frontier_of(dex::TypeId type) const;
   bool is_in_program(dex::TypeId type) const;
   template <typename Id>
-  std::optional<NewerMember> find_newer(Id id, const IdTable<Id, uint8_t>& settled, int api) const;
+  std::optional<NewerMember> find_newer(Id id, const SharedIdTable<Id, uint8_t>& settled,
+                                        int api) const;
   std::optional<NewerMember> newer_member(dex::TypeId holder, MemberKey key, bool is_inherited,
                                           int api) const;
   std::optional<NewerMember> newer_inherited(dex::TypeId holder, MemberKey key, int api) const;
@@ -96,13 +97,13 @@ class Platform {
   const Hierarchy hierarchy_;
   const std::span<const std::string> supplied_;
   mutable Memo<Frontier> frontiers_;
-  IdTable<dex::TypeId, uint8_t> standings_;
+  SharedIdTable<dex::TypeId, uint8_t> standings_;
   /// For a type that is known to have an entry, its number.
-  IdTable<dex::TypeId, uint32_t> entries_;
-  IdTable<dex::ProtoId, uint32_t> descriptor_keys_;
+  SharedIdTable<dex::TypeId, uint32_t> entries_;
+  SharedIdTable<dex::ProtoId, uint32_t> descriptor_keys_;
   /// A level from which on the reference is known not to be newer.
-  IdTable<dex::MethodId, uint8_t> settled_methods_;
-  IdTable<dex::FieldId, uint8_t> settled_fields_;
+  SharedIdTable<dex::MethodId, uint8_t> settled_methods_;
+  SharedIdTable<dex::FieldId, uint8_t> settled_fields_;
 };
 
 }  // namespace dexlab::program

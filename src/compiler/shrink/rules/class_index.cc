@@ -7,7 +7,6 @@
 
 #include "formats/classfile/read/constant_pool.h"
 #include "formats/dex/model/mutf8.h"
-#include "support/parallel.h"
 
 namespace dexlab::shrink {
 namespace {
@@ -193,8 +192,8 @@ class ClassIndex::Query {
 };
 
 ClassIndex::ClassIndex(std::vector<TypeId> classes, const program::Hierarchy& hierarchy,
-                       dex::Symbols& symbols, unsigned threads)
-    : classes_(std::move(classes)), hierarchy_(hierarchy), symbols_(symbols), threads_(threads) {}
+                       dex::Symbols& symbols, const Crew& crew)
+    : classes_(std::move(classes)), hierarchy_(hierarchy), symbols_(symbols), crew_(crew) {}
 
 ClassIndex::~ClassIndex() = default;
 
@@ -257,10 +256,13 @@ ClassIndex::FeatureIndex& ClassIndex::index_of(Feature feature) {
   if (slot != nullptr) return *slot;
 
   std::vector<std::vector<StringId>> by_class(classes_.size());
-  std::vector<Arena> scratch(threads_);
-  parallel_for(classes_.size(), threads_, [&](size_t position, unsigned worker) {
-    collect(feature, classes_[position], scratch[worker], by_class[position]);
-    scratch[worker].reset();
+  std::vector<Arena> scratch(crew_.threads());
+  constexpr size_t kClassesPerTask = 16;
+  crew_.for_each_run("Index classes", classes_.size(), kClassesPerTask, [&](Crew::Run run) {
+    for (size_t position = run.begin; position < run.end; ++position) {
+      collect(feature, classes_[position], scratch[run.worker], by_class[position]);
+      scratch[run.worker].reset();
+    }
   });
 
   slot = std::make_unique<FeatureIndex>();

@@ -8,6 +8,7 @@
 #include "compiler/program/hierarchy.h"
 #include "compiler/shrink/rules/name_index.h"
 #include "formats/keep_rules/rule.h"
+#include "support/crew.h"
 
 namespace dexlab::shrink {
 
@@ -33,7 +34,7 @@ class ClassIndex {
  public:
   /// Borrows the hierarchy and the symbols.
   ClassIndex(std::vector<dex::TypeId> classes, const program::Hierarchy& hierarchy,
-             dex::Symbols& symbols, unsigned threads);
+             dex::Symbols& symbols, const Crew& crew);
   ~ClassIndex();
 
   std::span<const dex::TypeId> classes() const { return classes_; }
@@ -58,7 +59,7 @@ class ClassIndex {
   std::vector<dex::TypeId> classes_;
   const program::Hierarchy& hierarchy_;
   dex::Symbols& symbols_;
-  const unsigned threads_;
+  const Crew crew_;
   std::unique_ptr<NameIndex> names_;
   std::array<std::unique_ptr<FeatureIndex>, dex::raw(Feature::kCount)> features_;
   /// For each index that is not built: the candidates that it could have narrowed down.

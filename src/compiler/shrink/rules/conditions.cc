@@ -5,7 +5,6 @@
 #include <map>
 
 #include "compiler/shrink/rules/apply_rule.h"
-#include "support/parallel.h"
 
 namespace dexlab::shrink {
 namespace {
@@ -198,7 +197,7 @@ void Conditions::watch(uint32_t number) {
 }
 
 std::vector<Fulfilment> Conditions::fulfil(std::span<const TypeId> changed,
-                                           FunctionRef<bool(Item)> is_live) {
+                                           FunctionRef<bool(Item)> is_live, const Crew& crew) {
   if (conditions_.empty()) return {};
   std::vector<uint32_t> classes;
   for (const TypeId type : changed) {
@@ -227,8 +226,8 @@ std::vector<Fulfilment> Conditions::fulfil(std::span<const TypeId> changed,
 
   std::vector<std::vector<Fulfilment>> found(tasks.size());
   const auto is_always_live = [](Item) { return true; };
-  const unsigned threads = trials > kFewTrials ? matchers_.size() : 1;
-  parallel_for(tasks.size(), threads, [&](size_t task, unsigned worker) {
+  const Crew used = trials > kFewTrials ? crew : Crew();
+  used.for_each("Try conditions", tasks.size(), [&](size_t task, unsigned worker) {
     Condition& condition = conditions_[tasks[task].first];
     Search search(condition, rules_[condition.rule], matchers_[worker], found[task]);
     for (const uint32_t cls : tasks[task].second) {

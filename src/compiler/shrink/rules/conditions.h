@@ -29,7 +29,7 @@ class Conditions {
   /// In the order of the rules. A rule is fulfilled once for each text that the back-references of
   /// its target can have, and so only once if it has none.
   std::vector<Fulfilment> fulfil(std::span<const dex::TypeId> changed,
-                                 FunctionRef<bool(Item)> is_live);
+                                 FunctionRef<bool(Item)> is_live, const Crew& crew);
 
  private:
   struct Condition {

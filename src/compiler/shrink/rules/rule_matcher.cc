@@ -10,7 +10,6 @@
 #include "compiler/shrink/rules/conditions.h"
 #include "formats/dex/model/mutf8.h"
 #include "formats/keep_rules/configuration.h"
-#include "support/parallel.h"
 
 namespace dexlab::shrink {
 namespace {
@@ -67,7 +66,7 @@ struct RuleMatcher::State {
 
   void run_waiting(std::vector<Match>& matches) {
     std::vector<std::vector<Match>> found((waiting.size() + kTrialsPerTask - 1) / kTrialsPerTask);
-    parallel_for(found.size(), matchers.size(), [&](size_t task, unsigned worker) {
+    crew.for_each("Try rules", found.size(), [&](size_t task, unsigned worker) {
       const size_t end = std::min(waiting.size(), (task + 1) * kTrialsPerTask);
       for (size_t i = task * kTrialsPerTask; i < end; ++i) {
         apply_rule(waiting[i], configuration, index.classes(), matchers[worker], found[task]);
@@ -79,6 +78,7 @@ struct RuleMatcher::State {
 
   const keep_rules::Configuration& configuration;
   dex::Symbols& symbols;
+  const Crew crew;
   const size_t program_size;
   ClassIndex index;
   std::vector<SpecificationMatcher> matchers;
@@ -90,11 +90,11 @@ struct RuleMatcher::State {
 
 RuleMatcher::RuleMatcher(const keep_rules::Configuration& configuration,
                          std::span<const TypeId> program, const program::Hierarchy& hierarchy,
-                         dex::Symbols& symbols, unsigned threads,
+                         dex::Symbols& symbols, const Crew& crew,
                          std::span<const TypeId> class_path)
-    : state_(new State{configuration, symbols, program.size(),
-                       ClassIndex(joined(program, class_path), hierarchy, symbols, threads),
-                       std::vector(threads, SpecificationMatcher(hierarchy))}) {}
+    : state_(new State{configuration, symbols, crew, program.size(),
+                       ClassIndex(joined(program, class_path), hierarchy, symbols, crew),
+                       std::vector(crew.threads(), SpecificationMatcher(hierarchy))}) {}
 
 RuleMatcher::~RuleMatcher() = default;
 
@@ -134,7 +134,8 @@ std::vector<Match> RuleMatcher::match_conditional(std::span<const TypeId> change
   if (!state.conditions) {
     state.conditions.emplace(rules, state.index, state.program_size, state.matchers);
   }
-  const std::vector<Fulfilment> fulfilments = state.conditions->fulfil(changed, is_live);
+  const std::vector<Fulfilment> fulfilments =
+      state.conditions->fulfil(changed, is_live, state.crew);
   std::vector<Match> matches;
   for (const Fulfilment& each : fulfilments) state.plan(each.rule, &each, matches);
   state.run_waiting(matches);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/shrink/item.h"
+#include "support/crew.h"
 #include "support/function_ref.h"
 
 namespace dexlab::keep_rules {
@@ -39,7 +40,7 @@ class RuleMatcher {
   /// `program` is sorted by descriptor. The classes of `class_path` fulfil -if rules as if they
   /// were live, and wildcards find them for the rules that reach beyond the program.
   RuleMatcher(const keep_rules::Configuration& configuration, std::span<const dex::TypeId> program,
-              const program::Hierarchy& hierarchy, dex::Symbols& symbols, unsigned threads,
+              const program::Hierarchy& hierarchy, dex::Symbols& symbols, const Crew& crew,
               std::span<const dex::TypeId> class_path = {});
   ~RuleMatcher();
 

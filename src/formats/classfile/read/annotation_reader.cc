@@ -1,5 +1,7 @@
 #include "formats/classfile/read/annotation_reader.h"
 
+#include "support/sort.h"
+
 namespace dexlab::classfile {
 namespace {
 
@@ -45,7 +47,7 @@ Value read_annotation(ByteReader& reader, ConstantPool& pool, int depth) {
   }
   // Of two elements with one name, the JVM's reflection keeps the last.
   std::ranges::reverse(elements);
-  std::ranges::stable_sort(elements, [&](const Value& a, const Value& b) {
+  stable_sort_few(elements, [&](const Value& a, const Value& b) {
     return pool.symbols().less(a.name, b.name);
   });
   const size_t repeated = std::ranges::unique(elements, {}, &Value::name).size();
@@ -100,10 +102,13 @@ Value read_element_value(ByteReader& reader, ConstantPool& pool, int depth) {
 }
 
 void read_annotations(ByteReader& reader, ConstantPool& pool, dex::Visibility visibility,
-                      Leniency leniency, ArenaVector<dex::Annotation>& into) {
+                      Leniency leniency, std::string_view prefix,
+                      ArenaVector<dex::Annotation>& into) {
   for (uint16_t count = reader.be16(); count != 0; --count) {
     const ByteReader start = reader;
-    const bool is_read = leniency.attempt("an annotation", [&] {
+    const uint16_t type = ByteReader(start).be16();
+    const bool is_wanted = pool.tag(type) != Tag::kUtf8 || pool.text(type).starts_with(prefix);
+    const bool is_read = is_wanted && leniency.attempt("an annotation", [&] {
       const Value value = read_annotation(reader, pool, 0);
       into.push_back(pool.arena(), {static_cast<dex::TypeId>(value.bits), visibility, value.items});
     });

@@ -99,17 +99,10 @@ class CodeReader {
     if (code_.at_end() || code_.remaining() > 0xffff)
       code_.fail("code must have 1 to 65,535 bytes");
     start_ = code_.offset();
-    sites_ = scratch_.array<Site>(code_.remaining() + 1);
+    sites_ = scratch_.allocate<Site>(code_.remaining() + 1);
+    std::memset(sites_.data(), 0, sites_.size_bytes());
     sites_.back().starts_instruction = true;
-    Decoded* const first = scratch_.allocate<Decoded>(code_.remaining()).data();
-    Decoded* next = first;
-    for (; !code_.at_end(); ++next) {
-      next->offset = at_ = code_.offset() - start_;
-      sites_[at_].starts_instruction = true;
-      decode(next->instruction);
-    }
-    decoded_ = {first, next};
-
+    decode_all();
     read_exception_table(attribute);
     ArenaVector<ByteReader> type_tables;
     for_each_attribute(attribute, pool_, [&](std::string_view name, ByteReader& content) {
@@ -133,12 +126,32 @@ class CodeReader {
 
   Label branch_target(int32_t distance) { return label_at(int64_t{at_} + distance); }
 
-  void decode(Instruction& out) {
-    const uint8_t opcode = code_.u8();
-    const Shape shape = kShapes[opcode];
-    out = {.op = shape.op, .slot = shape.slot};
-    if (shape.least_locals > body_.max_locals) set_local(out, shape.op, shape.slot);
-    if (shape.operands == Operands::kNone) return;
+  void decode_all() {
+    const Bytes code = ByteReader(code_).bytes(code_.remaining());
+    Site* const sites = sites_.data();
+    Decoded* const first = scratch_.allocate<Decoded>(code.size()).data();
+    Decoded* next = first;
+    uint32_t least_locals = 0;
+    for (uint32_t at = 0; at < code.size(); ++next) {
+      const Shape shape = kShapes[code[at]];
+      sites[at].starts_instruction = true;
+      *next = {{.op = shape.op, .slot = shape.slot}, at};
+      least_locals = std::max<uint32_t>(least_locals, shape.least_locals);
+      // Over half of all instructions are one byte, and need no reader.
+      if (shape.operands == Operands::kNone) {
+        ++at;
+        continue;
+      }
+      at_ = at;
+      code_.skip(start_ + at + 1 - code_.offset());
+      decode_operands(code[at], shape, next->instruction);
+      at = code_.offset() - start_;
+    }
+    body_.max_locals = std::max(body_.max_locals, least_locals);
+    decoded_ = {first, next};
+  }
+
+  void decode_operands(uint8_t opcode, Shape shape, Instruction& out) {
     if (shape.operands == Operands::kMethod) {
       const uint16_t index = code_.be16();
       out.method = pool_.method(index);
@@ -153,10 +166,11 @@ class CodeReader {
     } else if (shape.operands == Operands::kSlot) {
       set_local(out, shape.op, code_.u8());
       if (shape.op == Op::kIinc) out.number = code_.read<int8_t>();
+      has_subroutines_ |= shape.op == Op::kRet;
     } else {
       decode_rare(opcode, out);
+      has_subroutines_ |= out.op == Op::kJsr || out.op == Op::kRet;
     }
-    has_subroutines_ |= out.op == Op::kJsr || out.op == Op::kRet;
   }
 
   void set_local(Instruction& out, Op op, uint32_t slot) {
@@ -338,25 +352,25 @@ class CodeReader {
     }
   }
 
-  /// Writes a label and a line before every instruction, and then over those that it lacks.
+  /// Writes a line before every instruction, and then over it if there is none: no branch could
+  /// predict which have one.
   void interleave_labels_and_lines() {
     const std::span<Instruction> code =
         arena_.allocate<Instruction>(decoded_.size() + body_.label_count + line_count_ + 1);
     Instruction* next = code.data();
     uint32_t placed = 0;
     const auto place_label = [&](const Site& site) {
-      *next = {.op = Op::kLabel, .number = site.label - 1};
-      next += site.label != 0 ? 1 : 0;
-      placed += site.label != 0 ? 1 : 0;
+      *next++ = {.op = Op::kLabel, .number = site.label - 1};
+      ++placed;
     };
     for (const Decoded& item : decoded_) {
       const Site site = sites_[item.offset];
-      place_label(site);
+      if (site.label != 0) place_label(site);
       *next = {.op = Op::kLine, .number = site.line};
       next += site.has_line ? 1 : 0;
       *next++ = item.instruction;
     }
-    place_label(sites_.back());
+    if (sites_.back().label != 0) place_label(sites_.back());
     body_.code = ArenaVector(std::span(code.data(), next));
     if (placed == body_.label_count) return;
     const auto stray = std::ranges::find_if(

@@ -72,14 +72,9 @@ void ConstantPool::fail_entry(uint16_t index, std::string_view wanted) const {
   file_.at(entries_[index].offset - 1).fail("constant {} is not {}", index, wanted);
 }
 
-std::string_view ConstantPool::text(uint16_t index) const {
-  const Entry& item = entry(index, Tag::kUtf8);
-  return as_text({bytes_ + item.offset + 2, operand(item, 0)});
-}
-
-dex::StringId ConstantPool::utf8(uint16_t index) {
-  Entry& item = entry(index, Tag::kUtf8);
-  if (item.id == 0) item.id = raw(symbols_.borrow_string(text(index)));
+dex::StringId ConstantPool::intern_utf8(uint16_t index) {
+  Entry& item = entries_[index];
+  item.id = raw(symbols_.checked_string(text(index)));
   if (item.id == 0) fail_entry(index, "valid modified UTF-8");
   return dex::StringId{item.id};
 }

@@ -45,8 +45,14 @@ class ConstantPool {
   }
 
   /// A Utf8 entry: as unchecked bytes, a string, a field descriptor or a method descriptor.
-  std::string_view text(uint16_t index) const;
-  dex::StringId utf8(uint16_t index);
+  std::string_view text(uint16_t index) const {
+    const Entry& item = entry(index, Tag::kUtf8);
+    return as_text({bytes_ + item.offset + 2, operand(item, 0)});
+  }
+  dex::StringId utf8(uint16_t index) {
+    const uint32_t id = entry(index, Tag::kUtf8).id;
+    return id != 0 ? dex::StringId{id} : intern_utf8(index);
+  }
   dex::TypeId descriptor(uint16_t index);
   dex::ProtoId proto(uint16_t index);
 
@@ -91,6 +97,7 @@ class ConstantPool {
   }
   [[noreturn]] void fail_tag(uint16_t index, Tag wanted) const;
   [[noreturn]] void fail_entry(uint16_t index, std::string_view wanted) const;
+  dex::StringId intern_utf8(uint16_t index);
   Constant method_handle(uint16_t index);
   const Dynamic* dynamic(uint16_t index, Tag tag, int depth);
 

@@ -21,10 +21,11 @@ class Reader {
  public:
   /// `reader` is at the constant pool.
   Reader(ByteReader reader, Detail detail, dex::Symbols& symbols, Arena& arena, Class& cls,
-         Leniency leniency)
+         Leniency leniency, BuildAnnotations build_annotations)
       : reader_(reader),
         pool_(reader_, symbols, arena),
         detail_(detail),
+        build_annotations_(build_annotations),
         symbols_(symbols),
         arena_(arena),
         cls_(cls),
@@ -105,16 +106,23 @@ class Reader {
     return index == 0 ? dex::StringId::kNone : pool_.utf8(index);
   }
 
+  void add_annotations(ByteReader& content, dex::Visibility visibility,
+                       ArenaVector<dex::Annotation>& into) {
+    const bool is_of_build = visibility == dex::Visibility::kBuild;
+    const bool wants_all = !is_of_build || build_annotations_ == BuildAnnotations::kAll;
+    read_annotations(content, pool_, visibility, is_of_build ? Leniency() : leniency_,
+                     wants_all ? "" : "Ldalvik/annotation/", into);
+  }
+
   bool read_common_attribute(std::string_view name, ByteReader& content, Declaration& into) {
     if (name == "Signature") {
       into.signature = pool_.utf8(content.be16());
     } else if (name == "Synthetic") {
       into.access |= dex::kAccSynthetic;
     } else if (name == "RuntimeVisibleAnnotations" && wants_code()) {
-      read_annotations(content, pool_, dex::Visibility::kRuntime, leniency_, into.annotations);
+      add_annotations(content, dex::Visibility::kRuntime, into.annotations);
     } else if (name == "RuntimeInvisibleAnnotations" && wants_code()) {
-      read_annotations(content, pool_, dex::Visibility::kBuild, leniency_for(name),
-                       into.annotations);
+      add_annotations(content, dex::Visibility::kBuild, into.annotations);
     } else {
       return false;
     }
@@ -272,9 +280,9 @@ class Reader {
 
   void read_reflection_attribute(std::string_view name, ByteReader& content, Method& method) {
     if (name == "RuntimeVisibleParameterAnnotations") {
-      read_parameter_annotations(content, dex::Visibility::kRuntime, leniency_, method);
+      read_parameter_annotations(content, dex::Visibility::kRuntime, method);
     } else if (name == "RuntimeInvisibleParameterAnnotations") {
-      read_parameter_annotations(content, dex::Visibility::kBuild, leniency_for(name), method);
+      read_parameter_annotations(content, dex::Visibility::kBuild, method);
     } else if (name == "AnnotationDefault") {
       method.default_value = arena_.make(read_element_value(content, pool_));
     } else if (name == "MethodParameters") {
@@ -285,19 +293,19 @@ class Reader {
     }
   }
 
-  void read_parameter_annotations(ByteReader& content, dex::Visibility visibility,
-                                  Leniency leniency, Method& method) {
+  void read_parameter_annotations(ByteReader& content, dex::Visibility visibility, Method& method) {
     const uint8_t count = content.u8();
     while (method.parameter_annotations.size() < count)
       method.parameter_annotations.push_back(arena_, {});
     for (size_t i = 0; i < count; ++i) {
-      read_annotations(content, pool_, visibility, leniency, method.parameter_annotations[i]);
+      add_annotations(content, visibility, method.parameter_annotations[i]);
     }
   }
 
   ByteReader reader_;
   ConstantPool pool_;
   Detail detail_;
+  BuildAnnotations build_annotations_;
   dex::Symbols& symbols_;
   Arena& arena_;
   Class& cls_;
@@ -310,7 +318,7 @@ class Reader {
 bool has_class_magic(Bytes bytes) { return as_text(bytes).starts_with("\xca\xfe\xba\xbe"); }
 
 Class* read_class(Bytes bytes, std::string_view origin, Detail detail, dex::Symbols& symbols,
-                  Arena& arena, Warnings* warnings) {
+                  Arena& arena, Warnings* warnings, BuildAnnotations build_annotations) {
   if (bytes.empty()) fail("{}: the file is empty", origin);
   if (!has_class_magic(bytes)) fail("{}: not a class file", origin);
   ByteReader reader = ByteReader(bytes, origin).at(4);
@@ -323,7 +331,8 @@ Class* read_class(Bytes bytes, std::string_view origin, Detail detail, dex::Symb
     fail("{}: class file version {} is not supported, only {} to {} (Java 25)", origin,
          cls->version, kOldestVersion, kNewestVersion);
   }
-  Reader(reader, detail, symbols, arena, *cls, Leniency(origin, warnings)).read();
+  Reader(reader, detail, symbols, arena, *cls, Leniency(origin, warnings), build_annotations)
+      .read();
   return cls;
 }
 

@@ -21,15 +21,22 @@ enum class Detail : uint8_t {
   kLocals,
 };
 
+/// Which annotations of build visibility to read.
+enum class BuildAnnotations : uint8_t {
+  kAll,
+  /// Those under dalvik.annotation, which direct the compiler or the runtime.
+  kOfPlatform,
+};
+
 bool has_class_magic(Bytes bytes);
 
 /// What was mended or left out, as messages that begin with the file's name.
 using Warnings = std::vector<std::string>;
 
-/// The class and its scratch data go into `arena`. The symbols borrow from `bytes`, which must last
-/// for the compilation. Throws an Error for a damaged file, unless the damage has one sensible
-/// meaning.
+/// The class and its scratch data go into `arena`. Only its `constant_pool` points into `bytes`.
+/// Throws an Error for a damaged file, unless the damage has one sensible meaning.
 Class* read_class(Bytes bytes, std::string_view origin, Detail detail, dex::Symbols& symbols,
-                  Arena& arena, Warnings* warnings = nullptr);
+                  Arena& arena, Warnings* warnings = nullptr,
+                  BuildAnnotations build_annotations = BuildAnnotations::kAll);
 
 }  // namespace dexlab::classfile

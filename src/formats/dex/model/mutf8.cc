@@ -84,9 +84,20 @@ size_t utf16_length(std::string_view mutf8) {
   return units;
 }
 
+size_t common_prefix_length(std::string_view a, std::string_view b) {
+  const size_t shorter = std::min(a.size(), b.size());
+  size_t length = 0;
+  for (; length + 8 <= shorter; length += 8) {
+    const uint64_t difference = load<uint64_t>(&a[length]) ^ load<uint64_t>(&b[length]);
+    if (difference != 0) return length + (std::countr_zero(difference) / 8);
+  }
+  while (length < shorter && a[length] == b[length]) ++length;
+  return length;
+}
+
 bool mutf8_less(std::string_view a, std::string_view b) {
-  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
-  return in_b != b.end() && (in_a == a.end() || sort_weight(*in_a) < sort_weight(*in_b));
+  const size_t at = common_prefix_length(a, b);
+  return at != b.size() && (at == a.size() || sort_weight(a[at]) < sort_weight(b[at]));
 }
 
 std::string mutf8_to_utf8(std::string_view mutf8) {

@@ -22,6 +22,8 @@ constexpr unsigned char sort_weight(char byte) {
 }
 
 bool mutf8_less(std::string_view a, std::string_view b);
+/// In bytes.
+size_t common_prefix_length(std::string_view a, std::string_view b);
 
 /// For display and for file names. A lone surrogate becomes U+FFFD.
 std::string mutf8_to_utf8(std::string_view mutf8);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "formats/dex/model/descriptors.h"
+#include "formats/dex/model/mutf8.h"
 #include "support/bytes.h"
 
 namespace dexlab::dex {
@@ -69,8 +70,7 @@ bool has_valid_class_name(std::string_view descriptor) {
 }
 
 bool has_space(std::string_view name) {
-  if (std::ranges::all_of(name, [](uint8_t byte) { return byte > ' ' && byte < 0x80; }))
-    return false;
+  if (utf16_length(name) == name.size()) return name.find(' ') != std::string_view::npos;
   while (!name.empty()) {
     if (is_space(take_unit(name))) return true;
   }

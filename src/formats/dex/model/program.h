@@ -1,6 +1,6 @@
 // The program model: classes ready to be written, whether read from DEX or compiled. It holds
 // symbol ids in place of file indices, so a class can go into any output file. Everything is
-// borrowed from arenas and mapped inputs that last for the compilation.
+// borrowed from arenas that last for the compilation.
 #pragma once
 
 #include "formats/dex/model/symbols.h"

@@ -3,25 +3,11 @@
 namespace dexlab::dex {
 namespace {
 
-/// Calls `use(kind, id)` for each symbol in the values. Returns roughly their encoded size.
-template <typename Use>
-size_t visit(std::span<const Value> values, const Use& use) {
-  size_t size = 4 * values.size();
-  for (const Value& value : values) {
-    if (value.name != StringId::kNone) use(IndexKind::kString, raw(value.name));
-    const bool is_annotation = value.type == ValueType::kAnnotation;
-    const IndexKind kind = is_annotation ? IndexKind::kType : index_kind(value.type);
-    if (kind != IndexKind::kNone) use(kind, value.bits);
-    if (!value.items.empty()) size += visit(value.items, use);
-  }
-  return size;
-}
-
 class Collector {
  public:
   explicit Collector(SymbolSet& set) : set_(set) {}
 
-  size_t size() const { return size_; }
+  const ItemCounts& counts() const { return counts_; }
 
   void operator()(IndexKind kind, uint32_t id) const {
     if (id != 0) set_.add(kind, id);
@@ -30,21 +16,26 @@ class Collector {
   void add(AnnotationSet annotations) {
     for (const Annotation& annotation : annotations) {
       set_.add(IndexKind::kType, raw(annotation.type));
-      size_ += 24 + visit(annotation.elements, *this);
+      for_each_symbol(annotation.elements, *this);
     }
+    counts_.annotations += annotations.size();
+    counts_.annotation_sets += annotations.empty() ? 0 : 1;
+    counts_.bytes += kUsualAnnotationSize * annotations.size();
   }
 
   void add(const Field& field) {
     set_.add(IndexKind::kField, raw(field.id));
     add(field.annotations);
-    size_ += 8 + (field.value == nullptr ? 0 : visit(std::span(field.value, 1), *this));
+    if (field.value != nullptr) for_each_symbol({field.value, 1}, *this);
+    counts_.bytes += sizeof(FieldIdItem);
   }
 
   void add(const Method& method) {
     set_.add(IndexKind::kMethod, raw(method.id));
     add(method.annotations);
     for (const AnnotationSet annotations : method.parameter_annotations) add(annotations);
-    size_ += 12 + (4 * method.parameter_annotations.size());
+    counts_.parameter_lists += method.parameter_annotations.empty() ? 0 : 1;
+    counts_.bytes += sizeof(MethodIdItem);
     if (method.code != nullptr) add(*method.code);
   }
 
@@ -55,67 +46,68 @@ class Collector {
     for (const Try& item : code.tries) {
       for (const Handler& handler : item.handlers) (*this)(IndexKind::kType, raw(handler.type));
     }
-    size_ += 20 + code.instructions.size_bytes() + (16 * code.tries.size()) +
-             code.debug.program.size() + (2 * code.debug.relocations.size());
+    ++counts_.codes;
+    counts_.bytes +=
+        sizeof(CodeItemHeader) + code.instructions.size_bytes() + code.debug.program.size();
   }
 
+  static constexpr size_t kUsualAnnotationSize = 48;
+
   SymbolSet& set_;
-  size_t size_ = 0;
+  ItemCounts counts_;
 };
 
 }  // namespace
 
-SymbolSet::SymbolSet(const Symbols& symbols) : symbols_(symbols) {
-  size_t total = 0;
-  for (size_t kind = 0; kind < kIndexKinds; ++kind) total += symbols.size(IndexKind(kind));
-  numbers_ = Pages(total * sizeof(uint32_t));
-  auto* const numbers = reinterpret_cast<uint32_t*>(numbers_.data());
-  std::fill_n(numbers, total, 0);
+SymbolSet::SymbolSet(const Symbols& symbols) : symbols_(symbols) { fit(); }
+
+void SymbolSet::fit() {
+  bool fits = true;
+  for (size_t kind = 0; kind < kIndexKinds; ++kind)
+    fits &= symbols_.size(IndexKind(kind)) < tables_[kind].capacity;
+  if (fits) return;
+  // Each kind gets whole words, and room to grow.
+  std::array<size_t, kIndexKinds + 1> starts{};
+  for (size_t kind = 0; kind < kIndexKinds; ++kind)
+    starts[kind + 1] =
+        starts[kind] + align_up((2 * size_t{symbols_.size(IndexKind(kind))}) + 1024, 64);
+  bits_.resize(starts.back() / 64);
   // Only the pages that are used cost anything.
-  members_ = std::make_unique_for_overwrite<uint32_t[]>(total + kIndexKinds);
-  for (size_t kind = 0, start = 0; kind < kIndexKinds; start += symbols.size(IndexKind(kind++)))
-    tables_[kind] = {numbers + start, &members_[start + kind]};
+  members_ = std::make_unique_for_overwrite<uint32_t[]>(starts.back());
+  for (size_t kind = 0; kind < kIndexKinds; ++kind)
+    tables_[kind] = {&bits_[starts[kind] / 64], &members_[starts[kind]], 0,
+                     starts[kind + 1] - starts[kind]};
 }
 
 void SymbolSet::add_parts(IndexKind kind, uint32_t id) {
-  const auto add_type = [&](TypeId type) { add(IndexKind::kType, raw(type)); };
-  if (kind == IndexKind::kProto) {
-    add_type(symbols_[ProtoId{id}].return_type);
-    for (const TypeId parameter : symbols_.parameters(ProtoId{id})) add_type(parameter);
-  } else if (kind == IndexKind::kField) {
-    add_type(symbols_[FieldId{id}].holder);
-    add_type(symbols_[FieldId{id}].type);
-  } else if (kind == IndexKind::kMethod) {
-    add_type(symbols_[MethodId{id}].holder);
-    add_with_parts(IndexKind::kProto, raw(symbols_[MethodId{id}].proto));
-  } else if (kind == IndexKind::kMethodHandle) {
-    const MethodHandle& handle = symbols_[MethodHandleId{id}];
-    add_with_parts(is_field_accessor(handle.kind) ? IndexKind::kField : IndexKind::kMethod,
-                   handle.member);
-  } else {
-    const CallSite& site = symbols_[CallSiteId{id}];
-    visit({site.values, site.count},
-          [&](IndexKind part_kind, uint32_t part) { add_with_parts(part_kind, part); });
-  }
+  for_each_part(symbols_, kind, id, [&](IndexKind part_kind, uint32_t part) {
+    // A call site's strings are values, and not names that add_names() would find.
+    if (part_kind != IndexKind::kString || kind == IndexKind::kCallSite)
+      add_with_parts(part_kind, part);
+  });
 }
 
 void SymbolSet::add_names() {
-  const auto add_string = [&](StringId string) { add(IndexKind::kString, raw(string)); };
-  for (const uint32_t id : members(IndexKind::kType)) add_string(StringId{id});
-  for (const uint32_t id : members(IndexKind::kProto)) add_string(symbols_[ProtoId{id}].shorty);
-  for (const uint32_t id : members(IndexKind::kField)) add_string(symbols_[FieldId{id}].name);
-  for (const uint32_t id : members(IndexKind::kMethod)) add_string(symbols_[MethodId{id}].name);
+  for (const IndexKind kind :
+       {IndexKind::kType, IndexKind::kProto, IndexKind::kField, IndexKind::kMethod}) {
+    for (const uint32_t id : members(kind)) {
+      for_each_part(symbols_, kind, id, [&](IndexKind part_kind, uint32_t part) {
+        if (part_kind == IndexKind::kString) add(part_kind, part);
+      });
+    }
+  }
 }
 
 void SymbolSet::clear() {
   for (Table& table : tables_) {
     for (const uint32_t id : std::span(table.members, std::exchange(table.count, 0)))
-      table.numbers[id] = 0;
+      table.bits[id / 64] = 0;
   }
 }
 
 CollectedClass collect_references(const Class& cls, const Symbols& symbols, SymbolSet& scratch,
                                   Arena& arena) {
+  scratch.fit();
   Collector collector(scratch);
   collector(IndexKind::kType, raw(cls.type));
   collector(IndexKind::kType, raw(cls.superclass));
@@ -135,7 +127,7 @@ CollectedClass collect_references(const Class& cls, const Symbols& symbols, Symb
       *next++ = Reference{id, IndexKind(kind)};
   }
   scratch.clear();
-  return {&cls, references, static_cast<uint32_t>(collector.size())};
+  return {&cls, references, collector.counts()};
 }
 
 }  // namespace dexlab::dex

@@ -2,9 +2,11 @@
 // Ids depend on scheduling, so their order must never reach output. Id 0 means "none".
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "formats/dex/model/format.h"
+#include "support/arena.h"
 #include "support/intern_table.h"
 
 namespace dexlab::dex {
@@ -71,10 +73,20 @@ class Symbols {
  public:
   Symbols();
 
+  /// Makes room for about this many strings and methods, and the other symbols that come with them.
+  void reserve(size_t count);
+
   /// Copies the text if it is new.
   StringId string(std::string_view text);
-  /// For an input's text, which must outlive the table. kNone if it is not valid modified UTF-8.
+  /// The same for an input's text: kNone if it is not valid modified UTF-8.
+  StringId checked_string(std::string_view text);
+  /// The same for up to kBatch texts, which is quicker where the table is too large for the cache.
+  static constexpr size_t kBatch = 32;
+  void checked_strings(std::span<const std::string_view> texts, std::span<StringId> ids);
+  /// As checked_string(), but the text is not copied, and must outlive the table.
   StringId borrow_string(std::string_view text);
+  /// kNone unless the text has been interned.
+  StringId find_string(std::string_view text);
   TypeId type(std::string_view descriptor) { return TypeId{raw(string(descriptor))}; }
   /// From a class file's name for a class, "a/b/C"; kNone if that is malformed.
   TypeId class_type(std::string_view internal_name);
@@ -87,6 +99,9 @@ class Symbols {
   ProtoId proto(std::string_view descriptor);
   FieldId field(const FieldRef& field);
   MethodId method(const MethodRef& method);
+  /// Hints that one of those two will soon be called.
+  void expect(const FieldRef& field) const;
+  void expect(const MethodRef& method) const;
   MethodHandleId method_handle(const MethodHandle& handle);
   /// The values must last as long as the table.
   CallSiteId call_site(const CallSite& site);
@@ -112,8 +127,11 @@ class Symbols {
   /// The return type's letter, then each parameter's; 'L' for every reference.
   std::string_view shorty(ProtoId id) const { return (*this)[(*this)[id].shorty]; }
 
-  /// One more than the highest id of a kind.
+  /// More than the highest id of a kind.
   uint32_t size(IndexKind kind) const;
+
+  /// Types have the ids of strings, so size() says little of them. There are at most this many.
+  size_t most_types() const;
 
   /// For messages, in UTF-8: "java.lang.String[]", "a.B.f(int, long)".
   std::string describe(TypeId id) const;
@@ -141,6 +159,10 @@ class Symbols {
   };
 
   ProtoId parse_proto(std::string_view descriptor);
+  std::optional<std::string_view> keep_if_valid(std::string_view text);
+  /// `keep_text()` gives the text to hold if it is new, or nothing to refuse it.
+  template <typename KeepText>
+  uint32_t intern_text(std::string_view text, uint64_t hash, KeepText keep_text);
   template <typename T>
   std::span<const T> keep(std::span<const T> items);
 
@@ -155,10 +177,12 @@ class Symbols {
 
   /// Copies of text and lists. Threads are spread over several arenas so that they seldom meet.
   struct alignas(64) Storage {
-    std::mutex mutex;
+    SpinLock lock;
     Arena arena;
+    /// The strings that its threads added and that could be descriptors.
+    std::atomic<uint32_t> descriptors = 0;
   };
-  std::array<Storage, 16> storage_;
+  std::array<Storage, kThreadShelves> storage_;
   Common common_;
 };
 

@@ -5,12 +5,26 @@
 namespace dexlab::dex {
 
 ClassReader::ClassReader(const LinkedFile& linked, Arena& arena)
-    : linked_(linked), file_(linked.file()), arena_(arena) {}
+    : linked_(linked),
+      file_(linked.file()),
+      arena_(arena),
+      values_(linked, arena),
+      known_sets_(std::bit_floor(std::clamp<size_t>(4 * file_.class_defs().size(), 1, 1024))),
+      known_debug_info_(known_sets_.size()) {}
 
-void ClassReader::charge(size_t bytes) {
-  constexpr size_t kBatch = 64 << 10;
-  uncharged_ += bytes;
-  if (uncharged_ >= kBatch) linked_.charge(std::exchange(uncharged_, 0));
+template <typename Item>
+Item ClassReader::read_shared(uint32_t offset, std::vector<Known<Item>>& known,
+                              Item (ClassReader::*read_item)(uint32_t)) {
+  if (offset == 0) return {};
+  Known<Item>& entry = known[(offset / 4) & (known.size() - 1)];
+  if (entry.offset == offset) {
+    charge(entry.cost);
+  } else {
+    const size_t charged = values_.charged();
+    const Item item = (this->*read_item)(offset);
+    entry = {offset, values_.charged() - charged, item};
+  }
+  return entry.item;
 }
 
 Class ClassReader::read(uint32_t class_def_index) {
@@ -41,6 +55,7 @@ void ClassReader::read_members(const ClassDefItem& item, Class& cls) {
   charge((data.fields() * sizeof(Field)) + (data.methods() * sizeof(Method)));
   cls.fields = fields_ = arena_.allocate<Field>(data.fields());
   field_positions_.clear();
+  field_positions_.reserve(fields_.size());
   for (uint32_t i = 0; i < fields_.size(); ++i) {
     const EncodedMember member = data.next();
     fields_[i] = {FieldId{linked_.id(IndexKind::kField, member.index)}, member.access_flags};
@@ -52,6 +67,7 @@ void ClassReader::read_members(const ClassDefItem& item, Class& cls) {
 
   cls.methods = methods_ = arena_.allocate<Method>(data.methods());
   method_positions_.clear();
+  method_positions_.reserve(methods_.size());
   for (uint32_t i = 0; i < methods_.size(); ++i) {
     const EncodedMember member = data.next();
     Method& method = methods_[i];
@@ -69,7 +85,7 @@ void ClassReader::read_members(const ClassDefItem& item, Class& cls) {
 void ClassReader::read_static_values(uint32_t offset, std::span<Field> static_fields) {
   if (offset == 0) return;
   ByteReader reader = file_.at(offset);
-  const std::span<const Value> values = linked_.read_array(reader, arena_);
+  const std::span<const Value> values = values_.read_array(reader);
   if (values.size() > static_fields.size()) reader.fail("there are more values than static fields");
   for (size_t i = 0; i < values.size(); ++i) static_fields[i].value = &values[i];
 }
@@ -117,6 +133,10 @@ void ClassReader::read_directory(uint32_t offset, Class& cls) {
 }
 
 AnnotationSet ClassReader::read_annotation_set(uint32_t offset) {
+  return read_shared(offset, known_sets_, &ClassReader::read_new_set);
+}
+
+AnnotationSet ClassReader::read_new_set(uint32_t offset) {
   const std::span<const uint32_t> offsets = file_.offset_list(offset);
   charge(offsets.size() * sizeof(Annotation));
   const std::span<Annotation> annotations = arena_.allocate<Annotation>(offsets.size());
@@ -124,7 +144,7 @@ AnnotationSet ClassReader::read_annotation_set(uint32_t offset) {
     ByteReader reader = file_.at(offsets[i]);
     const auto visibility = reader.read<Visibility>();
     if (visibility > Visibility::kSystem) reader.fail("an annotation has an unknown visibility");
-    const Value value = linked_.read_annotation(reader, arena_);
+    const Value value = values_.read_annotation(reader);
     annotations[i] = {static_cast<TypeId>(value.bits), visibility, value.items};
   }
   return annotations;
@@ -136,11 +156,11 @@ const Code* ClassReader::read_code(uint32_t offset) {
   Code* code = arena_.make<Code>({.registers = item.header.registers_size,
                                   .ins = item.header.ins_size,
                                   .outs = item.header.outs_size,
-                                  .instructions = item.instructions});
+                                  .instructions = arena_.copy(item.instructions)});
   find_relocations(offset + sizeof(CodeItemHeader), *code);
   if (!item.tries.empty()) code->tries = read_tries(item);
-  if (item.header.debug_info_offset != 0)
-    code->debug = read_debug_info(item.header.debug_info_offset);
+  code->debug =
+      read_shared(item.header.debug_info_offset, known_debug_info_, &ClassReader::read_debug_info);
   return code;
 }
 
@@ -148,7 +168,9 @@ void ClassReader::find_relocations(uint32_t offset, Code& code) {
   const std::span<const uint16_t> units = code.instructions;
   if (units.size() >= 1 << 26) file_.at(offset).fail("a method is over the limit of 128 MiB");
   // An instruction with an index takes at least two units for each.
-  if (relocations_.size() < units.size() / 2) relocations_.resize(units.size());
+  constexpr size_t kUsualRoom = 128;
+  if (relocations_.size() < units.size() / 2)
+    relocations_.resize(std::max(units.size(), kUsualRoom));
   Relocation* next = relocations_.data();
   Opcode highest = Opcode::kNop;
   for (uint32_t at = 0; at < units.size();) {
@@ -219,7 +241,7 @@ DebugInfo ClassReader::read_debug_info(uint32_t offset) {
     for (const char shape : debug_operands(opcode)) read_operand(shape);
   }
   charge(reader.offset() - offset);
-  if (copied == offset) return {reader.since(offset), {}};
+  if (copied == offset) return {arena_.copy(reader.since(offset)), {}};
   debug_info_.bytes().append(reader.since(copied));
   return debug_info_.finish(arena_);
 }

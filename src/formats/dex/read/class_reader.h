@@ -1,8 +1,8 @@
-// Reads the classes of a DEX file into the program model. Instructions stay where they are.
+// Reads the classes of a DEX file into the program model.
 #pragma once
 
 #include "formats/dex/model/debug_info.h"
-#include "formats/dex/read/linked_file.h"
+#include "formats/dex/read/value_reader.h"
 
 namespace dexlab::dex {
 
@@ -17,22 +17,35 @@ class ClassReader {
   int version_needed() const { return version_needed_; }
 
  private:
+  /// Many members share one item, which is then read only once.
+  template <typename Item>
+  struct Known {
+    uint32_t offset = 0;
+    size_t cost = 0;
+    Item item;
+  };
+  template <typename Item>
+  Item read_shared(uint32_t offset, std::vector<Known<Item>>& known,
+                   Item (ClassReader::*read_item)(uint32_t));
+
   void read_members(const ClassDefItem& item, Class& cls);
   void read_static_values(uint32_t offset, std::span<Field> static_fields);
   void read_hidden_api_flags(uint32_t class_def_index, Class& cls);
   void read_directory(uint32_t offset, Class& cls);
   AnnotationSet read_annotation_set(uint32_t offset);
+  AnnotationSet read_new_set(uint32_t offset);
   const Code* read_code(uint32_t offset);
   void find_relocations(uint32_t offset, Code& code);
   std::span<const Try> read_tries(const CodeItem& item);
   DebugInfo read_debug_info(uint32_t offset);
-  void charge(size_t bytes);
+  void charge(size_t bytes) { values_.charge(bytes); }
 
   const LinkedFile& linked_;
   const DexFile& file_;
   Arena& arena_;
-  /// Threads share the file's budget, so it is charged in batches.
-  size_t uncharged_ = 0;
+  ValueReader values_;
+  std::vector<Known<AnnotationSet>> known_sets_;
+  std::vector<Known<DebugInfo>> known_debug_info_;
   int version_needed_ = 35;
 
   /// Of the current class.

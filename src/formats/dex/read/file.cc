@@ -122,7 +122,7 @@ void DexFile::fail_index(uint32_t index, size_t size, std::string_view what) con
 std::string_view DexFile::string(uint32_t index) const {
   ByteReader reader = at(checked(string_ids_, index, "string"));
   reader.uleb128();
-  const std::string_view rest = as_text(bytes_.subspan(reader.offset()));
+  const std::string_view rest = as_text(ByteReader(reader).bytes(reader.remaining()));
   const size_t length = rest.find('\0');
   if (length == std::string_view::npos) reader.fail("string {} has no end", index);
   return rest.substr(0, length);

@@ -5,14 +5,21 @@
 
 #include "formats/dex/model/program.h"
 #include "formats/dex/read/file.h"
+#include "support/crew.h"
 
 namespace dexlab::dex {
 
-/// Borrows the file's bytes, as do the symbols. Const functions may be called from several threads.
+/// Borrows the file's bytes, but nothing that is read from it does. Const functions may be called
+/// from several threads.
 class LinkedFile {
  public:
-  /// `position` is the file's place among the inputs, which orders its call sites.
-  LinkedFile(const DexFile& file, uint32_t position, Symbols& symbols, Arena& arena);
+  /// `position` is the file's place among the inputs, which orders its call sites. Those go into
+  /// `lasting`, with the markers. The bytes and `passing` are needed until its classes have been
+  /// read.
+  LinkedFile(const DexFile& file, uint32_t position, Symbols& symbols, Arena& lasting,
+             Arena& passing, const Crew& crew);
+  LinkedFile(const DexFile& file, uint32_t position, Symbols& symbols, Arena& arena)
+      : LinkedFile(file, position, symbols, arena, arena, {}) {}
 
   const DexFile& file() const { return file_; }
   const Symbols& symbols() const { return *symbols_; }
@@ -36,15 +43,7 @@ class LinkedFile {
   /// Readers count the bytes that they go through or fill, and this refuses too many.
   void charge(size_t bytes) const;
 
-  /// An encoded_array, and an encoded_annotation as a Value.
-  std::span<const Value> read_array(ByteReader& reader, Arena& arena, int depth = 0) const;
-  Value read_annotation(ByteReader& reader, Arena& arena, int depth = 0) const;
-
  private:
-  template <typename Intern>
-  void link(IndexKind kind, size_t count, Arena& arena, Intern intern);
-  std::span<Value> allocate_values(size_t count, Arena& arena) const;
-  Value read_value(ByteReader& reader, Arena& arena, int depth) const;
   [[noreturn]] void fail_index(IndexKind kind, uint32_t index) const;
 
   DexFile file_;

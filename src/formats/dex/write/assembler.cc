@@ -21,12 +21,6 @@ void Assembler::reset(size_t label_count) {
   labels_.assign(label_count, {});
 }
 
-void Assembler::index(IndexKind kind, uint32_t id, bool jumbo) {
-  relocations_.push_back(Relocation{static_cast<uint32_t>(units_.size()), jumbo, kind, id});
-  unit(0);
-  if (jumbo) unit(0);
-}
-
 void Assembler::add(Fixup fixup) {
   fixup.position = units_.size();
   fixups_.push_back(fixup);

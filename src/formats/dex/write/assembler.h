@@ -41,7 +41,11 @@ class Assembler {
     unit(value >> 16);
   }
   /// One code unit for a symbol's index, or two if it is `jumbo`.
-  void index(IndexKind kind, uint32_t id, bool jumbo = false);
+  void index(IndexKind kind, uint32_t id, bool jumbo = false) {
+    relocations_.push_back(Relocation{static_cast<uint32_t>(units_.size()), jumbo, kind, id});
+    unit(0);
+    if (jumbo) unit(0);
+  }
 
   /// The shortest goto that reaches, of at least `least_length` code units.
   void jump(Label target, uint8_t least_length = 1);

@@ -27,26 +27,7 @@ uint32_t try_item_end(std::span<const uint16_t> units, uint32_t start, uint32_t 
 
 }  // namespace
 
-void ItemEncoder::code(const Code& code, uint32_t debug_info_offset) {
-  const size_t header_offset = out_.size();
-  out_.write(CodeItemHeader{code.registers, code.ins, code.outs, 0, debug_info_offset,
-                            static_cast<uint32_t>(code.instructions.size())});
-  out_.append(raw_bytes(code.instructions));
-  uint8_t* units = out_.data() + header_offset + sizeof(CodeItemHeader);
-  for (const Relocation& place : code.relocations) {
-    const uint32_t index = index_.of(place.kind, place.id);
-    uint8_t* operand = units + (2 * size_t{place.position});
-    if (place.jumbo != 0) {
-      store(operand, index);
-    } else {
-      assert(index <= 0xffff);
-      store(operand, static_cast<uint16_t>(index));
-    }
-  }
-  if (!code.tries.empty()) tries(code, header_offset);
-}
-
-void ItemEncoder::tries(const Code& code, size_t header_offset) {
+uint16_t ItemEncoder::tries(const Code& code) {
   ByteBuffer lists;
   SharedItems distinct(lists);
   std::vector<std::pair<TryItem, uint32_t>> items;
@@ -59,11 +40,8 @@ void ItemEncoder::tries(const Code& code, size_t header_offset) {
       start = end;
     }
   }
-  if (items.empty()) return;
+  if (items.empty()) return 0;
   if (items.size() > 0xffff) fail("there are more than 65,535 try ranges");
-  out_.patch(header_offset + offsetof(CodeItemHeader, tries_size),
-             static_cast<uint16_t>(items.size()));
-  out_.align(4);
   const size_t items_offset = out_.size();
   out_.extend(items.size() * sizeof(TryItem));
   const size_t lists_offset = out_.size();
@@ -76,6 +54,7 @@ void ItemEncoder::tries(const Code& code, size_t header_offset) {
     out_.patch(items_offset + (i * sizeof(TryItem)), item);
   }
   out_.append(lists.bytes());
+  return items.size();
 }
 
 void ItemEncoder::handlers(std::span<const Handler> handlers) {
@@ -122,9 +101,11 @@ void ItemEncoder::array(std::span<const Value> values) {
 }
 
 void ItemEncoder::number(ValueType type, uint64_t bits, unsigned size) {
-  out_.u8(raw(type) | (size - 1) << 5);
-  out_.u64(bits);
-  out_.truncate(out_.size() - (8 - size));
+  const size_t start = out_.size();
+  uint8_t* const bytes = out_.extend(1 + sizeof bits);
+  bytes[0] = raw(type) | (size - 1) << 5;
+  store(bytes + 1, bits);
+  out_.truncate(start + 1 + size);
 }
 
 void ItemEncoder::value(const Value& value) {

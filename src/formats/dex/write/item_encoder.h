@@ -11,8 +11,8 @@ class ItemEncoder {
  public:
   ItemEncoder(const FileIndex& index, ByteBuffer& out) : index_(index), out_(out) {}
 
-  /// Every string index must fit its instruction.
-  void code(const Code& code, uint32_t debug_info_offset);
+  /// What follows the instructions of a code item. Returns the number of its try items.
+  uint16_t tries(const Code& code);
   void debug_info(const DebugInfo& debug);
   void type_list(std::span<const TypeId> types);
   void annotation(const Annotation& annotation);
@@ -20,7 +20,6 @@ class ItemEncoder {
   void value(const Value& value);
 
  private:
-  void tries(const Code& code, size_t header_offset);
   void handlers(std::span<const Handler> handlers);
   void annotation_body(TypeId type, std::span<const Value> elements);
   void number(ValueType type, uint64_t bits, unsigned size);

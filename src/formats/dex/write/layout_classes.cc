@@ -8,17 +8,29 @@ namespace {
 bool goes_first(const Field& field) { return (field.access & kAccStatic) != 0; }
 bool goes_first(const Method& method) { return method.is_direct(); }
 
+/// Returns whether there is any. Each part of a class was last used long ago, maybe by another
+/// processor, so the steps of the writer ask for what the next one will read.
+bool prefetch_code(const Field&) { return false; }
+bool prefetch_code(const Method& method) {
+  if (method.code == nullptr) return false;
+  __builtin_prefetch(method.code);
+  __builtin_prefetch(&method.code->debug.relocations);
+  return true;
+}
+
 template <typename Member>
-std::span<PlacedMember<Member>> place_members(Layout& layout, const Class& cls,
-                                              std::span<const Member> members) {
+std::span<PlacedMember<Member>> place_members(const Layout& layout, const Class& cls,
+                                              std::span<const Member> members, Arena& arena) {
   using Placed = PlacedMember<Member>;
-  const std::span<Placed> placed = layout.scratch.allocate<Placed>(members.size());
+  const std::span<Placed> placed = arena.allocate<Placed>(members.size());
   for (size_t i = 0; i < members.size(); ++i) {
     const uint32_t list = goes_first(members[i]) ? 0 : Placed::kSecondList;
-    placed[i] = {&members[i], list + layout.index.of(members[i].id)};
+    placed[i] = {&members[i], list + layout.index.of(members[i].id), prefetch_code(members[i]),
+                 members[i].access};
+    __builtin_prefetch(members[i].annotations.data());
   }
-  if (!std::ranges::is_sorted(placed, {}, &Placed::key))
-    std::ranges::sort(placed, {}, &Placed::key);
+  if (!std::ranges::is_sorted(placed, {}, &Placed::order))
+    std::ranges::sort(placed, {}, &Placed::order);
 
   const auto second = std::ranges::partition_point(placed, &Placed::in_first_list);
   auto twin = placed.begin();
@@ -34,50 +46,55 @@ std::span<PlacedMember<Member>> place_members(Layout& layout, const Class& cls,
   return placed;
 }
 
+}  // namespace
+
+void place_classes(const Layout& layout, Part& part, Arena& arena) {
+  part.classes = arena.allocate<PlacedClass>(part.collected.size());
+  for (const CollectedClass& collected : part.collected) __builtin_prefetch(collected.cls);
+  for (const CollectedClass& collected : part.collected) {
+    prefetch(raw_bytes(collected.cls->methods));
+    prefetch(raw_bytes(collected.cls->fields));
+  }
+  for (size_t i = 0; i < part.classes.size(); ++i) {
+    const Class& cls = *part.collected[i].cls;
+    part.classes[i] = {&cls, place_members(layout, cls, cls.fields, arena),
+                       place_members(layout, cls, cls.methods, arena)};
+    part.has_hidden_api_flags |= cls.has_hidden_api_flags;
+  }
+}
+
 /// By type index, but with each class after those of its supertypes that are in the file.
-void order_class_defs(Layout& layout) {
-  std::vector<const PlacedClass*> waiting(layout.index.ids(IndexKind::kType).size());
-  for (const PlacedClass& placed : layout.classes) waiting[placed.item.class_index] = &placed;
+void order_definitions(Layout& layout, Arena& arena) {
+  const FileIndex& index = layout.index;
+  const std::span<uint32_t> waiting =
+      arena.array<uint32_t>(index.ids(IndexKind::kType).size(), kNoIndex);
+  for (uint32_t i = 0; i < layout.classes.size(); ++i)
+    waiting[index.of(layout.classes[i].cls->type)] = i;
 
   struct Visit {
-    const PlacedClass* placed;
-    size_t next_supertype;
+    uint32_t position;
+    uint32_t next_supertype;
   };
-  std::vector<Visit> path;
+  ArenaVector<Visit> path;
   const auto enter = [&](uint32_t type_index) {
-    if (type_index == kNoIndex || waiting[type_index] == nullptr) return;
-    path.push_back({std::exchange(waiting[type_index], nullptr), 0});
+    if (type_index == kNoIndex || waiting[type_index] == kNoIndex) return;
+    path.push_back(arena, {std::exchange(waiting[type_index], kNoIndex), 0});
   };
+  layout.definition_numbers = arena.allocate<uint32_t>(layout.classes.size());
+  uint32_t count = 0;
   for (uint32_t root = 0; root < waiting.size(); ++root) {
     for (enter(root); !path.empty();) {
-      const PlacedClass& placed = *path.back().placed;
-      const std::span<const TypeId> interfaces = layout.symbols()[placed.cls->interfaces];
+      const Class& cls = *layout.classes[path.back().position].cls;
+      const std::span<const TypeId> interfaces = layout.symbols()[cls.interfaces];
       const size_t step = path.back().next_supertype++;
       if (step <= interfaces.size()) {
-        enter(step == 0 ? placed.item.superclass_index : layout.index.of(interfaces[step - 1]));
+        enter(index.of(step == 0 ? cls.superclass : interfaces[step - 1]));
       } else {
-        layout.class_defs.push_back(&placed);
+        layout.definition_numbers[path.back().position] = count++;
         path.pop_back();
       }
     }
   }
-}
-
-}  // namespace
-
-void place_classes(Layout& layout, std::span<const CollectedClass> classes) {
-  layout.classes = layout.scratch.allocate<PlacedClass>(classes.size());
-  for (size_t i = 0; i < classes.size(); ++i) {
-    const Class& cls = *classes[i].cls;
-    layout.classes[i] = {.cls = &cls,
-                         .fields = place_members(layout, cls, cls.fields),
-                         .methods = place_members(layout, cls, cls.methods),
-                         .item = {.class_index = layout.index.of(cls.type),
-                                  .access_flags = cls.access,
-                                  .superclass_index = layout.index.of(cls.superclass),
-                                  .source_file_index = layout.index.of(cls.source_file)}};
-  }
-  order_class_defs(layout);
 }
 
 }  // namespace dexlab::dex

@@ -1,4 +1,4 @@
-// What class definitions point to, apart from code and annotations.
+// The data sections, apart from code, annotations and strings.
 #include "formats/dex/write/layout.h"
 #include "formats/dex/write/shared_items.h"
 
@@ -12,14 +12,15 @@ void write_list_sizes(ByteBuffer& out, std::span<PlacedMember<Member>> members) 
   out.uleb128(members.size() - first);
 }
 
-template <typename Member>
-void write_members(ByteBuffer& out, std::span<PlacedMember<Member>> members) {
+/// `write_rest(member)` adds what follows its flags.
+template <typename Member, typename WriteRest>
+void write_members(ByteBuffer& out, std::span<PlacedMember<Member>> members, WriteRest write_rest) {
   uint32_t previous = 0;
   for (const PlacedMember<Member>& placed : members) {
     if (!placed.in_first_list()) previous = std::max(previous, placed.kSecondList);
-    out.uleb128(placed.key - std::exchange(previous, placed.key));
-    out.uleb128(placed.member->access);
-    if (std::is_same_v<Member, Method>) out.uleb128(placed.code_offset);
+    out.uleb128(placed.order() - std::exchange(previous, placed.order()));
+    out.uleb128(placed.access);
+    write_rest(placed);
   }
 }
 
@@ -39,69 +40,97 @@ Value zero_of(char type) {
 
 }  // namespace
 
-void write_class_data(Layout& layout) {
-  const size_t start = layout.out.size();
-  size_t count = 0;
-  for (PlacedClass& placed : layout.classes) {
+void encode_class_data(Part& part, Scratch& scratch) {
+  ByteBuffer& out = scratch.item;
+  out.clear();
+  const PlacedCode* next_code = part.codes.begin();
+  for (PlacedClass& placed : part.classes) {
     if (placed.fields.empty() && placed.methods.empty()) continue;
-    ++count;
-    placed.item.class_data_offset = layout.out.size();
-    write_list_sizes(layout.out, placed.fields);
-    write_list_sizes(layout.out, placed.methods);
-    write_members(layout.out, placed.fields);
-    write_members(layout.out, placed.methods);
+    ++part.class_data_count;
+    placed.data_offset = out.size();
+    write_list_sizes(out, placed.fields);
+    write_list_sizes(out, placed.methods);
+    write_members(out, placed.fields, [](const PlacedMember<Field>&) {});
+    write_members(out, placed.methods, [&](const PlacedMember<Method>& method) {
+      out.uleb128(method.has_code == 0 ? 0 : part.code_offset + next_code++->offset);
+    });
   }
-  layout.add_section(ItemType::kClassData, count, start);
+  part.class_data = scratch.arena.copy(out.bytes());
 }
 
-void write_encoded_arrays(Layout& layout) {
+void encode_static_values(Layout& layout, const Part& part, Scratch& scratch) {
   const Symbols& symbols = layout.symbols();
-  const size_t start = layout.out.size();
-  ItemEncoder encoder = layout.encoder();
-  SharedItems arrays(layout.out);
-  for (PlacedClass& placed : layout.classes) {
+  ItemEncoder encoder(layout.index, scratch.item);
+  for (PlacedClass& placed : part.classes) {
     // The array may stop after the last field that has a value.
     std::span<const PlacedMember<Field>> fields = placed.fields;
     while (!fields.empty() && fields.back().member->value == nullptr)
       fields = fields.first(fields.size() - 1);
     if (fields.empty()) continue;
-    placed.item.static_values_offset = arrays.add([&] {
-      layout.out.uleb128(fields.size());
-      for (const PlacedMember<Field>& field : fields) {
-        const Value* value = field.member->value;
-        encoder.value(value != nullptr ? *value
-                                       : zero_of(symbols[symbols[field.member->id].type][0]));
-      }
-    });
+    scratch.item.clear();
+    scratch.item.uleb128(fields.size());
+    for (const PlacedMember<Field>& field : fields) {
+      const Value* value = field.member->value;
+      encoder.value(value != nullptr ? *value
+                                     : zero_of(symbols[symbols[field.member->id].type][0]));
+    }
+    placed.static_values =
+        layout.static_values.add(part.number, scratch.item.bytes(), scratch.arena);
   }
-  // Call sites must be in order of their offsets, so they share nothing.
-  for (const uint32_t id : layout.index.ids(IndexKind::kCallSite)) {
-    layout.call_site_offsets.push_back(layout.out.size());
-    const CallSite& site = symbols[CallSiteId{id}];
-    encoder.array({site.values, site.count});
-  }
-  layout.add_section(ItemType::kEncodedArray, arrays.count() + layout.call_site_offsets.size(),
-                     start);
 }
 
-void write_hidden_api_flags(Layout& layout) {
-  const auto has_flags = [](const PlacedClass* placed) {
-    return placed->cls->has_hidden_api_flags;
+void encode_type_lists(Layout& layout, Scratch& scratch) {
+  const Symbols& symbols = layout.symbols();
+  const std::span<const uint32_t> protos = layout.index.ids(IndexKind::kProto);
+  scratch.item.clear();
+  SharedItems lists(scratch.item, 4);
+  const auto add = [&](TypeListId list) {
+    if (list == TypeListId::kNone) return EncodedItems::kAbsent;
+    return lists.add([&] { ItemEncoder(layout.index, scratch.item).type_list(symbols[list]); });
   };
-  if (std::ranges::none_of(layout.class_defs, has_flags)) return;
-  ByteBuffer& out = layout.out;
-  out.align(4);
-  const size_t start = out.size();
-  out.zeros(4 * (1 + layout.class_defs.size()));
-  for (size_t i = 0; i < layout.class_defs.size(); ++i) {
-    const PlacedClass& placed = *layout.class_defs[i];
-    if (!has_flags(&placed)) continue;
-    out.patch(start + (4 * (i + 1)), static_cast<uint32_t>(out.size() - start));
+  const std::span<uint32_t> places =
+      scratch.arena.allocate<uint32_t>(layout.classes.size() + protos.size());
+  uint32_t* next = places.data();
+  for (const CollectedClass& collected : layout.classes) *next++ = add(collected.cls->interfaces);
+  for (const uint32_t id : protos) *next++ = add(symbols[ProtoId{id}].parameters);
+  layout.type_lists = {
+      .bytes = scratch.arena.copy(scratch.item.bytes()), .count = lists.count(), .places = places};
+}
+
+/// Call sites must be in order of their offsets, so they share nothing.
+void encode_call_sites(Layout& layout, Scratch& scratch) {
+  const std::span<const uint32_t> ids = layout.index.ids(IndexKind::kCallSite);
+  const std::span<uint32_t> places = scratch.arena.allocate<uint32_t>(ids.size());
+  scratch.item.clear();
+  for (size_t i = 0; i < ids.size(); ++i) {
+    places[i] = scratch.item.size();
+    const CallSite& site = layout.symbols()[CallSiteId{ids[i]}];
+    ItemEncoder(layout.index, scratch.item).array({site.values, site.count});
+  }
+  layout.call_sites = {.bytes = scratch.arena.copy(scratch.item.bytes()),
+                       .count = static_cast<uint32_t>(ids.size()),
+                       .places = places};
+}
+
+void encode_hidden_api_flags(Layout& layout, Scratch& scratch) {
+  if (std::ranges::none_of(layout.parts, &Part::has_hidden_api_flags)) return;
+  std::vector<const PlacedClass*> definitions(layout.classes.size());
+  for (const Part& part : layout.parts) {
+    for (size_t i = 0; i < part.classes.size(); ++i)
+      definitions[layout.definition_numbers[part.first_class + i]] = &part.classes[i];
+  }
+  ByteBuffer& out = scratch.item;
+  out.clear();
+  out.zeros(4 * (1 + definitions.size()));
+  for (size_t i = 0; i < definitions.size(); ++i) {
+    const PlacedClass& placed = *definitions[i];
+    if (!placed.cls->has_hidden_api_flags) continue;
+    out.patch(4 * (i + 1), static_cast<uint32_t>(out.size()));
     for (const auto& field : placed.fields) out.uleb128(field.member->hidden_api_flags);
     for (const auto& method : placed.methods) out.uleb128(method.member->hidden_api_flags);
   }
-  out.patch(start, static_cast<uint32_t>(out.size() - start));
-  layout.add_section(ItemType::kHiddenApiClassData, 1, start);
+  out.patch(0, static_cast<uint32_t>(out.size()));
+  layout.hidden_api_flags = {.bytes = scratch.arena.copy(out.bytes()), .count = 1};
 }
 
 }  // namespace dexlab::dex

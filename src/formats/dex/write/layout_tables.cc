@@ -2,61 +2,61 @@
 #include "formats/dex/write/layout.h"
 
 namespace dexlab::dex {
-namespace {
 
-/// Fills the room that reserve_tables left, with `row(i)` for each index.
-template <typename Row>
-void write_table(Layout& layout, ItemType type, Row row) {
-  const auto table = std::ranges::find(layout.map, type, &MapItem::type);
-  if (table == layout.map.end()) return;
-  for (size_t i = 0; i < table->size; ++i) {
-    layout.out.patch(table->offset + (i * sizeof row(i)), row(i));
+void write_definitions(const Layout& layout, const Part& part, uint8_t* file) {
+  const FileIndex& index = layout.index;
+  uint8_t* const table = file + layout.start_of(ItemType::kClassDef);
+  size_t position = part.first_class;
+  for (const PlacedClass& placed : part.classes) {
+    const Class& cls = *placed.cls;
+    const bool has_data = !placed.fields.empty() || !placed.methods.empty();
+    store(table + (sizeof(ClassDefItem) * layout.definition_numbers[position]),
+          ClassDefItem{
+              .class_index = index.of(cls.type),
+              .access_flags = cls.access,
+              .superclass_index = index.of(cls.superclass),
+              .interfaces_offset = layout.type_lists.offset_for(position),
+              .source_file_index = index.of(cls.source_file),
+              .annotations_offset = offset_of(placed.directory),
+              .class_data_offset = has_data ? part.class_data_offset + placed.data_offset : 0,
+              .static_values_offset = offset_of(placed.static_values)});
+    ++position;
   }
 }
 
-}  // namespace
-
-void reserve_tables(Layout& layout, bool with_strings) {
-  const auto reserve = [&](ItemType type, size_t count, size_t row_size) {
-    layout.add_section(type, count, layout.out.size());
-    layout.out.extend(count * row_size);
-  };
-  const auto count = [&](IndexKind kind) { return layout.index.ids(kind).size(); };
-  if (with_strings) reserve(ItemType::kStringId, count(IndexKind::kString), 4);
-  reserve(ItemType::kTypeId, count(IndexKind::kType), 4);
-  reserve(ItemType::kProtoId, count(IndexKind::kProto), sizeof(ProtoIdItem));
-  reserve(ItemType::kFieldId, count(IndexKind::kField), sizeof(FieldIdItem));
-  reserve(ItemType::kMethodId, count(IndexKind::kMethod), sizeof(MethodIdItem));
-  reserve(ItemType::kClassDef, layout.classes.size(), sizeof(ClassDefItem));
-  reserve(ItemType::kCallSiteId, count(IndexKind::kCallSite), 4);
-  reserve(ItemType::kMethodHandle, count(IndexKind::kMethodHandle), sizeof(MethodHandleItem));
-}
-
-void write_tables(Layout& layout) {
+void write_tables(const Layout& layout, size_t share, size_t shares, uint8_t* file) {
   const FileIndex& index = layout.index;
   const Symbols& symbols = layout.symbols();
   const auto narrow = [&](auto id) { return static_cast<uint16_t>(index.of(id)); };
+  const auto write = [&](ItemType type, IndexKind kind, auto row_of) {
+    const std::span<const uint32_t> ids = index.ids(kind);
+    uint8_t* const table = file + layout.start_of(type);
+    const size_t end = ids.size() * (share + 1) / shares;
+    for (size_t i = ids.size() * share / shares; i < end; ++i) {
+      const auto row = row_of(i, ids[i]);
+      store(table + (i * sizeof row), row);
+    }
+  };
 
-  write_table(layout, ItemType::kStringId, [&](size_t i) { return layout.string_offsets[i]; });
-  write_table(layout, ItemType::kTypeId,
-              [&](size_t i) { return index.of(StringId{index.ids(IndexKind::kType)[i]}); });
-  write_table(layout, ItemType::kProtoId, [&](size_t i) {
-    const Proto& proto = symbols[ProtoId{index.ids(IndexKind::kProto)[i]}];
+  write(ItemType::kTypeId, IndexKind::kType,
+        [&](size_t, uint32_t id) { return index.of(StringId{id}); });
+  write(ItemType::kProtoId, IndexKind::kProto, [&](size_t i, uint32_t id) {
+    const Proto& proto = symbols[ProtoId{id}];
     return ProtoIdItem{index.of(proto.shorty), index.of(proto.return_type),
-                       layout.parameters_offsets[i]};
+                       layout.type_lists.offset_for(layout.classes.size() + i)};
   });
-  write_table(layout, ItemType::kFieldId, [&](size_t i) {
-    const FieldRef& field = symbols[FieldId{index.ids(IndexKind::kField)[i]}];
+  write(ItemType::kFieldId, IndexKind::kField, [&](size_t, uint32_t id) {
+    const FieldRef& field = symbols[FieldId{id}];
     return FieldIdItem{narrow(field.holder), narrow(field.type), index.of(field.name)};
   });
-  write_table(layout, ItemType::kMethodId, [&](size_t i) {
-    const MethodRef& method = symbols[MethodId{index.ids(IndexKind::kMethod)[i]}];
+  write(ItemType::kMethodId, IndexKind::kMethod, [&](size_t, uint32_t id) {
+    const MethodRef& method = symbols[MethodId{id}];
     return MethodIdItem{narrow(method.holder), narrow(method.proto), index.of(method.name)};
   });
-  write_table(layout, ItemType::kClassDef, [&](size_t i) { return layout.class_defs[i]->item; });
-  write_table(layout, ItemType::kCallSiteId, [&](size_t i) { return layout.call_site_offsets[i]; });
-  write_table(layout, ItemType::kMethodHandle, [&](size_t i) {
-    const MethodHandle& handle = symbols[MethodHandleId{index.ids(IndexKind::kMethodHandle)[i]}];
+  write(ItemType::kCallSiteId, IndexKind::kCallSite,
+        [&](size_t i, uint32_t) { return layout.call_sites.offset_for(i); });
+  write(ItemType::kMethodHandle, IndexKind::kMethodHandle, [&](size_t, uint32_t id) {
+    const MethodHandle& handle = symbols[MethodHandleId{id}];
     return MethodHandleItem{handle.kind, 0, static_cast<uint16_t>(index.of_member(handle)), 0};
   });
 }

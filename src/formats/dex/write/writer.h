@@ -28,11 +28,13 @@ struct WriterOptions {
   unsigned threads = 1;
 };
 
+struct Scratch;
+
 /// For one thread, and any number of files. It is made when all symbols exist.
 class Writer {
  public:
-  Writer(const Symbols& symbols, const WriterOptions& options)
-      : options_(options), index_(symbols) {}
+  Writer(const Symbols& symbols, const WriterOptions& options);
+  ~Writer();
 
   ByteBuffer write(const FileContents& contents, timing::Timing& timing);
 
@@ -40,13 +42,15 @@ class Writer {
   ByteBuffer write_container(std::span<const FileContents> sections, timing::Timing& timing);
 
  private:
+  Crew crew_for(const FileContents& contents, timing::Timing& timing) const;
   /// Returns the start-up classes' strings.
   std::vector<uint32_t> assign_indices(const FileContents& contents,
-                                       std::span<const StringId> strings);
+                                       std::span<const StringId> strings, const Crew& crew);
 
   WriterOptions options_;
   FileIndex index_;
-  Arena scratch_;
+  /// By worker.
+  std::vector<Scratch> scratch_;
 };
 
 }  // namespace dexlab::dex

@@ -9,22 +9,22 @@
 #include <vector>
 
 #include "support/bytes.h"
-#include "support/pages.h"
 
 namespace dexlab::size {
 
 template <typename T>
 struct HugePageAllocator {
   using value_type = T;
+  static constexpr size_t kHugePage = size_t{2} << 20;
 
   HugePageAllocator() = default;
   template <typename Other>
   explicit HugePageAllocator(const HugePageAllocator<Other>&) {}
 
   T* allocate(size_t count) {
-    const bool is_huge = count * sizeof(T) >= Pages::kHugePage;
-    const size_t size = is_huge ? align_up(count * sizeof(T), Pages::kHugePage) : count * sizeof(T);
-    void* memory = is_huge ? std::aligned_alloc(Pages::kHugePage, size) : std::malloc(size);
+    const bool is_huge = count * sizeof(T) >= kHugePage;
+    const size_t size = is_huge ? align_up(count * sizeof(T), kHugePage) : count * sizeof(T);
+    void* memory = is_huge ? std::aligned_alloc(kHugePage, size) : std::malloc(size);
     if (memory == nullptr) throw std::bad_alloc();
     if (is_huge) madvise(memory, size, MADV_HUGEPAGE);
     return static_cast<T*>(memory);

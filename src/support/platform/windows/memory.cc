@@ -19,6 +19,10 @@ void* allocate_zeros(size_t size) {
   return pages;
 }
 
+void* allocate_page_of_zeros(size_t size) {
+  return VirtualAlloc(nullptr, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
 void free_zeros(void* pages, size_t) { VirtualFree(pages, 0, MEM_RELEASE); }
 
 bool contains(std::string_view text, std::string_view part) {

@@ -163,6 +163,32 @@ class MethodOptimiser {
   bool is_changed_ = false;
 };
 
+/// Positions in the wave, for each task. No thread can go on before the slowest is done, so small
+/// waves are divided finely, and large methods go first.
+std::vector<std::pair<size_t, size_t>> divide(std::span<MethodFacts* const> wave) {
+  constexpr size_t kWordsPerTask = 512;
+  std::vector<std::pair<size_t, size_t>> large;
+  std::vector<std::pair<size_t, size_t>> small;
+  size_t words = kWordsPerTask;
+  for (size_t i = 0; i < wave.size(); ++i) {
+    const size_t size = wave[i]->code->packed.size();
+    if (size >= kWordsPerTask) {
+      large.emplace_back(i, i + 1);
+      words = kWordsPerTask;
+    } else if (words >= kWordsPerTask) {
+      small.emplace_back(i, i + 1);
+      words = size;
+    } else {
+      small.back().second = i + 1;
+      words += size;
+    }
+  }
+  std::ranges::stable_sort(large, std::greater(),
+                           [&](const auto& task) { return wave[task.first]->code->packed.size(); });
+  large.insert(large.end(), small.begin(), small.end());
+  return large;
+}
+
 void remove_empty_initialisers(World& world) {
   std::vector<std::pair<classfile::Class*, dex::MethodId>> empty;
   for (const MethodFacts& each : world.methods) {
@@ -181,14 +207,12 @@ void optimise_methods(World& world, std::span<const Match> matches, Observations
                       bool is_last) {
   const KnownMethods known(world, matches);
   Observer observer(world);
-  constexpr size_t kMethodsPerTask = 8;
   for (const std::vector<MethodFacts*>& wave : find_waves(world)) {
     std::vector<Sightings> sightings(wave.size());
+    const std::vector<std::pair<size_t, size_t>> tasks = divide(wave);
     world.program.host().for_each(
-        "Optimise a wave", (wave.size() + kMethodsPerTask - 1) / kMethodsPerTask,
-        [&](size_t task, unsigned worker, Arena&) {
-          for (size_t i = task * kMethodsPerTask;
-               i < std::min(wave.size(), (task + 1) * kMethodsPerTask); ++i) {
+        "Optimise a wave", tasks.size(), [&](size_t task, unsigned worker, Arena&) {
+          for (size_t i = tasks[task].first; i < tasks[task].second; ++i) {
             MethodFacts& self = *wave[i];
             ir::Function& function = world.program.function_of(worker);
             self.code->load(*self.method, function);

@@ -14,12 +14,12 @@ namespace dexlab::program {
 
 /// `Value` is a number or an enumeration. Zero means that none was put.
 template <typename Id, typename Value>
-class IdTable {
+class SharedIdTable {
  public:
-  IdTable() = default;
-  IdTable(const IdTable&) = delete;
-  IdTable& operator=(const IdTable&) = delete;
-  ~IdTable() {
+  SharedIdTable() = default;
+  SharedIdTable(const SharedIdTable&) = delete;
+  SharedIdTable& operator=(const SharedIdTable&) = delete;
+  ~SharedIdTable() {
     platform::free_zeros(first_, kFirstCount * sizeof(Value));
     for (size_t i = 0; i < later_.size(); ++i) {
       if (later_[i] != nullptr) platform::free_zeros(later_[i], (kFirstCount << i) * sizeof(Value));
