@@ -1,5 +1,6 @@
 #include "compiler/codegen/method_compiler.h"
 
+#include "compiler/codegen/direct/direct.h"
 #include "compiler/codegen/emit/machine.h"
 #include "compiler/codegen/lower/lowering.h"
 #include "compiler/ir/build/build.h"
@@ -21,6 +22,16 @@ bool is_reachability_sensitive(const classfile::Class& cls, const dex::Symbols& 
     });
   };
   return std::ranges::any_of(cls.fields, is_marked) || std::ranges::any_of(cls.methods, is_marked);
+}
+
+/// For code without try ranges.
+[[maybe_unused]] bool is_same_code(const dex::Code& a, const dex::Code& b) {
+  const auto parts_of = [](const dex::Code& code) {
+    return std::tuple(code.registers, code.ins, code.outs, code.has_invoke_super, code.tries.size(),
+                      as_text(raw_bytes(code.instructions)), as_text(raw_bytes(code.relocations)),
+                      as_text(code.debug.program), as_text(raw_bytes(code.debug.relocations)));
+  };
+  return parts_of(a) == parts_of(b);
 }
 
 }  // namespace
@@ -67,6 +78,29 @@ struct MethodCompiler::State {
     return encode(function, code, buffers, arena);
   }
 
+  /// A dump shows the passes, which give the same code.
+  std::optional<dex::Code> compile_directly(const classfile::Method& method,
+                                            timing::Timing& timing) {
+    if (function.options.keeps_references || function.dump != nullptr ||
+        method.is(dex::kAccSynchronized) || !may_be_direct(*method.body)) {
+      return std::nullopt;
+    }
+    const timing::Scope scope = timing.scope("Compile directly");
+    function.reset(method.id, !method.is(dex::kAccStatic));
+    const std::span<const Step> found = find_steps(function, *method.body, device_classes, steps);
+    return found.empty() ? std::nullopt : encode_steps(function, found, buffers, arena);
+  }
+
+  dex::Code compile(const classfile::Method& method, timing::Timing& timing) {
+    const auto through_passes = [&] {
+      build_and_optimise(method, timing);
+      return generate(timing);
+    };
+    const std::optional<dex::Code> direct = compile_directly(method, timing);
+    assert(!direct || is_same_code(*direct, through_passes()));
+    return direct ? *direct : through_passes();
+  }
+
   void dump_after(std::string_view pass, const MachineCode& code) const {
     if (function.dump != nullptr)
       *function.dump += fmt::format("# after {}\n{}\n", pass, to_text(function, code));
@@ -79,6 +113,7 @@ struct MethodCompiler::State {
   Arena& arena;
   CallSites call_sites;
   EncoderBuffers buffers;
+  Steps steps;
 };
 
 MethodCompiler::MethodCompiler(dex::Symbols& symbols, const classfile::ClassFinder& class_path,
@@ -117,11 +152,8 @@ const dex::Code* MethodCompiler::finish(const classfile::Method& method,
                                         timing::Timing& timing, std::string* dump) {
   state_->function.dump = dump;
   return state_->within(method, [&] {
-    if (load(state_->function)) {
-      end_pass(state_->function, "shrink");
-    } else {
-      state_->build_and_optimise(method, timing);
-    }
+    if (!load(state_->function)) return state_->arena.make(state_->compile(method, timing));
+    end_pass(state_->function, "shrink");
     return state_->arena.make(state_->generate(timing));
   });
 }

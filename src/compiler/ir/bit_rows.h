@@ -28,8 +28,10 @@ void for_each_bit(BitRow row, Use use) {
 /// Adds `from`, less `without`, to `into`. Returns whether that grew.
 inline bool add_bits(BitRow into, BitRow from, BitRow without = {}) {
   uint64_t added = 0;
+  // Without a third row, `into` stands in for it, which changes nothing.
+  const uint64_t* const left_out = without.empty() ? into.data() : without.data();
   for (size_t i = 0; i < into.size(); ++i) {
-    const uint64_t bits = from[i] & ~into[i] & (without.empty() ? ~uint64_t{0} : ~without[i]);
+    const uint64_t bits = from[i] & ~(into[i] | left_out[i]);
     into[i] |= bits;
     added |= bits;
   }

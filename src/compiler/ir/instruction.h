@@ -32,6 +32,21 @@ constexpr Kind kind_of(char type) {
 
 constexpr uint32_t width(Kind kind) { return kind == Kind::kWide ? 2 : 1; }
 
+/// The distance from aget, iput and so on to the variant for a descriptor's first character.
+constexpr int access_variant(char type) {
+  switch (type) {
+    case 'J':
+    case 'D': return 1;
+    case 'L':
+    case '[': return 2;
+    case 'Z': return 3;
+    case 'B': return 4;
+    case 'C': return 5;
+    case 'S': return 6;
+    default: return 0;
+  }
+}
+
 /// A variable is a JVM slot with one kind of value. Its number is never 0.
 constexpr uint32_t variable_number(uint32_t slot, Kind kind) { return (4 * slot) + dex::raw(kind); }
 constexpr Kind kind_of_variable(uint32_t variable) { return static_cast<Kind>(variable % 4); }

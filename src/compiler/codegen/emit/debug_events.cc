@@ -135,7 +135,10 @@ dex::DebugInfo write_debug_info(Function& function, const MachineCode& code,
     const uint32_t address = buffers.assembler.address(mark->label);
     // The position is written first, because its opcode also advances the address.
     if (line_of(*mark) != kNone && (mark == first || line_of(*mark) != line)) {
-      out.position(address, static_cast<int32_t>(line_of(*mark) - line));
+      // Nothing before the first mark of a release build can throw. With the row at the start, more
+      // methods have equal tables, and a stack overflow on entry has a line too.
+      const bool begins = mark == marks.begin() && !function.options.debug;
+      out.position(begins ? 0 : address, static_cast<int32_t>(line_of(*mark) - line));
       line = line_of(*mark);
     }
     locals.reach(mark->origin, address);

@@ -24,7 +24,11 @@ class Selector {
       : function_(function),
         arena_(function.arena),
         allocation_(allocation),
+        registers_(allocation.of_value),
         scratch_(scratch),
+        ins_(function.ins),
+        argument_shift_(scratch + allocation.locals),
+        local_shift_(scratch - function.ins),
         out_(arena_) {}
 
   /// If this is more than was given, the code is wrong and must be selected again.
@@ -52,9 +56,9 @@ class Selector {
   };
 
   uint32_t in_frame(uint32_t reg) const {
-    return scratch_ + (reg < function_.ins ? allocation_.locals + reg : reg - function_.ins);
+    return reg + (reg < ins_ ? argument_shift_ : local_shift_);
   }
-  uint32_t reg_of(ValueId value) const { return in_frame(allocation_.of_value[value]); }
+  uint32_t reg_of(ValueId value) const { return in_frame(registers_[value]); }
 
   /// Keeps apart the move-exceptions that must not be merged.
   int64_t handler_mark(const Instruction& caught) const {
@@ -82,7 +86,7 @@ class Selector {
     if (!apart_from_operands) out_.free_scratch();
     instruction.registers[0] = reg_of(value) < limit ? reg_of(value) : out_.take_scratch(kind);
     out_.emit(instruction);
-    out_.move(reg_of(value), {kind, instruction.registers[0]});
+    if (reg_of(value) >= limit) out_.move(reg_of(value), {kind, instruction.registers[0]});
   }
 
   /// Each goes before its handler, so that the code stays in the order of its locals' scopes.
@@ -116,7 +120,8 @@ class Selector {
     if (exit == Op::kGoto) {
       out_.begin(result.code, result.origin);
       result.next = block.successors[0];
-      out_.move_all(phi_moves(id, result.next).span());
+      if (!function_.blocks[result.next].phis.empty())
+        out_.move_all(phi_moves(id, result.next).span());
     } else if (exit != Op::kExit) {
       const std::span<BlockId> ways = through_edge_blocks(id, result.origin);
       result.next = exit == Op::kIf ? ways[1] : ways[0];
@@ -300,7 +305,12 @@ class Selector {
   Function& function_;
   Arena& arena_;
   const Allocation& allocation_;
+  const std::span<const uint32_t> registers_;
   const uint32_t scratch_;
+  const uint32_t ins_;
+  /// What takes the allocation's number of either kind to its place in the frame.
+  const uint32_t argument_shift_;
+  const uint32_t local_shift_;
   MoveEmitter out_;
   MachineCode code_;
   ArenaVector<Pad> pads_;

@@ -68,16 +68,22 @@ void add_rethrowing_handler(Function& function, ValueId call) {
 
 }  // namespace
 
+dex::MethodId method_of_object(dex::Symbols& symbols, dex::MethodId called) {
+  const dex::MethodRef& callee = symbols[called];
+  if (!is_method_of_object(callee, symbols)) return {};
+  return symbols.method({symbols.common().object, callee.name, callee.proto});
+}
+
 /// Before API 34, invoke-interface of such a method can fail to find it.
 void call_object_methods_virtually(Function& function) {
-  dex::Symbols& symbols = function.symbols;
   function.for_each_instruction([&](ValueId id) {
     Instruction& call = function[id];
     if (!call.is(Opcode::kInvokeInterface)) return;
-    const dex::MethodRef& callee = symbols[dex::MethodId{call.symbol.id}];
-    if (!is_method_of_object(callee, symbols)) return;
+    const dex::MethodId inherited =
+        method_of_object(function.symbols, dex::MethodId{call.symbol.id});
+    if (inherited == dex::MethodId::kNone) return;
     call.opcode = Opcode::kInvokeVirtual;
-    call.symbol.id = raw(symbols.method({symbols.common().object, callee.name, callee.proto}));
+    call.symbol.id = raw(inherited);
   });
 }
 

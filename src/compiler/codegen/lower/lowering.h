@@ -30,6 +30,8 @@ void share_constants(Function& function);
 /// Casts a returned value to the method's type, if its own class may be absent from a device.
 void cast_returned_subtypes(Function& function, DeviceClasses& classes);
 
+/// Whether that leaves a value of this type as it is, whatever instruction gives it.
+bool is_safe_to_return(const Function& function, DeviceClasses& classes, dex::TypeId type);
 /// Casts a value whose class is newer than the oldest device to the older class that it is used as.
 void cast_passed_subtypes(Function& function, DeviceClasses& classes);
 
@@ -44,6 +46,8 @@ void mark_misleading_tests(Function& function);
 /// Calls the methods of Object as such, where the code calls them through an interface.
 void call_object_methods_virtually(Function& function);
 
+/// The method of Object that such a call means, or kNone.
+dex::MethodId method_of_object(dex::Symbols& symbols, dex::MethodId called);
 /// Gives a String's constructor the new-instance itself, in place of a phi of it.
 void construct_strings_directly(Function& function);
 

@@ -14,6 +14,26 @@ using dex::Opcode;
 
 constexpr int kAndroid11 = 30;
 
+/// The class itself, or that of an array's elements; Object in place of a primitive type.
+dex::TypeId class_in(dex::Symbols& symbols, dex::TypeId type) {
+  const std::string_view descriptor = symbols[type];
+  if (descriptor[0] == 'L') return type;
+  return descriptor.back() == ';' ? symbols.type(descriptor.substr(descriptor.find('L')))
+                                  : symbols.common().object;
+}
+
+bool can_return_anything(const Function& function) {
+  dex::Symbols& symbols = function.symbols;
+  // Executors and others are passed as AutoCloseable on devices where they do not implement it yet.
+  return class_in(symbols, function.return_type()) == symbols.common().object ||
+         symbols[function.return_type()] == "Ljava/lang/AutoCloseable;";
+}
+
+bool is_doubtful(const Function& function, DeviceClasses& classes, dex::TypeId type) {
+  return type != function.return_type() && type != function.holder() &&
+         classes.may_be_absent(class_in(function.symbols, type), kAndroid11);
+}
+
 class ReturnCaster {
  public:
   ReturnCaster(Function& function, DeviceClasses& classes)
@@ -24,9 +44,6 @@ class ReturnCaster {
         declared_(function.return_type()) {}
 
   void run() {
-    if (class_in(declared_) == symbols_.common().object) return;
-    // Executors and others are passed as this on devices where they do not implement it yet.
-    if (symbols_[declared_] == "Ljava/lang/AutoCloseable;") return;
     SourceSearch doubtful(function_, [&](ValueId id) { return examine(id); });
     ArenaVector<BlockId> returns;
     for (const BlockId block : function_.order) {
@@ -36,7 +53,7 @@ class ReturnCaster {
     }
     if (returns.empty()) return;
 
-    const dex::TypeId declared_class = class_in(declared_);
+    const dex::TypeId declared_class = class_in(symbols_, declared_);
     // The verifier lets any reference pass for an interface that it can load.
     if (!classes_.may_be_absent(declared_class, kAndroid11) && classes_.is_interface(declared_))
       return;
@@ -47,14 +64,6 @@ class ReturnCaster {
   }
 
  private:
-  /// The class itself, or that of an array's elements; Object in place of a primitive type.
-  dex::TypeId class_in(dex::TypeId type) const {
-    const std::string_view descriptor = symbols_[type];
-    if (descriptor[0] == 'L') return type;
-    return descriptor.back() == ';' ? symbols_.type(descriptor.substr(descriptor.find('L')))
-                                    : symbols_.common().object;
-  }
-
   Clue examine(ValueId id) {
     const Instruction& value = function_[id];
     if (passes_on(value)) return {.sources = value.operands};
@@ -65,10 +74,8 @@ class ReturnCaster {
       return {};
     }
     const Type type = types_.of(id);
-    if (type.is_vague) return {.is_match = true};
-    if (type.is_null() || type.declared == declared_ || type.declared == function_.holder())
-      return {};
-    return {.is_match = classes_.may_be_absent(class_in(type.declared), kAndroid11)};
+    return {.is_match = type.is_vague ||
+                        (!type.is_null() && is_doubtful(function_, classes_, type.declared))};
   }
 
   void cast_returned_value(BlockId block) {
@@ -128,8 +135,13 @@ class ReturnCaster {
 }  // namespace
 
 void cast_returned_subtypes(Function& function, DeviceClasses& classes) {
-  if (kind_of(function.symbols[function.return_type()][0]) == Kind::kReference)
+  if (kind_of(function.symbols[function.return_type()][0]) == Kind::kReference &&
+      !can_return_anything(function))
     ReturnCaster(function, classes).run();
+}
+
+bool is_safe_to_return(const Function& function, DeviceClasses& classes, dex::TypeId type) {
+  return can_return_anything(function) || !is_doubtful(function, classes, type);
 }
 
 }  // namespace dexlab::codegen

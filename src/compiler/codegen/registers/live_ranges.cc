@@ -1,5 +1,8 @@
 #include "compiler/codegen/registers/live_ranges.h"
 
+#include <numeric>
+
+#include "compiler/codegen/registers/block_liveness.h"
 #include "compiler/ir/bit_rows.h"
 
 namespace dexlab::codegen {
@@ -14,7 +17,9 @@ class RangeFinder {
         result_{arena_.array<LiveRange*>(function.values.size(), nullptr),
                 arena_.allocate<uint32_t>(function.values.size())},
         open_until_(arena_.array<uint32_t>(function.values.size())),
-        bit_of_(arena_.array<uint32_t>(function.values.size(), kNone)) {}
+        phi_uses_(gather_phi_uses()),
+        liveness_(function, find_outside_uses().span()),
+        open_(arena_.array<uint64_t>(liveness_.groups().size())) {}
 
   LiveRanges run() {
     for (const BlockId block : function_.order) {
@@ -24,43 +29,54 @@ class RangeFinder {
         result_.end += 2;
       }
     }
-    if (function_.order.size() > 1) {
-      gather_phi_uses();
-      find_live_in();
+    // Going backwards, a group comes into play at the end of its band.
+    const std::span<const Group> groups = liveness_.groups();
+    const std::span<uint32_t> waiting = arena_.allocate<uint32_t>(groups.size());
+    std::iota(waiting.begin(), waiting.end(), 0);
+    if (groups.size() > 1)
+      std::ranges::sort(waiting, std::greater(), [&](uint32_t i) { return groups[i].end(); });
+    active_.reserve(arena_, groups.size());
+    auto next = waiting.begin();
+    for (uint32_t place = function_.order.size(); place-- != 0;) {
+      for (; next != waiting.end() && groups[*next].end() > place; ++next)
+        active_.push_back(arena_, *next);
+      walk_back(function_.order[place]);
+      // A group that is kept a little too long only costs time.
+      if (groups.size() > 1 && place % 16 == 0)
+        active_.erase_if([&](uint32_t i) { return groups[i].first > place; });
     }
-    for (size_t i = function_.order.size(); i-- != 0;) walk_back(function_.order[i]);
     return result_;
   }
 
  private:
+  using Group = BlockLiveness::Group;
+
   struct PhiUses {
     ArenaVector<ValueId> normal;
     ArenaVector<ValueId> exceptional;
   };
 
-  void gather_phi_uses() {
-    phi_uses_ = arena_.array<PhiUses>(function_.blocks.size());
+  /// By block; empty if the method has no phis.
+  std::span<PhiUses> gather_phi_uses() const {
+    std::span<PhiUses> all;
     for (const BlockId id : function_.order) {
       const Block& block = function_.blocks[id];
       if (block.phis.empty()) continue;
+      if (all.empty()) all = arena_.array<PhiUses>(function_.blocks.size());
       for (uint32_t i = 0; i < block.predecessors.size(); ++i) {
         const bool throws_here = function_.is_exception_edge(block.predecessors[i], id);
-        PhiUses& uses = phi_uses_[block.predecessors[i]];
+        PhiUses& uses = all[block.predecessors[i]];
         for (const ValueId phi : block.phis)
           (throws_here ? uses.exceptional : uses.normal)
               .push_back(arena_, function_[phi].operands[i]);
       }
     }
+    return all;
   }
 
-  struct OutsideUse {
-    BlockId block;
-    ValueId value;
-  };
-
-  /// What each block reads but does not define.
-  ArenaVector<OutsideUse> find_outside_uses() const {
-    ArenaVector<OutsideUse> uses;
+  ArenaVector<BlockLiveness::Use> find_outside_uses() const {
+    ArenaVector<BlockLiveness::Use> uses;
+    if (function_.order.size() == 1) return uses;
     uses.reserve(arena_, function_.values.size());
     for (const BlockId block : function_.order) {
       const auto visit = [&](std::span<const ValueId> values) {
@@ -69,49 +85,17 @@ class RangeFinder {
         }
       };
       for (const ValueId id : function_.blocks[block].code) visit(function_[id].operands);
+      if (phi_uses_.empty()) continue;
       visit(phi_uses_[block].normal.span());
       visit(phi_uses_[block].exceptional.span());
     }
     return uses;
   }
 
-  /// Only values that cross blocks get a bit.
-  void find_live_in() {
-    const ArenaVector<OutsideUse> uses = find_outside_uses();
-    crossing_.reserve(arena_, uses.size());
-    for (const OutsideUse& use : uses) {
-      if (bit_of_[use.value] != kNone) continue;
-      bit_of_[use.value] = crossing_.size();
-      crossing_.push_back(arena_, use.value);
-    }
-    live_in_ = BitRows(function_.blocks.size() + 2, crossing_.size(), arena_);
-    open_ = live_in_[function_.blocks.size()];
-    live_out_ = live_in_[function_.blocks.size() + 1];
-    const BitRows defined(function_.blocks.size(), crossing_.size(), arena_);
-    for (const ValueId value : crossing_) set_bit(defined[function_[value].block], bit_of_[value]);
-    for (const OutsideUse& use : uses) set_bit(live_in_[use.block], bit_of_[use.value]);
-
-    // One round is enough if all edges lead forwards.
-    const auto start_of = [&](BlockId block) {
-      return result_.positions[function_.blocks[block].code.front()];
-    };
-    bool leads_back = false;
-    for (bool grew = true; grew; grew &= leads_back) {
-      grew = false;
-      for (size_t i = function_.order.size(); i-- != 0;) {
-        const BlockId block = function_.order[i];
-        function_.for_each_successor(block, [&](BlockId next) {
-          grew |= add_bits(live_in_[block], live_in_[next], defined[block]);
-          leads_back |= start_of(next) <= start_of(block);
-        });
-      }
-    }
-  }
-
   void open(ValueId value, uint32_t until) {
     if (open_until_[value] != 0) return;
     open_until_[value] = until;
-    if (bit_of_[value] != kNone) set_bit(open_, bit_of_[value]);
+    if (liveness_.number_of(value) != kNone) set_bit(open_, liveness_.number_of(value));
   }
 
   /// A result that nothing reads still takes a register for a moment.
@@ -123,20 +107,26 @@ class RangeFinder {
     } else {
       list = arena_.make<LiveRange>({from, to, list});
     }
-    if (bit_of_[value] != kNone) clear_bit(open_, bit_of_[value]);
+    if (liveness_.number_of(value) != kNone) clear_bit(open_, liveness_.number_of(value));
   }
 
   /// Ranges run on from block to block, so only the values whose liveness changes cost time.
   void cross_boundary(BlockId block, uint32_t position) {
-    std::ranges::fill(live_out_, 0);
-    for (const BlockId next : function_.blocks[block].successors)
-      add_bits(live_out_, live_in_[next]);
-    for (size_t i = 0; i < open_.size(); ++i) {
-      const uint64_t ending = open_[i] & ~live_out_[i];
-      for_each_bit(live_out_[i] & ~open_[i], i,
-                   [&](uint32_t bit) { open(crossing_[bit], position); });
-      for_each_bit(ending, i, [&](uint32_t bit) { close(crossing_[bit], position); });
+    const std::span<const BlockId> successors = function_.blocks[block].successors;
+    const uint32_t first_place =
+        active_.empty() || successors.empty() ? kNone : liveness_.place_of(successors[0]);
+    for (const uint32_t index : active_) {
+      const Group& group = liveness_.groups()[index];
+      uint64_t live_out = group.live_at(first_place);
+      for (size_t i = 1; i < successors.size(); ++i)
+        live_out |= group.live_at(liveness_.place_of(successors[i]));
+      if (live_out == open_[index]) continue;
+      const uint64_t ending = open_[index] & ~live_out;
+      for_each_bit(live_out & ~open_[index], 0,
+                   [&](uint32_t bit) { open(group.values[bit], position); });
+      for_each_bit(ending, 0, [&](uint32_t bit) { close(group.values[bit], position); });
     }
+    if (phi_uses_.empty()) return;
     for (const ValueId value : phi_uses_[block].normal) open(value, position);
   }
 
@@ -144,18 +134,20 @@ class RangeFinder {
   /// overwritten by the result, which is written only if nothing is thrown.
   void open_for_handlers(BlockId block, uint32_t until) {
     for (const Catch& item : function_.blocks[block].catches) {
-      const BitRow needed = live_in_[item.block];
-      for (size_t i = 0; i < open_.size(); ++i) {
-        for_each_bit(needed[i] & ~open_[i], i, [&](uint32_t bit) { open(crossing_[bit], until); });
+      for (const uint32_t index : active_) {
+        const Group& group = liveness_.groups()[index];
+        for_each_bit(group.live_at(liveness_.place_of(item.block)) & ~open_[index], 0,
+                     [&](uint32_t bit) { open(group.values[bit], until); });
       }
     }
+    if (phi_uses_.empty()) return;
     for (const ValueId value : phi_uses_[block].exceptional) open(value, until);
   }
 
   void walk_back(BlockId id) {
     const Block& block = function_.blocks[id];
     const uint32_t start = result_.positions[block.code.front()] - 2;
-    if (!phi_uses_.empty()) cross_boundary(id, result_.positions[block.code.back()] + 2);
+    cross_boundary(id, result_.positions[block.code.back()] + 2);
     for (size_t i = block.code.size(); i-- != 0;) {
       const Instruction& instruction = function_[block.code[i]];
       const uint32_t written = result_.positions[block.code[i]] + 1;
@@ -174,12 +166,12 @@ class RangeFinder {
   LiveRanges result_;
   /// By value: the end of the range that the backward walk is in, or 0.
   std::span<uint32_t> open_until_;
-  std::span<uint32_t> bit_of_;
-  ArenaVector<ValueId> crossing_;
-  std::span<PhiUses> phi_uses_;
-  BitRows live_in_;
-  BitRow open_;
-  BitRow live_out_;
+  const std::span<PhiUses> phi_uses_;
+  const BlockLiveness liveness_;
+  /// By group: the values that have such a range.
+  const BitRow open_;
+  /// Includes the groups whose bands have this block, or the one after it.
+  ArenaVector<uint32_t> active_;
 };
 
 }  // namespace

@@ -58,8 +58,9 @@ void LocalLiveness::find_boundaries() {
 
 void LocalLiveness::find_live_in() {
   live_in_ = BitRows(function_.blocks.size(), variables_.size(), arena_);
-  const BitRows assigned(function_.blocks.size(), variables_.size(), arena_);
-  const BitRows assigned_before_throw(function_.blocks.size(), variables_.size(), arena_);
+  // Most blocks assign nothing, and keep an empty row.
+  const std::span<BitRow> assigned = arena_.array<BitRow>(function_.blocks.size());
+  const std::span<BitRow> assigned_before_throw = arena_.array<BitRow>(function_.blocks.size());
   const BitRow visible = BitRows(1, variables_.size(), arena_)[0];
   const Boundary* next = boundaries_.begin();
   for (const BlockId id : function_.order) {
@@ -70,17 +71,24 @@ void LocalLiveness::find_live_in() {
       if (has_boundary || value == block.code.front())
         add_bits(live_in_[id], visible, assigned[id]);
       if (!block.catches.empty() && function_[value].can_throw())
-        add_bits(assigned_before_throw[id], assigned[id]);
-      if (assigned_by(value) != kNone) set_bit(assigned[id], assigned_by(value));
+        assigned_before_throw[id] = arena_.copy(assigned[id]);
+      if (assigned_by(value) == kNone) continue;
+      if (assigned[id].empty()) assigned[id] = BitRows(1, variables_.size(), arena_)[0];
+      set_bit(assigned[id], assigned_by(value));
     }
   }
-  for (bool grew = function_.order.size() > 1; std::exchange(grew, false);) {
+  // One round is enough if all edges lead forwards.
+  const std::span<bool> is_passed = arena_.array<bool>(function_.blocks.size());
+  bool leads_back = false;
+  for (bool grew = function_.order.size() > 1; std::exchange(grew, false); grew &= leads_back) {
     for (size_t i = function_.order.size(); i-- != 0;) {
       const BlockId id = function_.order[i];
       for (const BlockId successor : function_.blocks[id].successors)
         grew |= add_bits(live_in_[id], live_in_[successor], assigned[id]);
       for (const Catch& item : function_.blocks[id].catches)
         grew |= add_bits(live_in_[id], live_in_[item.block], assigned_before_throw[id]);
+      function_.for_each_successor(id, [&](BlockId next) { leads_back |= !is_passed[next]; });
+      is_passed[id] = true;
     }
   }
 }
@@ -109,7 +117,6 @@ class LocalLiveness::RangeWalk {
         boundaries_(locals.boundaries_.span()),
         visible_(arena_.copy(locals.visible_at_end_)),
         open_(arena_.array<uint64_t>(visible_.size())),
-        needed_(arena_.array<uint64_t>(visible_.size())),
         open_until_(arena_.allocate<uint32_t>(locals.variables_.size())),
         ranges_(arena_.array<LiveRange*>(locals.bit_of_.size(), nullptr)) {}
 
@@ -140,11 +147,13 @@ class LocalLiveness::RangeWalk {
 
   void walk_back(const Block& block) {
     const uint32_t end = positions_[block.code.back()] + 2;
-    std::ranges::copy(visible_, needed_.begin());
-    for (const BlockId successor : block.successors) add_bits(needed_, locals_.live_in_[successor]);
-    for (size_t i = 0; i < open_.size(); ++i)
-      for_each_bit(open_[i] & ~needed_[i], i, [&](uint32_t bit) { close(bit, end); });
-    open_all(needed_, end);
+    for (size_t i = 0; i < open_.size(); ++i) {
+      uint64_t needed = visible_[i];
+      for (const BlockId successor : block.successors) needed |= locals_.live_in_[successor][i];
+      if (needed == open_[i]) continue;
+      for_each_bit(open_[i] & ~needed, i, [&](uint32_t bit) { close(bit, end); });
+      for_each_bit(needed & ~open_[i], i, [&](uint32_t bit) { open(bit, end); });
+    }
 
     for (size_t i = block.code.size(); i-- != 0;) {
       const ValueId id = block.code[i];
@@ -169,7 +178,6 @@ class LocalLiveness::RangeWalk {
   std::span<const Boundary> boundaries_;
   const BitRow visible_;
   const BitRow open_;
-  const BitRow needed_;
   const std::span<uint32_t> open_until_;
   const std::span<LiveRange*> ranges_;
 };

@@ -3,20 +3,13 @@
 #include <bit>
 
 #include "compiler/codegen/registers/registers.h"
+#include "compiler/codegen/registers/small_frame.h"
 #include "compiler/codegen/registers/webs.h"
 
 namespace dexlab::codegen {
 namespace {
 
 using dex::Opcode;
-
-uint32_t bits_of(uint32_t reg, Kind kind) { return (kind == Kind::kWide ? 3U : 1U) << reg; }
-
-/// The lowest free register, or pair. The last argument and the first local are not neighbours.
-uint32_t first_free(uint32_t taken, Kind kind, uint32_t ins) {
-  if (kind == Kind::kWide) taken |= taken >> 1 | (1U << ins) >> 1;
-  return std::countr_one(taken);
-}
 
 /// The operand whose register would save a move, or allow a two-address form; or kNone.
 ValueId partner_of(const Instruction& instruction, std::span<const ValueId> last_users,

@@ -16,13 +16,16 @@ class Coalescer {
         arena_(function.arena),
         live_(live),
         ranges_(live.ranges),
+        fingers_(arena_.array<LiveRange*>(function.values.size(), nullptr)),
         parents_(arena_.allocate<ValueId>(function.values.size())) {
     std::iota(parents_.begin(), parents_.end(), 0);
   }
 
   Webs run() {
     if (!function_.scopes.empty()) unite_variables();
-    if (keeps_receiver(function_)) extend(ranges_[root(function_.blocks[0].code[0])], 0, live_.end);
+    if (keeps_receiver(function_)) {
+      extend(root(function_.blocks[0].code[0]), arena_.make<LiveRange>({0, live_.end, nullptr}));
+    }
     if (function_.has(kCasts) && !function_.options.debug && !function_.has(kMonitors))
       cast_objects_in_place();
     for (const BlockId block : function_.order) {
@@ -48,13 +51,32 @@ class Coalescer {
   void unite(ValueId a, ValueId b) {
     if (a > b) std::swap(a, b);
     parents_[b] = a;
-    ranges_[a] = join(ranges_[a], ranges_[b]);
+    const auto [earlier, later] = by_start(a, b);
+    fingers_[a] = join(range_before(earlier, later), ranges_[later]);
+    ranges_[a] = ranges_[earlier];
+  }
+
+  std::pair<ValueId, ValueId> by_start(ValueId a, ValueId b) const {
+    return ranges_[a]->from <= ranges_[b]->from ? std::pair(a, b) : std::pair(b, a);
+  }
+
+  /// The last range of one root that begins no later than the first of another. A variable can have
+  /// thousands, and is asked about in the order of the code, so the search goes on where it
+  /// stopped.
+  LiveRange* range_before(ValueId earlier, ValueId later) {
+    const uint32_t from = ranges_[later]->from;
+    LiveRange*& finger = fingers_[earlier];
+    if (finger == nullptr || finger->from > from) finger = ranges_[earlier];
+    while (finger->next != nullptr && finger->next->from <= from) finger = finger->next;
+    return finger;
   }
 
   void try_to_unite(ValueId a, ValueId b) {
     a = root(a);
     b = root(b);
-    if (a != b && !overlap(ranges_[a], ranges_[b])) unite(a, b);
+    if (a == b) return;
+    const auto [earlier, later] = by_start(a, b);
+    if (!overlap(range_before(earlier, later), ranges_[later])) unite(a, b);
   }
 
   /// A value of type Object can share a register with its cast, as the cast type is an Object too.
@@ -72,8 +94,9 @@ class Coalescer {
     });
   }
 
-  void extend(LiveRange*& list, uint32_t from, uint32_t to) {
-    if (from < to) list = join(list, arena_.make<LiveRange>({from, to, nullptr}));
+  void extend(ValueId leader, LiveRange* ranges) {
+    ranges_[leader] = join(ranges_[leader], ranges);
+    fingers_[leader] = nullptr;
   }
 
   /// A variable keeps its register throughout its scopes, whether or not the code reads it again.
@@ -96,8 +119,7 @@ class Coalescer {
     for (const Scope& scope : function_.scopes) {
       const ValueId value = value_of_variable_[scope.variable];
       if (value == kNone) continue;
-      LiveRange*& list = ranges_[root(value)];
-      list = join(list, std::exchange(live_.of_variable[scope.variable], nullptr));
+      extend(root(value), std::exchange(live_.of_variable[scope.variable], nullptr));
     }
   }
 
@@ -159,6 +181,8 @@ class Coalescer {
   const LiveRanges& live_;
   /// By root.
   std::span<LiveRange*> ranges_;
+  /// By root: one of those ranges, or null.
+  std::span<LiveRange*> fingers_;
   std::span<ValueId> parents_;
   std::span<ValueId> value_of_variable_;
   Webs result_;

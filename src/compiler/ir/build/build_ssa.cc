@@ -16,21 +16,6 @@ using enum Kind;
 constexpr std::array<Kind, 8> kKinds = {kSingle,    kWide,   kSingle, kWide,
                                         kReference, kSingle, kSingle, kSingle};
 
-/// The distance from aget, iput and so on to the variant for a descriptor's first character.
-int access_variant(char type) {
-  switch (type) {
-    case 'J':
-    case 'D': return 1;
-    case 'L':
-    case '[': return 2;
-    case 'Z': return 3;
-    case 'B': return 4;
-    case 'C': return 5;
-    case 'S': return 6;
-    default: return 0;
-  }
-}
-
 /// The element types of iaload to saload. infer_types finds the arrays of booleans among the bytes.
 constexpr std::string_view kArrayElements = "IJFDLBCS";
 

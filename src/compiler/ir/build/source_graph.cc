@@ -95,6 +95,7 @@ class GraphBuilder {
       } else if (has(instruction, kStores)) {
         uint8_t& count = graph_.store_counts[instruction.slot];
         count = std::min(count + 1, 2);
+        has_stores_ = true;
       } else {
         for_each_target(instruction, mark);
       }
@@ -135,6 +136,7 @@ class GraphBuilder {
     for (uint32_t index = 0; index + 1 < blocks_.size(); ++index) {
       SourceBlock& block = blocks_[index];
       const classfile::Instruction& last = body_.code[block.end - 1];
+      block.successors.reserve(arena_, 2);
       for_each_target(last, [&](classfile::Label label) {
         block.successors.push_back(arena_, graph_.label_blocks[label]);
       });
@@ -218,22 +220,29 @@ class GraphBuilder {
   void find_live_locals() {
     const uint32_t slots = std::max(body_.max_locals, 1U);
     const BitRows live = graph_.live_in = BitRows(blocks_.size(), slots, arena_);
-    const BitRows written(blocks_.size(), slots, arena_);
+    // If no local is ever written, none can differ where ways meet.
+    if (!has_stores_) return;
+    // A block that writes nothing keeps an empty row, and leaves the clear one to the next.
+    const std::span<BitRow> written = arena_.array<BitRow>(blocks_.size());
+    BitRow writes;
     for (const uint32_t index : graph_.reverse_postorder) {
       const BitRow reads = live[index];
-      const BitRow writes = written[index];
+      if (writes.empty()) writes = BitRows(1, slots, arena_)[0];
+      bool stores = false;
       for (uint32_t i = blocks_[index].first, end = blocks_[index].end; i < end; ++i) {
         const classfile::Instruction& instruction = body_.code[i];
         const uint32_t slot = has(instruction, kLoads | kStores) ? instruction.slot : 0;
         const size_t word = slot / 64;
         reads[word] |= uint64_t{has(instruction, kLoads)} << (slot % 64) & ~writes[word];
         writes[word] |= uint64_t{has(instruction, kStores)} << (slot % 64);
+        stores |= has(instruction, kStores);
       }
 
       if (lock_slot_ != kNone && blocks_[index].first != blocks_[index].end &&
           has(body_.code[blocks_[index].end - 1], kReturns) && !has_bit(writes, lock_slot_)) {
         set_bit(reads, lock_slot_);
       }
+      if (stores) written[index] = std::exchange(writes, {});
     }
     for (bool grew = true; grew; grew &= has_loop_) {
       grew = false;
@@ -255,6 +264,7 @@ class GraphBuilder {
   ArenaVector<SourceBlock>& blocks_;
   const uint32_t lock_slot_;
   bool has_loop_ = false;
+  bool has_stores_ = false;
 };
 
 }  // namespace

@@ -38,7 +38,8 @@ struct SourceGraph {
   std::span<uint32_t> label_blocks;
   /// By slot: how many instructions write it, up to two.
   std::span<uint8_t> store_counts;
-  /// By block, then slot. Not set if there is only one block, which is no loop.
+  /// By block, then slot. Not set if there is only one block, which is no loop, and all clear if
+  /// the code writes no local.
   BitRows live_in;
 };
 

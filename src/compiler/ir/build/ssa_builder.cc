@@ -9,8 +9,8 @@ SsaBuilder::SsaBuilder(Function& function, const SourceGraph& graph)
       graph_(graph),
       progress_(function.arena.array<Progress>(graph.blocks.size())),
       source_(&graph.blocks[0]),
-      locals_(function.arena.array<ValueId>(graph.body.max_locals, kNone)) {
-  if (function.ins > locals_.size()) fail("the parameters do not fit in the frame");
+      locals_(graph.body.max_locals, function.arena) {
+  if (function.ins > graph.body.max_locals) fail("the parameters do not fit in the frame");
   function.store_counts = graph.store_counts;
   if (function.options.debug) find_variables();
   stack_.reserve(function.arena, 8);
@@ -68,11 +68,12 @@ void SsaBuilder::add_parameters() {
   const auto add = [&](dex::TypeId type) {
     const Kind kind = kind_of(symbols[type][0]);
     if (kind == Kind::kVoid) fail("a parameter has the type void");
-    locals_[slot] = append({.op = Op::kParameter,
-                            .kind = kind,
-                            .variable = slot == 0 && copies_receiver ? 0 : variable_of(slot, kind),
-                            .literal = slot,
-                            .type = type});
+    locals_.set(slot,
+                append({.op = Op::kParameter,
+                        .kind = kind,
+                        .variable = slot == 0 && copies_receiver ? 0 : variable_of(slot, kind),
+                        .literal = slot,
+                        .type = type}));
     slot += width(kind);
   };
   if (has_receiver) add(function_.holder());
@@ -91,21 +92,41 @@ void SsaBuilder::begin_block(uint32_t source_index) {
   if (source_index == 0 && !source_->is_loop_header) return;
 
   block_ = progress.blocks[0];
-  uint32_t position = 0;
-  for_each_bit(graph_.live_in[source_index],
-               [&](uint32_t slot) { locals_[slot] = merge(progress, position++, slot); });
+  function_.blocks[block_].code.reserve(function_.arena, ((source_->end - source_->first) / 2) + 2);
+  merge_locals(progress);
   stack_.clear();
   while (stack_.size() < progress.stack_size)
-    stack_.push_back(function_.arena, merge(progress, position++, kNone));
+    stack_.push_back(function_.arena, merge(progress, {false, stack_.size()}));
   if (source_->is_handler)
     push(append({.op = Op::kCaught, .kind = Kind::kReference, .type = source_->caught_type}));
 }
 
-ValueId SsaBuilder::merge(Progress& progress, uint32_t position, uint32_t slot) {
-  const ValueId first = progress.edges[0].values[position];
-  const bool all_same = std::ranges::all_of(
-      progress.edges, [&](const Edge& edge) { return edge.values[position] == first; });
+void SsaBuilder::merge_locals(Progress& progress) {
+  const Locals::Snapshot first = progress.edges[0].locals;
+  locals_.restore(first);
+  if (progress.edges.size() == 1 && !source_->is_loop_header) return;
+  const BitRow live = graph_.live_in[source_index_];
+  for (size_t chunk = 0; chunk < live.size(); ++chunk) {
+    uint64_t doubtful = source_->is_loop_header ? live[chunk] : 0;
+    for (const Edge& edge : progress.edges.span().subspan(1)) {
+      if (edge.locals.chunks[chunk] == first.chunks[chunk]) continue;
+      for_each_bit(live[chunk] & ~doubtful, chunk, [&](uint32_t slot) {
+        doubtful |= uint64_t{edge.locals[slot] != first[slot]} << (slot % Locals::kChunk);
+      });
+    }
+    for_each_bit(doubtful, chunk, [&](uint32_t slot) {
+      if (const ValueId merged = merge(progress, {true, slot}); merged != first[slot])
+        locals_.set(slot, merged);
+    });
+  }
+}
+
+ValueId SsaBuilder::merge(Progress& progress, Place place) {
+  const ValueId first = progress.edges[0][place];
+  const bool all_same =
+      std::ranges::all_of(progress.edges, [&](const Edge& edge) { return edge[place] == first; });
   // A local that is written once has that one value wherever it is live.
+  const uint32_t slot = place.is_local ? place.index : kNone;
   const bool is_fixed =
       slot != kNone && graph_.store_counts[slot] <= (slot < function_.ins ? 0 : 1);
   if (first >= kUpperHalf || (all_same && (!source_->is_loop_header || is_fixed))) return first;
@@ -117,26 +138,23 @@ ValueId SsaBuilder::merge(Progress& progress, uint32_t position, uint32_t slot) 
                                      .block = block_,
                                      .variable = slot == kNone ? 0 : variable_of(slot, kind)});
   function_.blocks[block_].phis.push_back(function_.arena, phi);
-  progress.phis.push_back(function_.arena, {phi, position});
+  progress.phis.push_back(function_.arena, {phi, place});
   return phi;
 }
 
 BlockId SsaBuilder::add_edge(uint32_t target, std::span<const ValueId> stack) {
   Progress& progress = progress_[target];
-  const BitRow live = graph_.live_in[target];
   if (progress.edges.empty()) {
-    progress.blocks.push_back(function_.arena, function_.add_block());
+    progress.blocks = ArenaVector(function_.arena.list({function_.add_block()}));
+    progress.edges.reserve(function_.arena, 2);
     progress.stack_size = stack.size();
-    for (const uint64_t word : live) progress.live_locals += std::popcount(word);
   } else if (progress.edges.back().from == block_) {
     return progress.blocks[0];
   }
   if (stack.size() != progress.stack_size) fail("the stack has different depths where paths meet");
 
-  ValueId* next = function_.arena.allocate<ValueId>(progress.live_locals + stack.size()).data();
-  progress.edges.push_back(function_.arena, {block_, next});
-  for_each_bit(live, [&](uint32_t slot) { *next++ = locals_[slot]; });
-  std::ranges::copy(stack, next);
+  progress.edges.push_back(function_.arena,
+                           {block_, locals_.snapshot(), function_.arena.copy(stack).data()});
   return progress.blocks[0];
 }
 
@@ -196,11 +214,11 @@ void SsaBuilder::finish() {
         function_.arena.allocate<BlockId>(progress.edges.size());
     std::ranges::transform(progress.edges, predecessors.begin(), &Edge::from);
     function_.blocks[progress.blocks[0]].predecessors = ArenaVector(predecessors);
-    for (const auto [id, position] : progress.phis) {
+    for (const auto [id, place] : progress.phis) {
       Instruction& phi = function_[id];
       phi.operands = function_.arena.allocate<ValueId>(predecessors.size());
       for (size_t i = 0; i < predecessors.size(); ++i) {
-        const ValueId value = phi.operands[i] = progress.edges[i].values[position];
+        const ValueId value = phi.operands[i] = progress.edges[i][place];
         if (value >= kUpperHalf || function_[value].kind != phi.kind)
           fail("a value has different types where paths meet");
       }
@@ -273,7 +291,7 @@ void SsaBuilder::store(uint32_t slot, ValueId value) {
   } else if (may_change(value)) {
     value = copy_on_stack(value);
   }
-  locals_[slot] = value;
+  locals_.set(slot, value);
   last_value_ = kNone;
 }
 

@@ -3,6 +3,7 @@
 // edges into one are known when it begins, unless it is a loop header.
 #pragma once
 
+#include "compiler/ir/build/locals.h"
 #include "compiler/ir/build/source_graph.h"
 
 namespace dexlab::ir {
@@ -67,15 +68,25 @@ class SsaBuilder {
   /// The second slot of a long or double on the stack.
   static constexpr ValueId kUpperHalf = kNone - 1;
 
+  /// A slot among the locals, or on the stack.
+  struct Place {
+    bool is_local;
+    uint32_t index;
+  };
+
   struct Edge {
     BlockId from;
-    /// The target's live locals, then the stack.
-    const ValueId* values;
+    Locals::Snapshot locals;
+    const ValueId* stack;
+
+    ValueId operator[](Place place) const {
+      return place.is_local ? locals[place.index] : stack[place.index];
+    }
   };
 
   struct PendingPhi {
     ValueId phi;
-    uint32_t position;
+    Place place;
   };
 
   /// What has been built for a source block.
@@ -84,7 +95,6 @@ class SsaBuilder {
     ArenaVector<BlockId> blocks;
     ArenaVector<Edge> edges;
     ArenaVector<PendingPhi> phis;
-    uint32_t live_locals = 0;
     uint32_t stack_size = 0;
   };
 
@@ -93,7 +103,8 @@ class SsaBuilder {
   uint32_t variable_of(uint32_t slot, Kind kind) const;
   bool may_change(ValueId value) const;
   ValueId copy_on_stack(ValueId value);
-  ValueId merge(Progress& progress, uint32_t position, uint32_t slot);
+  void merge_locals(Progress& progress);
+  ValueId merge(Progress& progress, Place place);
   BlockId add_edge(uint32_t target, std::span<const ValueId> stack);
   BlockId add_inner_block();
   void add_handler_edges();
@@ -112,7 +123,7 @@ class SsaBuilder {
   uint32_t origin_ = 0;
   /// The latest value, if no code follows it yet. It can be computed straight into a named local.
   ValueId last_value_ = kNone;
-  std::span<ValueId> locals_;
+  Locals locals_;
   ArenaVector<ValueId> stack_;
 };
 

@@ -68,6 +68,40 @@ def _many_registers() -> list[Program]:
     return _program("many_registers", "".join(map(_pressure, counts)) + main)
 
 
+def _long_lives() -> list[Program]:
+    """Hundreds of values that begin and end at different places, among hundreds of blocks."""
+    count, span = 600, 150
+    body = ""
+    for n in range(count + span):
+        if n < count:
+            body += f"    {_TYPES[n % 5]} v{n} = {_fresh(n)};\n"
+        live = range(max(0, n - span), min(n + 1, count))
+        other = live[n * 37 % len(live)]
+        change = f"v{other} = {_fresh(other)};"
+        body += [
+            f"    if (next() % 3 == 0) {change}\n",
+            f"    try {{ mix(7 / (next() % 2)); {change} }} catch (ArithmeticException e) {{ mix(v{other}); }}\n",
+            f"    while (next() % 4 == 0) {{ mix(v{other}); {change} }}\n",
+        ][n % 3]
+        if n >= span:
+            body += f"    mix(v{n - span});\n"
+    return _program(
+        "long_lives",
+        f"""
+  static void run(long first, Main last) {{
+    for (int round = 0; round < 2; round++) {{
+{body}    first += hash;
+    }}
+    mix(first); mix(last);
+  }}
+
+  public static void main(String[] args) {{
+    run(3, make());
+    System.out.println(hash);
+  }}""",
+    )
+
+
 def _many_arguments() -> list[Program]:
     count = 180  # with the receiver and the depth, 254 registers of at most 255
     parameters = ", ".join(f"{_TYPES[n % 5]} p{n}" for n in range(count))
@@ -146,4 +180,4 @@ def _jumbo_strings() -> list[Program]:
 
 
 def programs() -> list[Program]:
-    return [*_many_registers(), *_many_arguments(), *_large_tables(), *_jumbo_strings()]
+    return [*_many_registers(), *_long_lives(), *_many_arguments(), *_large_tables(), *_jumbo_strings()]
