@@ -223,8 +223,9 @@ struct ClassPath::State {
     return content_finder(path, found != prepared.end() ? found->second : index_file(path, digest));
   }
 
-  /// May be called from several threads.
-  Indexed index_file(const std::string& path, std::string_view digest) {
+  /// May be called from several threads. The directories of many jars are read into memory that is
+  /// used again. For a few, that memory would cost more than the mapped pages do.
+  Indexed index_file(const std::string& path, std::string_view digest, bool is_among_many = false) {
     const auto version = cache != nullptr ? FileVersion::of(path) : std::nullopt;
     const Bytes bytes = inputs.files().open(path);
     // The version holds for the bytes only if the file has not changed since before it was opened.
@@ -235,7 +236,9 @@ struct ClassPath::State {
     } else if (version && version->has_settled && is_unchanged()) {
       key = fmt::format("jar version {:x} {:x}", version->place, version->version);
     }
-    return index_content(bytes, key, is_unchanged, [&] { return JarIndex::of_file(bytes, path); });
+    return index_content(bytes, key, is_unchanged, [&] {
+      return is_among_many ? JarIndex::of_file(bytes, path) : JarIndex::of(bytes, path);
+    });
   }
 
   Finder memory_finder(const std::string& name, Bytes bytes, std::string_view digest) {
@@ -404,7 +407,7 @@ void ClassPath::prepare(std::span<const Jar> jars, const Crew& crew) {
   crew.for_each("Index jars", jars.size(), [&](size_t i, unsigned) {
     const std::optional<platform::FileStatus> status = platform::status_of(jars[i].path);
     if (status && status->is_regular())
-      indexed[i] = state_->index_file(jars[i].path, jars[i].digest);
+      indexed[i] = state_->index_file(jars[i].path, jars[i].digest, /*is_among_many=*/true);
   });
   for (size_t i = 0; i < jars.size(); ++i) {
     if (indexed[i]) state_->prepared.emplace(jars[i].path, *indexed[i]);
