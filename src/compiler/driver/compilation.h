@@ -226,8 +226,6 @@ class PerWorker {
     return *item;
   }
 
-  void drop(const Compilation::Worker& worker) { items_[worker.index].reset(); }
-
  private:
   std::vector<std::unique_ptr<T>> items_;
 };

@@ -8,6 +8,7 @@
 #include "compiler/driver/reports/reports.h"
 #include "compiler/program/api_levels.h"
 #include "formats/archive/zip_writer.h"
+#include "formats/dex/model/checksums.h"
 #include "formats/dex/model/descriptors.h"
 #include "formats/dex/model/mutf8.h"
 #include "formats/dex/write/writer.h"
@@ -129,6 +130,34 @@ std::vector<MemoryFile> in_memory(std::span<const OutputResource> resources) {
   return files;
 }
 
+/// A large file takes twice its size in memory to write, and can keep several threads busy. So only
+/// a few are written in each round, while those of the round before are sealed and saved.
+void write_in_rounds(Compilation& compilation, std::span<const dex::FileContents> contents,
+                     const dex::WriterOptions& options,
+                     FunctionRef<void(size_t, ByteBuffer, const Compilation::Worker&)> save) {
+  const size_t width = std::max(compilation.threads / 2, 1U);
+  std::vector<std::optional<dex::Writer>> writers(width);
+  std::vector<ByteBuffer> unsealed(contents.size());
+  for (size_t saved = 0, begun = 0; saved < contents.size();) {
+    const size_t end = std::min(begun + width, contents.size());
+    compilation.for_each("Write files", end - saved, [&](size_t task, const auto& worker) {
+      const size_t i = saved + task;
+      const timing::Scope scope = worker.timing.scope(compilation.files[i].name);
+      if (i < begun) {
+        worker.timing.time("Write header", [&] {
+          dex::seal({unsealed[i].data(), unsealed[i].size()});
+        });
+        return save(i, std::move(unsealed[i]), worker);
+      }
+      std::optional<dex::Writer>& writer = writers[i % width];
+      if (!writer) writer.emplace(compilation.symbols, options);
+      unsealed[i] = writer->write_unsealed(contents[i], worker.timing);
+      if (i + width >= contents.size()) writer.reset();
+    });
+    saved = std::exchange(begun, end);
+  }
+}
+
 void write_program(Compilation& compilation, StagedFiles& staged) {
   const Options& options = compilation.options;
   const std::vector<OutputFile>& files = compilation.files;
@@ -150,27 +179,33 @@ void write_program(Compilation& compilation, StagedFiles& staged) {
   const dex::WriterOptions for_classes = writer_options(compilation, markers);
   const dex::WriterOptions for_helpers = writer_options(compilation, {&marker, 1});
   std::vector<WrittenFile> written(options.build_metadata_output ? count : 0);
-  PerWorker<dex::Writer> class_writers(compilation);
-  PerWorker<dex::Writer> helper_writers(compilation);
-  std::atomic<size_t> begun = 0;
-  compilation.for_each("Write files", count, [&](size_t i, const auto& worker) {
-    ++begun;
-    const bool is_helper = is_helper_file(compilation, files[i]);
-    if (is_helper && sink.is_directory()) {
-      check_companion_is_kept(compilation, files[i], options.output.path + "/" + files[i].name);
-    }
-    dex::Writer& writer = is_helper ? helper_writers.get(worker, compilation.symbols, for_helpers)
-                                    : class_writers.get(worker, compilation.symbols, for_classes);
-    // Per-class files share one title, or the timing tree would get thousands of phases.
-    const timing::Scope scope =
-        worker.timing.scope(options.is_per_class() ? "Per-class file" : files[i].name);
-    ByteBuffer bytes = as_container ? writer.write_container(contents, worker.timing)
-                                    : writer.write(contents[i], worker.timing);
-    // No file is left for this writer, and a larger one may still need the memory.
-    if (begun == count && count > 1) class_writers.drop(worker);
+  const auto save = [&](size_t i, ByteBuffer bytes, const Compilation::Worker& worker) {
     if (!written.empty()) written[i] = describe_written(files[i], bytes.bytes());
     worker.timing.time("Save", [&] { sink.add(i, files[i].name, std::move(bytes), worker.index); });
-  });
+  };
+  if (options.is_per_class()) {
+    PerWorker<dex::Writer> class_writers(compilation);
+    PerWorker<dex::Writer> helper_writers(compilation);
+    compilation.for_each("Write files", count, [&](size_t i, const auto& worker) {
+      const bool is_helper = is_helper_file(compilation, files[i]);
+      if (is_helper && sink.is_directory()) {
+        check_companion_is_kept(compilation, files[i], options.output.path + "/" + files[i].name);
+      }
+      dex::Writer& writer = is_helper ? helper_writers.get(worker, compilation.symbols, for_helpers)
+                                      : class_writers.get(worker, compilation.symbols, for_classes);
+      // They share one title, or the timing tree would get thousands of phases.
+      const timing::Scope scope = worker.timing.scope("Per-class file");
+      save(i, writer.write(contents[i], worker.timing), worker);
+    });
+  } else if (as_container) {
+    compilation.for_each("Write files", 1, [&](size_t, const auto& worker) {
+      const timing::Scope scope = worker.timing.scope(files[0].name);
+      dex::Writer writer(compilation.symbols, for_classes);
+      save(0, writer.write_container(contents, worker.timing), worker);
+    });
+  } else {
+    write_in_rounds(compilation, contents, for_classes, save);
+  }
   compilation.result.dex_files = sink.finish(stale_dex_files);
   if (options.build_metadata_output) {
     compilation.result.reports.build_metadata = build_metadata_json(compilation, written);
@@ -233,8 +268,12 @@ void write_globals(Compilation& compilation, const Destination& destination, Sta
 
 void write_output(Compilation& compilation) {
   const Options& options = compilation.options;
-  // Writing is the peak of memory, and needs none of these.
-  compilation.inputs.files().release_pages();
+  // Writing is the peak of memory, and needs none of these. A small job would only lose time.
+  constexpr size_t kFewClasses = 200;
+  if (compilation.classes.size() > kFewClasses) {
+    compilation.inputs.files().release_pages();
+    compilation.class_path.files().release_pages();
+  }
   StagedFiles staged;
   write_program(compilation, staged);
   if (options.globals_output) write_globals(compilation, *options.globals_output, staged);

@@ -42,7 +42,6 @@ void finish_section(const Section& section, int version, ByteBuffer& out) {
     header.data = {section.end - section.data_offset, section.data_offset};
   }
   out.patch(section.offset, header);
-  seal({out.data() + section.offset, header.file_size});
 }
 
 }  // namespace
@@ -73,6 +72,12 @@ std::vector<uint32_t> Writer::assign_indices(const FileContents& contents,
 }
 
 ByteBuffer Writer::write(const FileContents& contents, timing::Timing& timing) {
+  ByteBuffer out = write_unsealed(contents, timing);
+  timing.time("Write header", [&] { seal({out.data(), out.size()}); });
+  return out;
+}
+
+ByteBuffer Writer::write_unsealed(const FileContents& contents, timing::Timing& timing) {
   const Crew crew = crew_for(contents, timing);
   const std::vector<uint32_t> startup_strings = timing.time(
       "Assign indices", [&] { return assign_indices(contents, options_.markers, crew); });
@@ -81,7 +86,7 @@ ByteBuffer Writer::write(const FileContents& contents, timing::Timing& timing) {
                                          .leading_strings = startup_strings,
                                          .share_code = options_.share_code},
                                         index_, crew, scratch_, out, timing);
-  timing.time("Write header", [&] { finish_section(section, options_.version, out); });
+  finish_section(section, options_.version, out);
   return out;
 }
 
@@ -120,6 +125,7 @@ ByteBuffer Writer::write_container(std::span<const FileContents> sections, timin
       std::ranges::copy_if(written.back().map, std::back_inserter(section.map), is_string_section);
     }
     finish_section(section, kContainerVersion, out);
+    seal({out.data() + section.offset, section.end - section.offset});
   }
   return out;
 }

@@ -37,6 +37,8 @@ class Writer {
   ~Writer();
 
   ByteBuffer write(const FileContents& contents, timing::Timing& timing);
+  /// The same without the checksums, which seal() adds. That is a task for one thread.
+  ByteBuffer write_unsealed(const FileContents& contents, timing::Timing& timing);
 
   /// A version 041 container, whose last section holds the strings of all.
   ByteBuffer write_container(std::span<const FileContents> sections, timing::Timing& timing);
