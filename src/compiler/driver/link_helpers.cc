@@ -191,10 +191,14 @@ bool extends(const ProgramClass& item, dex::TypeId type) { return item.cls->supe
 /// neither for MatchException, nor for the superclass of a record that an earlier tool desugared.
 void add_as_global(Compilation& compilation, const dex::Class& supplied) {
   const std::string_view name = dex::internal_name(compilation.symbols[supplied.type]);
-  for (const ClassFile& file : compilation.class_files) {
-    if (as_text(ClassContent(file).bytes()).find(name) != std::string_view::npos) {
-      compilation.classes.push_back({&supplied, file.type, Role::kGlobal});
-    }
+  const std::vector<ClassFile>& files = compilation.class_files;
+  std::vector<uint8_t> names_it(files.size());
+  compilation.for_each("Search files", files.size(), [&](size_t i, const auto&) {
+    names_it[i] =
+        as_text(ClassContent(files[i]).bytes()).find(name) != std::string_view::npos ? 1 : 0;
+  });
+  for (size_t i = 0; i < files.size(); ++i) {
+    if (names_it[i] != 0) compilation.classes.push_back({&supplied, files[i].type, Role::kGlobal});
   }
 }
 

@@ -80,6 +80,8 @@ def _build(group: Sequence[Program]) -> None:
         for program in group:
             root = folder / f"{program.package}.classes"
             root.mkdir()
+            if not (out / program.package).is_dir():
+                raise Failure(f"the program must be in the package {program.package}, with a class Main")
             (out / program.package).rename(root / program.package)
             cache.publish(root, classes(program))
 

@@ -52,6 +52,15 @@ bool precedes(const Entry& a, const Entry& b) {
   return a.signature != b.signature ? a.signature < b.signature : a.id < b.id;
 }
 
+bool precedes_by_text(const dex::Symbols& symbols, const MethodRef& a, const MethodRef& b) {
+  if (a.name != b.name) return symbols.less(a.name, b.name);
+  const auto less = [&](TypeId first, TypeId second) { return symbols.less(first, second); };
+  if (symbols[a.proto].parameters == symbols[b.proto].parameters)
+    return less(symbols[a.proto].return_type, symbols[b.proto].return_type);
+  return std::ranges::lexicographical_compare(symbols.parameters(a.proto),
+                                              symbols.parameters(b.proto), less);
+}
+
 bool is_default(const Entry& entry) { return (entry.access & dex::kAccAbstract) == 0; }
 
 Entries with_signature(const InheritedMethods& methods, uint64_t signature) {
@@ -334,6 +343,10 @@ void add_forwarding_methods(Context& context, Class& cls) {
                                        return !found || type == object || drop_declared(*found.cls);
                                      });
   }
+  // The order of signatures is that of interning, which must not reach the output.
+  std::ranges::sort(changed, [&](Entries a, Entries b) {
+    return precedes_by_text(symbols, symbols[a[0].id], symbols[b[0].id]);
+  });
   for (const Entries candidates : changed) add_forwarding_method(context, cls, candidates);
 }
 
