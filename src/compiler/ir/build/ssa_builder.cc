@@ -107,6 +107,8 @@ void SsaBuilder::merge_locals(Progress& progress) {
   if (progress.edges.size() == 1 && !source_->is_loop_header) return;
   const BitRow live = graph_.live_in[source_index_];
   for (size_t chunk = 0; chunk < live.size(); ++chunk) {
+    // A method without locals has an empty word here, and no chunk.
+    if (live[chunk] == 0) continue;
     uint64_t doubtful = source_->is_loop_header ? live[chunk] : 0;
     for (const Edge& edge : progress.edges.span().subspan(1)) {
       if (edge.locals.chunks[chunk] == first.chunks[chunk]) continue;
