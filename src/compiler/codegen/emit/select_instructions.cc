@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "compiler/codegen/emit/move_emitter.h"
 #include "compiler/codegen/registers/webs.h"
 #include "formats/dex/model/code_size.h"
@@ -132,10 +134,27 @@ class Selector {
     code_.blocks[id] = result;
   }
 
+  /// Where the cases of a large switch meet, a search for each would take quadratic time.
+  uint32_t predecessor_index(BlockId from, BlockId to) {
+    constexpr size_t kFew = 32;
+    const std::span<const BlockId> predecessors = function_.blocks[to].predecessors.span();
+    if (predecessors.size() <= kFew) return function_.predecessor_index(from, to);
+    if (sorted_edges_.empty())
+      sorted_edges_ = arena_.array<std::span<uint32_t>>(function_.blocks.size());
+    const auto source_of = [&](uint32_t index) { return predecessors[index]; };
+    std::span<uint32_t>& indices = sorted_edges_[to];
+    if (indices.empty()) {
+      indices = arena_.allocate<uint32_t>(predecessors.size());
+      std::iota(indices.begin(), indices.end(), 0);
+      std::ranges::stable_sort(indices, {}, source_of);
+    }
+    return *std::ranges::lower_bound(indices, from, {}, source_of);
+  }
+
   ArenaVector<Move> phi_moves(BlockId from, BlockId to) {
     ArenaVector<Move> moves;
     if (function_.blocks[to].phis.empty()) return moves;
-    const uint32_t index = function_.predecessor_index(from, to);
+    const uint32_t index = predecessor_index(from, to);
     for (const ValueId phi : function_.blocks[to].phis) {
       const ValueId operand = function_[phi].operands[index];
       if (reg_of(operand) != reg_of(phi)) moves.push_back(arena_, {reg_of(phi), source(operand)});
@@ -314,6 +333,8 @@ class Selector {
   MoveEmitter out_;
   MachineCode code_;
   ArenaVector<Pad> pads_;
+  /// By block, once needed: the indices of its predecessors, in order of those blocks' numbers.
+  std::span<std::span<uint32_t>> sorted_edges_;
 };
 
 }  // namespace

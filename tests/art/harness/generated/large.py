@@ -129,6 +129,10 @@ def _large_tables() -> list[Program]:
         )
         return f"  static int {name}(int key) {{\n    switch (key) {{\n{cases}    }}\n    return -1;\n  }}\n"
 
+    def joining_switch(name: str) -> str:
+        cases = "".join(f"      case {n}: {'ab'[n % 2]} = {n * 11 % 97} + key; break;\n" for n in range(300))
+        return f"  static int {name}(int key, int a, int b) {{\n    switch (key) {{\n{cases}    }}\n    return a * 1000 + b;\n  }}\n"
+
     kinds = ["byte", "char", "short", "int", "long", "float", "double"]
     values = [n * n * 2654435761 % (1 << 31) for n in range(1001)]
     arrays = "".join(
@@ -139,9 +143,10 @@ def _large_tables() -> list[Program]:
     prints = "".join(f"    System.out.println(java.util.Arrays.hashCode({k}s()));\n" for k in kinds)
     return _program(
         "large_tables",
-        f"""{switch("dense", 1)}{switch("sparse", 1009)}{arrays}
+        f"""{switch("dense", 1)}{switch("sparse", 1009)}{joining_switch("joining")}{arrays}
   public static void main(String[] args) {{
     for (int key = -702; key < 802; key++) mix(dense(key) + sparse(key * 1009) * 3 + sparse(key));
+    for (int key = -1; key <= 300; key++) mix(joining(key, 5, key));
     System.out.println(hash + " " + java.util.Arrays.hashCode(new String[] {{{strings}}}));
 {prints}  }}""",
     )
