@@ -14,7 +14,7 @@ from pathlib import Path
 
 PARTS = 8
 COPIES = 4
-ROUNDS = 5
+ROUNDS = 21
 
 
 def lines(pattern: str, count: int) -> str:

@@ -60,7 +60,7 @@ def run(command: list[str]) -> tuple[float, str]:
     except OSError as error:
         raise SystemExit(f"cannot run {command[0]} as a compiler: {error.strerror}") from None
     if done.returncode != 0:
-        raise SystemExit(done.stderr.rstrip() or f"{command[0]} ended with status {done.returncode}")
+        raise SystemExit(done.stderr.rstrip() or f"the compiler gave status {done.returncode}")
     return 1e6 * (time.perf_counter() - start), done.stdout
 
 
@@ -76,7 +76,7 @@ def measure(command: list[str], rounds: int) -> tuple[Phase, float]:
             whole, report = run([*command, "--print-times"])
             root = re.search(r"^Recorded timings:\n.*: (\d+)ms", report, re.MULTILINE)
             if root is None:
-                raise SystemExit("the command compiled nothing; give dexlab-d8 or dexlab-r8, and inputs")
+                raise SystemExit("nothing was compiled; give dexlab-d8 or dexlab-r8, and inputs")
             outside = min(outside, whole - 1000 * int(root[1]))
             run([*command, "--trace", str(trace)])
             # One interruption would otherwise make its task the critical one.

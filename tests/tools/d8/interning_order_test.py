@@ -1,4 +1,4 @@
-"""Names are numbered in the order in which they are met, and that order must not reach the output."""
+"""Names are numbered as they are met, and that order must not reach the output."""
 
 import random
 import subprocess
@@ -29,11 +29,13 @@ class ShuffledEntries(CompilerCase):
 
     def test_with_a_startup_profile(self):
         self.write("profile", "".join(f"L{name};\n" for name in self.names[::3]))
-        self.assert_all_equal([self.compile(*FLAGS, "--startup-profile", "profile", jar) for jar in self.jars])
+        flags = [*FLAGS, "--startup-profile", "profile"]
+        self.assert_all_equal([self.compile(*flags, jar) for jar in self.jars])
 
     def test_shrunk(self):
-        self.write("rules", "-ignorewarnings\n-keep public class **.graph.**, **.collect.** { public *; }")
+        self.write("rules", "-ignorewarnings\n-keep class **.graph.**, **.collect.** { public *; }")
         for i, jar in enumerate(self.jars):
-            subprocess.run([COMPILER.with_name("dexlab-r8"), *FLAGS, "--pg-conf", "rules", "--output", f"out{i}",
-                            "--pg-map-output", f"out{i}/mapping.txt", jar], capture_output=True, check=True)
+            command = [COMPILER.with_name("dexlab-r8"), *FLAGS, "--pg-conf", "rules", jar,
+                       "--output", f"out{i}", "--pg-map-output", f"out{i}/mapping.txt"]
+            subprocess.run(command, capture_output=True, check=True)
         self.assert_all_equal([files_in(f"out{i}") for i in range(3)])

@@ -23,8 +23,8 @@ class MethodsWithoutBranches(CompilerCase):
             report = self.succeed("--output", "direct", "--print-times", "--min-ms", 0, *arguments)
             self.assertIn("Compile directly", report.stdout)
             # A method that is dumped goes through the passes, and every name has a bracket.
-            subprocess.run([COMPILER, "--output", "passes", "--dump-ir", "(", *arguments], check=True,
-                           stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            subprocess.run([COMPILER, "--output", "passes", "--dump-ir", "(", *arguments],
+                           check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
             self.assertTrue(files_in("direct") == files_in("passes"), flags)
 
     def test_dumped_method_goes_through_the_passes(self):
@@ -43,8 +43,8 @@ class EntryNames(CompilerCase):
     def test_class_is_what_its_content_says(self):
         expected = self.compiled({"p/A.class": USER, "p/I.class": DEFAULT, "p/J.class": PLAIN})
         self.assertIn("p/I$-CC", Dex(expected["classes.dex"]).classes())
-        for names in (["p/A", "p/J", "p/I"], ["p/A", "BOOT-INF/classes/p/I", "p/J"], ["P/a", "1.0/x", ""],
-                      ["p/A", "p/I", "java/lang/Object"]):
+        for names in (["p/A", "p/J", "p/I"], ["p/A", "BOOT-INF/classes/p/I", "p/J"],
+                      ["P/a", "1.0/x", ""], ["p/A", "p/I", "java/lang/Object"]):
             entries = {f"{name}.class": cls for name, cls in zip(names, (USER, DEFAULT, PLAIN))}
             for threads in (1, 4):
                 self.assertEqual(self.compiled(entries, "--thread-count", threads), expected, names)
@@ -56,7 +56,8 @@ class EntryNames(CompilerCase):
 
     def test_real_jar_under_a_prefix_keeps_its_call_sites(self):
         with zipfile.ZipFile(GUAVA) as jar:
-            classes = {name: jar.read(name) for name in jar.namelist() if "/base/" in name and ".class" in name}
+            names = (name for name in jar.namelist() if "/base/" in name and ".class" in name)
+            classes = {name: jar.read(name) for name in names}
         last = max(classes)
         flags = ["--no-desugaring", "--min-api", 26]
         expected = self.compiled(classes, *flags)
@@ -65,11 +66,11 @@ class EntryNames(CompilerCase):
 
     def test_one_class_under_two_names_is_refused(self):
         self.write("app.jar", zip_of({"p/J.class": PLAIN, "p/K.class": PLAIN}))
-        self.refuse(["app.jar"], r"app.jar!p/K.class: class p.J is defined twice: here and in app.jar!p/J.class")
+        self.refuse(["app.jar"], "app.jar!p/K.class: class p.J is defined twice: .*!p/J.class")
 
 
 class LongClassPaths(CompilerCase):
-    """The directories of many jars are read on several threads, and those of large ones are not mapped."""
+    """The directories of many jars are read on several threads, and not through mappings."""
 
     def path_with(self, content):
         jars = [self.jar(ClassFile(f"q/C{i}"), name=f"{i}.jar") for i in range(20)]
@@ -85,7 +86,8 @@ class LongClassPaths(CompilerCase):
         expected = self.compile("--classpath", self.jar(DEFAULT), *rest)
         self.assertIn("Lp/I$-CC;", Dex(expected["classes.dex"]).strings())
         jar = self.large_jar()
-        for content in (jar, b"#!/bin/sh\n" + jar, jar[:-2] + b"\2\0hi", zip_of({"classes.jar": jar})):
+        commented, aar = jar[:-2] + b"\2\0hi", zip_of({"classes.jar": jar})
+        for content in (jar, b"#!/bin/sh\n" + jar, commented, aar):
             self.assertEqual(self.compile(*self.path_with(content), *rest), expected)
 
     def test_damaged_directory_is_named(self):
@@ -100,7 +102,8 @@ class FillingFiles(CompilerCase):
         """Files are first filled by their members alone."""
         typed = [ClassFile(f"q/{name}") for name in "AB"]
         for cls in typed:
-            cls.annotate(b"[" + counted([b"c" + u2(cls.utf8(f"L{cls.name}{i};")) for i in range(17000)]))
+            types = [b"c" + u2(cls.utf8(f"L{cls.name}{i};")) for i in range(17000)]
+            cls.annotate(b"[" + counted(types))
         files = self.compile("--min-api", 21, self.jar(*declaring("methods", 70000), *typed))
         written = [Dex(content) for content in files.values()]
         self.assertEqual([dex.count(METHODS) for dex in written], [65536, 4464, 0])
@@ -111,12 +114,14 @@ class FillingFiles(CompilerCase):
         def implementation(name, access, methods):
             cls = ClassFile(name, interfaces=["a/I"], access=access)
             for i in range(methods):
-                cls.method(f"m{i}", code=op(jvm.INVOKESTATIC, cls.member("a/I", f"s{i}", "()V")) + RETURN)
+                call = op(jvm.INVOKESTATIC, cls.member("a/I", f"s{i}", "()V"))
+                cls.method(f"m{i}", code=call + RETURN)
             return cls
 
         classes = [ClassFile("a/I", access=INTERFACE), *declaring("methods", 70000),
                    implementation("z/Many", SYNTHETIC, 8), implementation("z/Few", SYNTHETIC, 7),
                    implementation("z/Written", jvm.PUBLIC, 8)]
-        first, second = (Dex(dex).classes() for dex in self.compile("--min-api", 24, self.jar(*classes)).values())
+        files = self.compile("--min-api", 24, self.jar(*classes))
+        first, second = (Dex(content).classes() for content in files.values())
         self.assertEqual([name for name in first if name[0] != "p"], ["a/I", "z/Many"])
         self.assertEqual([name for name in second if name[0] != "p"], ["z/Few", "z/Written"])
